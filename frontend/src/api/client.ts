@@ -1,0 +1,50 @@
+import { QueryClient } from "@tanstack/react-query";
+import createClient from "openapi-fetch";
+import createQueryHooks from "openapi-react-query";
+import type { paths } from "./schema";
+
+/** A failed call, with the server's own code and sentence. Status 0 means it was never reached. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Typed calls. Any failure is thrown as an `ApiError`. */
+export const client = createClient<paths>();
+
+client.use({
+  async onResponse({ response }) {
+    if (response.ok) return;
+    const body = await response.json().catch(() => ({}));
+    const message = body.message ?? `The server could not answer (status ${response.status}).`;
+    throw new ApiError(response.status, body.code ?? "server_error", message);
+  },
+  onError: ({ error }) =>
+    error instanceof TypeError
+      ? new ApiError(0, "unreachable", "The server cannot be reached. Check your connection.")
+      : undefined,
+});
+
+/** The same calls as hooks: `api.useQuery("get", path, init)` and `api.useMutation("post", path)`. */
+export const api = createQueryHooks(client);
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: {
+      // A class served from a laptop has no internet, which some phones report as being offline.
+      networkMode: "always",
+      retry: (failures, error) => failures < 2 && !isRefusal(error),
+    },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Whether the server understood the call and said no, so that asking again is pointless. */
+export function isRefusal(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.status >= 400 && error.status < 500;
+}

@@ -1,0 +1,96 @@
+import "uplot/dist/uPlot.min.css";
+import { Stack, useComputedColorScheme } from "@mantine/core";
+import { useElementSize } from "@mantine/hooks";
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import uPlot from "uplot";
+import { duration, percent } from "../format";
+import { Legend } from "./Legend";
+import { drawMarks, drawPlayhead, MARKS } from "./marks";
+import { axisOptions, columns, seriesOptions } from "./options";
+import type { Line, Mark, MarkKind } from "./types";
+
+type Props = {
+  lines: Line[];
+  marks?: Mark[];
+  /** Where the x axis ends, if past the last point: a market's full duration, say. */
+  xMax?: number;
+  /** For an x that is not seconds since the opening. */
+  formatX?: (x: number) => string;
+  playhead?: number;
+  onSeek?: (x: number) => void;
+  height?: number;
+};
+
+const NO_MARKS: Mark[] = [];
+
+/** Prices on a fixed 0-100% scale. Keep `lines` and `marks` memoised: a new array is a redraw. */
+export function PriceChart({
+  lines,
+  marks = NO_MARKS,
+  xMax,
+  formatX,
+  playhead,
+  onSeek,
+  height = 220,
+}: Props) {
+  const { ref, width } = useElementSize<HTMLDivElement>();
+  const canvas = useRef<HTMLDivElement>(null);
+  const plot = useRef<uPlot>(null);
+  const [readout, setReadout] = useState("");
+  const scheme = useComputedColorScheme();
+  const styles = JSON.stringify(lines.map(({ label, color, dash, band }) => [label, color, dash, !!band]));
+
+  const decorate = useEffectEvent((chart: uPlot) => {
+    drawMarks(chart, marks);
+    if (playhead !== undefined) drawPlayhead(chart, playhead);
+  });
+  const xRange = useEffectEvent((min: number, max: number): [number, number] => [
+    min ?? 0,
+    Math.max(xMax ?? 0, max ?? 0) || 1,
+  ]);
+  const hover = useEffectEvent((chart: uPlot) => {
+    const x = chart.posToVal(chart.cursor.left ?? -1, "x");
+    const prices = lines.map((line) => percent(line.y[line.x.findLastIndex((at) => at <= x)]));
+    setReadout(chart.cursor.idx == null ? "" : `${(formatX ?? duration)(x)} · ${prices.join(" · ")}`);
+  });
+  const seek = useEffectEvent((chart: uPlot, left: number) => onSeek?.(chart.posToVal(left, "x")));
+  const create = useEffectEvent((target: HTMLElement) => {
+    const options: uPlot.Options = {
+      width,
+      height,
+      padding: [10, 18, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, points: { show: false }, drag: { x: false } },
+      scales: { x: { time: false, range: (_, min, max) => xRange(min, max) }, y: { range: [0, 1] } },
+      axes: axisOptions(formatX ?? duration, !formatX),
+      hooks: { draw: [(chart) => decorate(chart)], setCursor: [(chart) => hover(chart)] },
+      ...seriesOptions(lines),
+    };
+    const chart = new uPlot(options, columns(lines), target);
+    chart.over.addEventListener("click", (event) => seek(chart, event.offsetX));
+    return chart;
+  });
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: uPlot takes colours and series only when built
+  useEffect(() => {
+    if (!canvas.current || !width) return;
+    const chart = create(canvas.current);
+    plot.current = chart;
+    return () => chart.destroy();
+  }, [width, height, scheme, styles]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the hooks above read these as they draw
+  useEffect(() => plot.current?.setData(columns(lines)), [lines, marks, xMax, playhead]);
+
+  const kinds = useMemo(
+    () => (Object.keys(MARKS) as MarkKind[]).filter((kind) => marks.some((mark) => mark.kind === kind)),
+    [marks],
+  );
+  const summary = lines.map(({ label, y }) => `${label} went from ${percent(y[0])} to ${percent(y.at(-1))}.`);
+  return (
+    <Stack ref={ref} gap={4} miw={0}>
+      <div ref={canvas} role="img" aria-label={summary.join(" ")} style={{ height, contain: "strict" }} />
+      <Legend lines={lines} kinds={kinds.reverse()} readout={readout} />
+    </Stack>
+  );
+}

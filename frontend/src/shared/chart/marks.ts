@@ -1,0 +1,49 @@
+import type uPlot from "uplot";
+import type { Mark, MarkKind } from "./types";
+
+/** In drawing order. Each outline is an SVG path about the origin, shared by the canvas and the legend. */
+export const MARKS: Record<MarkKind, { label: string; color: string; outline: string; spacing: number }> = {
+  bot: { label: "Bots", color: "bot", outline: "M-3.5-3.5h7v7h-7z", spacing: 20 },
+  person: { label: "People", color: "yes", outline: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", spacing: 20 },
+  me: { label: "You", color: "yellow", outline: "M0-7.5l7.5 7.5l-7.5 7.5l-7.5-7.5z", spacing: 6 },
+};
+
+export function cssColor(name: string): string {
+  return `var(--mantine-color-${name}-text)`;
+}
+
+/** A canvas cannot read CSS variables. */
+export function resolve(color: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(color.slice("var(".length, -1));
+}
+
+/** Marks of one kind keep their distance, so a crowd's trades leave the line readable. */
+export function drawMarks(plot: uPlot, marks: Mark[]) {
+  const { ctx } = plot;
+  const ratio = devicePixelRatio;
+  ctx.save();
+  ctx.setLineDash([]);
+  ctx.lineWidth = 2.5;
+  ctx.strokeStyle = resolve("var(--surface)");
+  for (const [kind, { color, outline, spacing }] of Object.entries(MARKS)) {
+    const path = new Path2D(outline);
+    ctx.fillStyle = resolve(cssColor(color));
+    let lastLeft = -Infinity;
+    for (const mark of marks) {
+      if (mark.kind !== kind) continue;
+      const left = plot.valToPos(mark.x, "x", true);
+      if (left - lastLeft < spacing * ratio) continue;
+      lastLeft = left;
+      ctx.setTransform(ratio, 0, 0, ratio, left, plot.valToPos(mark.y, "y", true));
+      ctx.stroke(path);
+      ctx.fill(path);
+    }
+  }
+  ctx.restore();
+}
+
+/** An upright rule at `x`, such as a replay's position. */
+export function drawPlayhead(plot: uPlot, x: number) {
+  plot.ctx.fillStyle = resolve("var(--mantine-color-text)");
+  plot.ctx.fillRect(plot.valToPos(x, "x", true), plot.bbox.top, devicePixelRatio, plot.bbox.height);
+}

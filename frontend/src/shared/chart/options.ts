@@ -1,0 +1,58 @@
+import uPlot from "uplot";
+import { percent } from "../format";
+import { cssColor, resolve } from "./marks";
+import type { Line } from "./types";
+
+// Ticks on round seconds, minutes, hours and days.
+const SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200];
+const TIME_STEPS = [...SECONDS, ...[1, 2, 7, 14, 30, 90, 365].map((days) => days * 86400)];
+
+const steps = uPlot.paths.stepped?.({ align: 1 });
+
+/** The columns that uPlot draws: x, then each line followed by its band's two edges. */
+export function columns(lines: Line[]): uPlot.AlignedData {
+  const tables = lines.map(
+    ({ x, y, band }): uPlot.AlignedData => [x, y, ...(band ? [band.low, band.high] : [])],
+  );
+  return tables.length > 1 ? uPlot.join(tables) : (tables[0] ?? [[]]);
+}
+
+export function seriesOptions(lines: Line[]): Pick<uPlot.Options, "series" | "bands"> {
+  const series: uPlot.Series[] = [{}];
+  const bands: uPlot.Band[] = [];
+  const common = { paths: steps, spanGaps: true, points: { show: false } };
+  for (const { label, color = "ink", dash, band } of lines) {
+    const stroke = resolve(cssColor(color));
+    const fill = lines.length === 1 && !band ? `${stroke}12` : undefined;
+    series.push({ ...common, label, stroke, fill, dash: dash?.map((n) => n * devicePixelRatio), width: 2 });
+    if (!band) continue;
+    series.push({ ...common, width: 0 }, { ...common, width: 0 });
+    bands.push({ series: [series.length - 1, series.length - 2], fill: `${stroke}26` });
+  }
+  return { series, bands };
+}
+
+export function axisOptions(formatX: (x: number) => string, isTime: boolean): uPlot.Axis[] {
+  const common = {
+    stroke: resolve("var(--mantine-color-dimmed)"),
+    font: `12px ${resolve("var(--mantine-font-family)")}`,
+    ticks: { show: false },
+  };
+  return [
+    {
+      ...common,
+      size: 26,
+      space: 70,
+      grid: { show: false },
+      ...(isTime && { incrs: TIME_STEPS }),
+      values: (_, ticks) => ticks.map(formatX),
+    },
+    {
+      ...common,
+      size: 42,
+      grid: { stroke: resolve("var(--line)"), width: 1 },
+      splits: () => [0, 0.25, 0.5, 0.75, 1],
+      values: (_, ticks) => ticks.map((tick) => percent(tick)),
+    },
+  ];
+}
