@@ -1,0 +1,278 @@
+"""The socket's frames: one tagged union each way. Times ending in `_ms` are on the server's clock."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Side = Literal["yes", "no"]
+Action = Literal["buy", "sell"]
+Outcome = Literal["yes", "no", "void"]
+Status = Literal["pending", "open", "paused", "closed", "resolved", "void"]
+TraderKind = Literal["bot", "person", "autopilot", "simulated"]
+
+MAX_RATIONALE_CHARACTERS = 2000
+
+Name = Annotated[str, Field(min_length=1, max_length=64, pattern=r"^[^\x00]*$")]
+Shares = Annotated[int, Field(ge=1, le=10**12)]
+Micros = Annotated[int, Field(ge=0, le=2**63 - 1)]
+Probability = Annotated[float, Field(ge=0, le=1)]
+Rationale = Annotated[str, Field(max_length=MAX_RATIONALE_CHARACTERS, pattern=r"^[^\x00]*$")]
+
+
+class Request(BaseModel):
+    """Unknown fields are refused: a misspelt price limit must not pass for none."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+    id: Name = Field(description="The sender's choice. The reply carries it.")
+    market_id: Name
+
+
+class Instruction(Request):
+    """A request that changes something, and so is safe to send again under the same id."""
+
+    expires_at_ms: float | None = Field(None, description="Refused if it arrives later than this.")
+
+
+class AutopilotSetting(BaseModel):
+    model_config = Request.model_config
+
+    probability: Probability
+    cap_micros: Micros | None = Field(None, description="The most it may put at risk; by default, the stake.")
+
+
+class OrderRequest(Instruction):
+    """Buy or sell, whole or not at all. Answered by `fill`."""
+
+    type: Literal["order"]
+    side: Side
+    shares: Shares
+    action: Action = "buy"
+    max_cost_micros: Micros | None = None
+    min_proceeds_micros: Micros | None = None
+    probability: Probability | None = Field(None, description="Recorded even if the order is refused.")
+    rationale: Rationale | None = None
+    autopilot: AutopilotSetting | None = Field(None, description="Without it, a running autopilot stops.")
+
+
+class ForecastRequest(Instruction):
+    """State a probability without an order. Answered by `noted`."""
+
+    type: Literal["forecast"]
+    probability: Probability
+    rationale: Rationale | None = None
+    autopilot: AutopilotSetting | None = Field(None, description="Without it, a running autopilot stops.")
+
+
+class AutopilotRequest(Instruction):
+    """Start or change one's autopilot, or stop it with null. Answered by `noted`."""
+
+    type: Literal["autopilot"]
+    autopilot: AutopilotSetting | None
+
+
+class QuoteRequest(Request):
+    """Price a trade given by `probability` (Kelly's amount), by `side` and `budget_micros`, or by `side`
+    and `shares`. A budget with a probability replaces Kelly's amount. Answered by `quote`."""
+
+    type: Literal["quote"]
+    probability: Probability | None = None
+    side: Side | None = None
+    shares: Shares | None = None
+    budget_micros: Micros | None = None
+    action: Action = "buy"
+
+
+class WatchRequest(Request):
+    """Follow one market's trades, instead of the one watched before. Answered by `history`."""
+
+    type: Literal["watch"]
+
+
+ClientMessage = Annotated[
+    OrderRequest | ForecastRequest | AutopilotRequest | QuoteRequest | WatchRequest,
+    Field(discriminator="type"),
+]
+
+
+class Frame(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class Holding(Frame):
+    """One's own place in a market. While its price is hidden, cash and shares are null: they would tell it."""
+
+    market_id: str
+    trader: int | None = Field(description="One's own number in `trades`; null before the first order.")
+    stake_micros: int
+    cash_micros: int | None
+    yes: int | None
+    no: int | None
+    orders: int
+    autopilot: AutopilotSetting | None
+    probability: float | None = Field(description="The last one stated.")
+    payout_micros: int | None
+
+
+class MarketView(Frame):
+    market_id: str
+    status: Status
+    seq: int
+    price: float | None = Field(description="Null while hidden, and before the opening.")
+    needs_forecast: bool = Field(description="The price is shown, and orders taken, after a `forecast`.")
+    opened_at_ms: int | None
+    closes_at_ms: int | None = Field(description="Null unless open or over.")
+    remaining_ms: int | None = Field(description="Set while pending or paused.")
+    outcome: Outcome | None
+    holding: Holding
+
+
+class AnnouncementFrame(Frame):
+    type: Literal["announcement"] = "announcement"
+    text: str
+    at_ms: int
+
+
+class SnapshotFrame(Frame):
+    """Everything one may see. It comes first, and again when one's access changes."""
+
+    type: Literal["snapshot"] = "snapshot"
+    server_time_ms: int
+    participant_id: str
+    may_trade: bool
+    starts_at_ms: int | None
+    markets: list[MarketView]
+    announcements: list[AnnouncementFrame]
+
+
+class MarketsFrame(Frame):
+    """Markets that were added, changed their status or closing time, or whose price one may now see."""
+
+    type: Literal["markets"] = "markets"
+    markets: list[MarketView]
+
+
+class HoldingsFrame(Frame):
+    """Holdings changed by one's autopilot or from another socket."""
+
+    type: Literal["holdings"] = "holdings"
+    holdings: list[Holding]
+
+
+class PricePoint(Frame):
+    market_id: str
+    seq: int
+    price: float
+
+
+class PricesFrame(Frame):
+    type: Literal["prices"] = "prices"
+    markets: list[PricePoint]
+
+
+class FillFrame(Frame):
+    """The order is on disk. A sale has negative shares and cost; `price` is before the bots' answer."""
+
+    type: Literal["fill"] = "fill"
+    id: str
+    market_id: str
+    seq: int
+    shares: int
+    cost_micros: int
+    price: float
+    holding: Holding
+
+
+class NotedFrame(Frame):
+    type: Literal["noted"] = "noted"
+    id: str
+    holding: Holding
+
+
+class RefusalFrame(Frame):
+    type: Literal["refusal"] = "refusal"
+    id: str | None
+    code: str
+    message: str
+
+
+class QuoteFrame(Frame):
+    """What the order would do now. Shares and cost are positive, for a sale too."""
+
+    type: Literal["quote"] = "quote"
+    id: str
+    market_id: str
+    seq: int
+    side: Side
+    action: Action
+    shares: int
+    cost_micros: int
+    price: float
+    settled_price: float = Field(description="After the bots and autopilots have answered.")
+    if_yes_micros: int = Field(description="One's final balance if the outcome is yes.")
+    if_no_micros: int
+
+
+class TradeMark(Frame):
+    seq: int
+    at_ms: int
+    trader: int
+    trader_kind: TraderKind
+    side: Side
+    shares: int
+    cost_micros: int
+    price: float
+
+
+class PriceHistory(Frame):
+    """At most about a thousand points, however many trades there were."""
+
+    at_ms: list[int]
+    price: list[float]
+
+
+class HistoryFrame(Frame):
+    type: Literal["history"] = "history"
+    id: str
+    market_id: str
+    seq: int
+    history: PriceHistory
+    trades: list[TradeMark] = Field(description="The latest; empty where the study hides trades.")
+    own_trades: list[TradeMark] = Field(description="One's own latest orders.")
+
+
+class TradesFrame(Frame):
+    """The latest trades of the watched market since the last such frame."""
+
+    type: Literal["trades"] = "trades"
+    market_id: str
+    trades: list[TradeMark]
+
+
+class RefreshFrame(Frame):
+    """Something about the study changed that the socket does not carry."""
+
+    type: Literal["refresh"] = "refresh"
+
+
+class HeartbeatFrame(Frame):
+    type: Literal["heartbeat"] = "heartbeat"
+    server_time_ms: int
+
+
+ServerMessage = Annotated[
+    SnapshotFrame
+    | MarketsFrame
+    | HoldingsFrame
+    | PricesFrame
+    | FillFrame
+    | NotedFrame
+    | RefusalFrame
+    | QuoteFrame
+    | HistoryFrame
+    | TradesFrame
+    | AnnouncementFrame
+    | RefreshFrame
+    | HeartbeatFrame,
+    Field(discriminator="type"),
+]

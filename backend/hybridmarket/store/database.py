@@ -1,0 +1,149 @@
+"""Connections and transactions. Whatever differs between SQLite and PostgreSQL is in this file."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
+
+from hybridmarket.errors import Conflict, Refusal
+
+# A wheel carries the migrations inside the package; a checkout has them at its top.
+_PACKAGE = Path(__file__).resolve().parents[1]
+MIGRATIONS = next(p for p in (_PACKAGE / "migrations", _PACKAGE.parents[1] / "migrations") if p.is_dir())
+
+WAIT_SECONDS = 30
+_MIGRATION_LOCK = 0x68796272
+
+
+def sqlite_url(data_dir: Path) -> str:
+    """The address of the database that lives in a data folder."""
+    return URL.create("sqlite", database=str(data_dir.resolve() / "hybridmarket.db")).render_as_string()
+
+
+class Database:
+    """A SQLite file or a PostgreSQL database. Nothing connects until it is first used."""
+
+    def __init__(self, url: str | URL) -> None:
+        self.url = _parse(url)
+        self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+        if self.file:
+            self._writer = _sqlite(self.url, "BEGIN IMMEDIATE", pool_size=1, max_overflow=0)
+            self._reader = _sqlite(self.url, "BEGIN", pool_size=8, max_overflow=-1)
+        else:
+            self._writer = _postgresql(self.url)
+            self._reader = _postgresql(self.url, isolation_level="REPEATABLE READ")
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent snapshot. It neither waits for writers nor holds them up."""
+        with self._reader.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, on disk when the block ends. Never nest two: SQLite has one writer."""
+        with self._writer.begin() as connection:
+            yield connection
+
+    def migrate(self) -> None:
+        """Create the tables, or bring them up to this version."""
+        from alembic import command
+        from alembic.config import Config
+        from alembic.util import CommandError
+
+        if self.file:
+            self.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.file.touch(mode=0o600)
+        with self.write() as connection:
+            if not self.file:  # Nodes that start together take turns.
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            try:
+                command.upgrade(config, "head")
+            except CommandError as error:
+                raise Conflict(
+                    "newer_database", "This database was written by a newer version of hybridmarket."
+                ) from error
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Keep a second server off a SQLite file. The lock ends with the process, however that ends."""
+        if not self.file:
+            yield
+            return
+        with closing(sqlite3.connect(f"{self.file}.lock", timeout=0, check_same_thread=False)) as lock:
+            try:
+                lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError:
+                raise Conflict(
+                    "already_serving",
+                    f"Another server is using {self.file.parent}; stop it, or use PostgreSQL to run several.",
+                ) from None
+            yield
+
+    def close(self) -> None:
+        self._reader.dispose()
+        self._writer.dispose()
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def clock_us(connection: Connection) -> int:
+    """Microseconds since 1970, on the one clock that all nodes share."""
+    if connection.dialect.name == "sqlite":
+        return time.time_ns() // 1000
+    return int(connection.exec_driver_sql("SELECT extract(epoch FROM clock_timestamp()) * 1e6").scalar_one())
+
+
+def _parse(address: str | URL) -> URL:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = URL.create("unknown")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise Refusal(
+        "bad_database_url", "The database address must be sqlite:///FILE or postgresql://USER@HOST/DATABASE."
+    )
+
+
+def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
+    engine = create_engine(
+        url, connect_args={"timeout": WAIT_SECONDS}, pool_timeout=WAIT_SECONDS, hide_parameters=True, **pool
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None  # The driver's own BEGIN comes too late to lock or to snapshot.
+        connection.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON;"
+            "PRAGMA secure_delete=ON; PRAGMA journal_size_limit=67108864"
+        )
+
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine
+
+
+def _postgresql(url: URL, **options: Any) -> Engine:
+    return create_engine(
+        url,
+        connect_args={"connect_timeout": 5, "options": f"-c lock_timeout={WAIT_SECONDS}s"},
+        pool_size=8,
+        max_overflow=12,
+        pool_timeout=WAIT_SECONDS,
+        pool_pre_ping=True,
+        hide_parameters=True,
+        **options,
+    )

@@ -1,0 +1,207 @@
+"""The ledger, what is derived from it, and what people say beside it.
+
+`entries` and `resolutions` are the truth. `markets`, `positions` and the totals of `seats` are projections,
+written in the same transaction. Times ending in `_us` are microseconds since 1970, but `entries.at_us`,
+which is market time. A `version` is the study's counter at the row's last change.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from hybridmarket.store.tables import Id, metadata
+
+
+def _count(name: str) -> Column[int]:
+    return Column(name, BigInteger, nullable=False, server_default="0")
+
+
+def _study(**options: Any) -> Column[str]:
+    return Column("study_id", Id, ForeignKey("floors.study_id"), nullable=False, **options)
+
+
+def _market(**options: Any) -> Column[str]:
+    return Column("market_id", Id, ForeignKey("markets.id"), nullable=False, **options)
+
+
+# One row a study. Whoever changes any table below first locks this row, then raises its version.
+floors = Table(
+    "floors",
+    metadata,
+    Column("study_id", Id, primary_key=True),
+    _count("version"),
+    Column("epoch", Id, nullable=False),  # Changes when a backup is restored, which voids every node's memory.
+    Column("starts_at_us", BigInteger),  # Rounds open by themselves from this time on.
+    Column("due_at_us", BigInteger, index=True),  # When the scheduler next has work here.
+)
+
+markets = Table(
+    "markets",
+    metadata,
+    Column("id", Id, primary_key=True),
+    _study(),
+    _count("version"),
+    _count("number"),  # The order of creation within the study.
+    Column("room", Id, nullable=False),
+    Column("round", Integer),
+    Column("label", Boolean),  # Secret: the outcome that it resolves to at its close.
+    Column("close_when_answered", Boolean, nullable=False),
+    Column("price_view", String(16), nullable=False),
+    Column("show_trades", Boolean, nullable=False),
+    Column("practice", Boolean, nullable=False),
+    Column("settings", JSON, nullable=False),
+    Column("status", String(8), nullable=False),
+    Column("outcome", String(4)),
+    Column("price", Double, nullable=False),
+    Column("opening_price", Double, nullable=False),
+    Column("scored", Boolean, nullable=False),
+    _count("seq"),
+    _count("trades"),
+    _count("people"),
+    _count("duration_us"),
+    Column("opened_version", BigInteger),
+    Column("opened_at_us", BigInteger),
+    Column("origin_us", BigInteger),  # Market time is the clock minus this; a pause moves it later.
+    Column("paused_at_us", BigInteger),
+    Column("closed_at_us", BigInteger),
+    Column("due_at_us", BigInteger),
+    _count("late_us"),  # How long past its closing time a server came back to close it.
+    Index(None, "study_id", "version"),
+)
+
+# Large and seldom changed, so kept out of the market's own row.
+market_blobs = Table(
+    "market_blobs",
+    metadata,
+    _market(primary_key=True),
+    Column("kind", String(16), primary_key=True),  # "opening", "checkpoint" or "chart"
+    _count("seq"),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# One input to the engine, or one advance of its clock, with all the trades that followed from it.
+entries = Table(
+    "entries",
+    metadata,
+    _market(primary_key=True),
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),  # Of the entry's last event.
+    Column("at_us", BigInteger, nullable=False),
+    Column("clock_us", BigInteger, nullable=False),
+    Column("participant_id", Id),
+    Column("order_id", Id),
+    Column("input", Text),  # JSON
+    Column("trades", LargeBinary, nullable=False),
+    UniqueConstraint("participant_id", "order_id"),
+)
+
+# Undone resolutions stay, because stakes in the markets that opened meanwhile follow them.
+resolutions = Table(
+    "resolutions",
+    metadata,
+    _market(primary_key=True),
+    Column("version", BigInteger, primary_key=True, autoincrement=False),
+    _study(index=True),
+    Column("outcome", String(4), nullable=False),
+    Column("at_us", BigInteger, nullable=False),
+    Column("undone_version", BigInteger),
+)
+
+positions = Table(
+    "positions",
+    metadata,
+    _market(primary_key=True),
+    Column("participant_id", Id, primary_key=True, index=True),
+    _count("version"),
+    _count("trader"),  # The number that this market's trades know the person by.
+    _count("stake_micros"),
+    _count("cash_micros"),
+    _count("yes"),
+    _count("no"),
+    _count("orders"),
+    Column("autopilot_probability", Double),
+    Column("autopilot_cap_micros", BigInteger),
+    Column("payout_micros", BigInteger),  # The final balance, once resolved or void.
+)
+
+# Who may see and trade what, and each one's totals over the markets that are not practice.
+seats = Table(
+    "seats",
+    metadata,
+    Column("participant_id", Id, primary_key=True),
+    _study(),
+    _count("version"),  # Of the last change of access; the totals do not raise it.
+    Column("rooms", JSON, nullable=False),
+    Column("barred", JSON, nullable=False),
+    Column("may_trade", Boolean, nullable=False),
+    _count("orders"),
+    _count("markets_traded"),
+    _count("markets_settled"),  # Resolved yes or no; the next three columns are sums over these.
+    _count("stake_micros"),
+    _count("payout_micros"),
+    Column("return_sum", Double, nullable=False, server_default="0"),  # Of payout / stake.
+    Column("reputation", Double, nullable=False, server_default="1"),
+    Index(None, "study_id", "version"),
+)
+
+# Stated probabilities are outside the ledger, so that their words can be erased.
+forecasts = Table(
+    "forecasts",
+    metadata,
+    Column("participant_id", Id, primary_key=True),
+    Column("message_id", Id, primary_key=True),
+    _market(index=True),
+    Column("clock_us", BigInteger, nullable=False),  # Strictly increasing for one person in one market.
+    Column("probability", Double, nullable=False),
+    Column("rationale", Text),
+    Column("private", Boolean, nullable=False),  # Stated without having seen the price.
+    Column("price", Double, nullable=False),
+)
+
+# Each person's first private and last stated probability in a market: a projection of `forecasts`.
+answers = Table(
+    "answers",
+    metadata,
+    _market(primary_key=True),
+    Column("participant_id", Id, primary_key=True, index=True),
+    _count("version"),
+    Column("clock_us", BigInteger, nullable=False),
+    Column("probability", Double, nullable=False),
+    Column("private_probability", Double),
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    _study(primary_key=True),
+    Column("version", BigInteger, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("kind", String(16), nullable=False),  # "announcement", "refresh" or "disconnect"
+    Column("room", Id),
+    Column("participant_id", Id),
+    Column("text", Text),
+    Column("clock_us", BigInteger, nullable=False),
+)
+
+# Each node's list of who is connected to it, rewritten every few seconds.
+presence = Table(
+    "presence",
+    metadata,
+    Column("study_id", Id, primary_key=True),
+    Column("node_id", Id, primary_key=True),
+    Column("participant_ids", JSON, nullable=False),
+    Column("clock_us", BigInteger, nullable=False),
+)
