@@ -1,0 +1,36 @@
+"""Users' tables: reading them, the roles of their columns, and the catalogue of public data sets."""
+
+from hybridmarket.data import catalogue, limits
+from hybridmarket.data.beliefs import read_beliefs
+from hybridmarket.data.dataset import Dataset, Source, load_dataset, open_table, read_ids
+from hybridmarket.data.features import FeatureKind, conform, records, schema_of
+from hybridmarket.data.labels import UNKNOWN, guess_label
+from hybridmarket.data.reader import read_table
+from hybridmarket.data.roles import Column, Role, select_features
+from hybridmarket.data.words import find_column, yes_no
+from hybridmarket.data.writing import csv_chunks, csv_text
+
+__all__ = [
+    "UNKNOWN",
+    "Column",
+    "Dataset",
+    "FeatureKind",
+    "Role",
+    "Source",
+    "catalogue",
+    "conform",
+    "csv_chunks",
+    "csv_text",
+    "find_column",
+    "guess_label",
+    "limits",
+    "load_dataset",
+    "open_table",
+    "read_beliefs",
+    "read_ids",
+    "read_table",
+    "records",
+    "schema_of",
+    "select_features",
+    "yes_no",
+]

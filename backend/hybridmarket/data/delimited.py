@@ -1,0 +1,117 @@
+"""CSV and TSV: from bytes to a header and a grid of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection
+from contextlib import suppress
+from itertools import islice
+
+import pandas as pd
+from charset_normalizer import from_bytes
+
+from hybridmarket.data.grid import Grid, too_many_cells
+from hybridmarket.data.header import SAMPLE_ROWS, find_header
+from hybridmarket.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit, check_shape
+from hybridmarket.data.numerals import MARKS, Mark
+from hybridmarket.data.words import name_key
+from hybridmarket.errors import Refusal
+
+_SEPARATORS = "\t;,|"  # On a tie the earlier wins: "1,5;2,5" has semicolons.
+_SAMPLE_CHARACTERS = 1_000_000
+_COMMON_EMPTY = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
+_PLAIN = {mark: re.compile(rf"-?(0|[1-9]\d{{0,14}})(\{mark}\d+)?([eE][-+]?\d+)?") for mark in MARKS}
+_UNMISTAKABLE = {mark: re.compile(rf"-?(0\{mark}\d+|\d+\{mark}(\d\d?|\d{{4,}}))") for mark in MARKS}
+
+
+def read_delimited(data: bytes, as_text: Collection[str]) -> Grid:
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None:
+        raise Refusal("unreadable_file", "The file is not text or a workbook; save it as CSV UTF-8 or xlsx.")
+    text = str(decoded).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[!?a-zA-Z]+[ >]|%PDF)', text):
+        raise Refusal(
+            "unreadable_file", "The file is JSON, HTML or PDF, not a table; save it as CSV or xlsx."
+        )
+
+    samples = {separator: _first_rows(text, separator) for separator in _SEPARATORS}
+    separator = max(samples, key=lambda separator: _regularity(samples[separator]))
+    sample = samples[separator]
+    width = max(map(len, sample), default=0)
+    check_limit(width, MAX_COLUMNS, "columns")
+    position = find_header(sample)
+    header, below = sample[position], sample[position + 1 :]
+    text = text.rstrip(separator + " \n")
+    check_limit(text.count(separator), MAX_CELLS, "cells")
+
+    # pandas converts plainly written numbers far faster than we can; the rest stays text for a closer look.
+    values = [{row[place].strip() for row in below if place < len(row)} for place in range(len(header))]
+    shown = [mark for mark in MARKS if any(_shows(mark, column) for column in values)]
+    mark: Mark = "," if shown == [","] else "."
+    trusted = shown == [mark] or (not shown and separator == ",")
+    plain = [
+        place
+        for place, column in enumerate(values)
+        if trusted and name_key(header[place]) not in as_text and _is_plain(mark, column)
+    ]
+    cells = _parse(text, separator, position, max(width, len(header)), plain, mark)
+    check_shape(len(cells), len(header))
+    usual: Mark | None = "." if separator == "," else None
+    return Grid(header, cells, shown[0] if len(shown) == 1 else None, usual)
+
+
+def _first_rows(text: str, separator: str) -> list[list[str]]:
+    lines = io.StringIO(text[:_SAMPLE_CHARACTERS])
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # A huge cell ends the sample; the full parse deals with it.
+        rows.extend(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), SAMPLE_ROWS))
+    return rows or [[text[:100]]]
+
+
+def _regularity(rows: list[list[str]]) -> tuple[int, int]:
+    """How many rows split into the same number of cells, and whether quotes came off cleanly."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    stray_quotes = sum(cell.endswith('"') for row in rows for cell in row)
+    return max(widths.values(), default=0), -stray_quotes
+
+
+def _is_plain(mark: Mark, column: set[str]) -> bool:
+    numbers = column.difference(_COMMON_EMPTY)
+    return bool(numbers) and all(map(_PLAIN[mark].fullmatch, numbers))
+
+
+def _shows(mark: Mark, column: set[str]) -> bool:
+    return any(map(_UNMISTAKABLE[mark].fullmatch, column)) and _is_plain(mark, column)
+
+
+def _parse(
+    text: str, separator: str, position: int, width: int, plain: list[int], mark: Mark
+) -> pd.DataFrame:
+    """The rows below the header, indexed by their number in the file."""
+    # A first row of our own fixes the width, so that pandas refuses longer rows and pads shorter ones.
+    source = io.BytesIO(f"{separator * width}\n{text}".encode())
+    try:
+        cells = pd.read_csv(
+            source,
+            sep=separator,
+            header=None,
+            names=range(width + 1),
+            skiprows=range(1, position + 2),
+            nrows=min(MAX_ROWS, MAX_CELLS // width) + 2,
+            dtype={place: object for place in range(width + 1) if place not in plain},
+            na_values=_COMMON_EMPTY,
+            keep_default_na=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            decimal=mark,
+            float_precision="round_trip",
+            low_memory=False,
+        )
+    except pd.errors.ParserError as error:
+        row = int(re.findall(r"(?:line|row) (\d+)|$", str(error))[0] or 0)
+        if "EOF inside string" in str(error):
+            raise Refusal("open_quote", f"Row {row} opens a quotation mark that is never closed.") from error
+        raise too_many_cells(row - 1) from error
+    cells.index += position + 1
+    return cells.iloc[1:]

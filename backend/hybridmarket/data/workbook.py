@@ -1,0 +1,67 @@
+"""Workbooks: from bytes to a header and a grid of cells, which keep their types."""
+
+import io
+import pickle
+import subprocess
+import sys
+import zipfile
+import zlib
+
+import numpy as np
+import pandas as pd
+
+from hybridmarket.data import sheet_process
+from hybridmarket.data.grid import Grid
+from hybridmarket.data.header import SAMPLE_ROWS, find_header
+from hybridmarket.data.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_limit, check_shape
+from hybridmarket.data.words import listing
+from hybridmarket.errors import Refusal, TooLarge
+
+ZIP_START = b"PK\x03\x04"
+OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
+
+
+def read_workbook(data: bytes) -> Grid:
+    """The largest visible sheet."""
+    unpacked_bytes = _unpacked_bytes(data) if data.startswith(ZIP_START) else 4 * len(data)
+    memory_bytes = 300_000_000 + 6 * unpacked_bytes
+    command = [sys.executable, "-P", sheet_process.__file__, str(memory_bytes)]
+    result = subprocess.run(command, input=data, capture_output=True, check=False)
+    if result.returncode == sheet_process.UNREADABLE:
+        raise _damaged()
+    if result.returncode:
+        raise TooLarge(
+            "table_too_large",
+            f"The workbook needs too much memory to open (the limit is {MAX_CELLS:,} cells); "
+            "delete any cells far outside the table, or save it as CSV.",
+        )
+    name, others, (top, _), rows = pickle.loads(result.stdout)
+    position = find_header([[]] * top + rows[:SAMPLE_ROWS])
+    header, below = rows[position - top], rows[position - top + 1 :]
+    check_shape(len(below), len(header))
+    cells = pd.DataFrame(
+        np.array(below, dtype=object).reshape(len(below), len(header)),
+        index=pd.RangeIndex(position + 2, position + 2 + len(below)),
+        dtype=object,
+    )
+    note = f"Read the largest sheet, {listing([name])}, and not {listing(others)}." if others else None
+    return Grid(header, cells, note=note)
+
+
+def _unpacked_bytes(data: bytes) -> int:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            check_limit(size, MAX_UNPACKED_BYTES, "bytes once unpacked")
+            if archive.testzip():  # Catches a member that is longer than it says.
+                raise _damaged()
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+        raise _damaged() from error
+    return size
+
+
+def _damaged() -> Refusal:
+    return Refusal(
+        "unreadable_file",
+        "The file is not a workbook, or is damaged or has a password; save it again as xlsx or CSV.",
+    )
