@@ -1,0 +1,77 @@
+"""The market itself: the maker, money, traders' rules and replay. It has no clock, database or model."""
+
+from hybridmarket.engine.accounts import Position
+from hybridmarket.engine.forecast import Forecasts, forecast
+from hybridmarket.engine.ledger import (
+    ENGINE_VERSION,
+    SIDES,
+    TRADE,
+    TRADER_KINDS,
+    Close,
+    Entry,
+    Extend,
+    Input,
+    Open,
+    Order,
+    Outcome,
+    Pilot,
+    Resolve,
+    SetAutopilot,
+    TraderKind,
+    Trades,
+    input_from_json,
+    input_to_json,
+    join_trades,
+)
+from hybridmarket.engine.market import Market
+from hybridmarket.engine.quotes import Quote, clipped, quote, shares_for, suggest
+from hybridmarket.engine.replay import Replay, Run, counterfactual, replay, run_market, trades_of
+from hybridmarket.engine.reputation import next_reputation
+from hybridmarket.engine.settings import MICROS, MarketSettings, Preset
+from hybridmarket.engine.traders import Bots, Side, Simulated
+from hybridmarket.engine.warm_up import warm_up
+
+__all__ = [
+    "ENGINE_VERSION",
+    "MICROS",
+    "SIDES",
+    "TRADE",
+    "TRADER_KINDS",
+    "Bots",
+    "Close",
+    "Entry",
+    "Extend",
+    "Forecasts",
+    "Input",
+    "Market",
+    "MarketSettings",
+    "Open",
+    "Order",
+    "Outcome",
+    "Pilot",
+    "Position",
+    "Preset",
+    "Quote",
+    "Replay",
+    "Resolve",
+    "Run",
+    "SetAutopilot",
+    "Side",
+    "Simulated",
+    "TraderKind",
+    "Trades",
+    "clipped",
+    "counterfactual",
+    "forecast",
+    "input_from_json",
+    "input_to_json",
+    "join_trades",
+    "next_reputation",
+    "quote",
+    "replay",
+    "run_market",
+    "shares_for",
+    "suggest",
+    "trades_of",
+    "warm_up",
+]

@@ -1,0 +1,90 @@
+"""The paper's bots: each values its own side by how far an item lies inside its ellipsoid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybridmarket.engine import Bots
+from hybridmarket.engine.compiled import kernel
+
+Floats = NDArray[np.float32]
+
+_MAX_DEVIATIONS = 1e6
+"""An item further out than this is as far outside every ellipsoid, and its square still fits a float."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ellipsoids:
+    """A population of bots. Bot k sits on training row k % rows, and takes that row's class as its side.
+
+    It values that side at sigmoid(sharpness·(1 - Σ_j (x_j - centre_j)² / radius_j²) + slope·(price - 0.5)).
+    """
+
+    centres: Floats
+    """Shape (rows, features), z-scored."""
+    labels: Floats
+    """Shape (rows,): 1 or 0."""
+    radii: Floats
+    """Shape (bots per row, features, rows)."""
+    sharpness: Floats
+    """Shape (bots per row, rows)."""
+    slopes: Floats
+    """Shape (bots per row, rows)."""
+
+    def __post_init__(self) -> None:
+        # The kernel indexes these without bounds checks, and they may come from a file.
+        per_row, (rows, features) = len(self.radii), self.centres.shape
+        shapes = (self.labels.shape, self.radii.shape, self.sharpness.shape, self.slopes.shape)
+        if shapes != ((rows,), (per_row, features, rows), (per_row, rows), (per_row, rows)):
+            raise ValueError("The ellipsoids' arrays do not agree in shape.")
+
+    @property
+    def count(self) -> int:
+        return self.sharpness.size
+
+    @property
+    def rows(self) -> NDArray[np.intp]:
+        """Shape (bots,): the training row that each bot sits on."""
+        return np.arange(self.count) % len(self.centres)
+
+    def bots(self, x: NDArray[np.floating]) -> Bots:
+        """The bots' opinions of items `x`, shape (items, features). The result holds items × bots floats."""
+        if x.shape[1:] != self.centres.shape[1:]:
+            raise ValueError("The items do not have the ellipsoids' features.")
+        items = np.clip(x, -_MAX_DEVIATIONS, _MAX_DEVIATIONS).astype(np.float32, order="C")
+        values = np.empty((len(x), self.count), np.float32)
+        centres, sharpness, steepness = self.kernel_arrays()
+        _value_all(items, centres, sharpness, steepness, values)
+        return Bots.ellipsoid(values, np.tile(self.labels, len(self.radii)), self.slopes.ravel())
+
+    def kernel_arrays(self) -> tuple[Floats, Floats, Floats]:
+        """Centres, sharpness and steepness as `value_item` takes them."""
+        steepness = self.sharpness[:, None] / self.radii**2
+        centres, sharpness, steepness = (
+            np.require(array, np.float32, ["C", "W"]) for array in (self.centres.T, self.sharpness, steepness)
+        )
+        return centres, sharpness, steepness
+
+
+@kernel
+def value_item(item: Floats, centres: Floats, sharpness: Floats, steepness: Floats, values: Floats) -> None:
+    """Each bot's log-odds for its own side at a price of 50%, into `values` of shape (bots,).
+
+    item (features,), centres (features, rows), sharpness (per row, rows), and steepness, which is
+    sharpness / radius², (per row, features, rows). Rows come last so that the inner loop runs in vector registers.
+    """
+    per_row, features, rows = steepness.shape
+    for nest in range(per_row):
+        out = values[nest * rows : (nest + 1) * rows]
+        for row in range(rows):
+            out[row] = sharpness[nest, row]
+        for feature in range(features):
+            for row in range(rows):
+                out[row] -= steepness[nest, feature, row] * (item[feature] - centres[feature, row]) ** 2
+
+
+@kernel
+def _value_all(items: Floats, centres: Floats, sharpness: Floats, steepness: Floats, values: Floats) -> None:
+    for item in range(len(items)):
+        value_item(items[item], centres, sharpness, steepness, values[item])

@@ -1,0 +1,23 @@
+"""How kernels are compiled. No `fastmath`: a replay must round exactly as the record did."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from numba import njit
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing. Turning numba's runtime off saves two atomic reference counts per array per call.
+_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function that Python or another kernel calls."""
+    compiled: _Function = njit(**_OPTIONS)(function)
+    return compiled
+
+
+def inlined(function: _Function) -> _Function:
+    """Compile a small function that only kernels call, into its callers."""
+    compiled: _Function = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return compiled

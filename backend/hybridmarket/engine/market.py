@@ -1,0 +1,257 @@
+"""One market. Live trading, simulations and replays all drive it through `advance` and `apply`."""
+
+import copy
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from hybridmarket.engine.accounts import Accounts, Position
+from hybridmarket.engine.checks import check_order, check_pilot, check_stake
+from hybridmarket.engine.ledger import (
+    PERSON,
+    SIMULATED,
+    Close,
+    Entry,
+    Extend,
+    Input,
+    Open,
+    Order,
+    Outcome,
+    Resolve,
+    SetAutopilot,
+    Trades,
+    join_trades,
+)
+from hybridmarket.engine.state import NEVER, NO_RECORD, State, trade_buffer
+from hybridmarket.engine.trading import SETTLE, VISITS, add_up, fill, open_and_run, run
+from hybridmarket.errors import Conflict
+
+Status = Literal["pending", "open", "closed"]
+
+
+class _Checkpoint(BaseModel):
+    version: Literal[1] = 1
+    status: Status
+    outcome: Outcome | None
+    net: int
+    seq: int
+    event_us: int
+    closes_us: int
+    people: list[str]
+    positions: dict[int, Position]
+
+
+class Market:
+    """A market's whole state. It has no clock: time is integer microseconds since the opening, given by the caller.
+
+    >>> market = Market(Open(MarketSettings()))
+    >>> opening = market.open()
+    >>> visits = market.advance(1_000_000)
+    >>> entry = market.apply(Order("ada", "yes", shares=5))
+    """
+
+    def __init__(self, spec: Open) -> None:
+        for simulated in spec.simulated:
+            check_stake(simulated.stake_micros)
+        self.spec = spec
+        self.settings = spec.settings
+        self.status: Status = "pending"
+        self.outcome: Outcome | None = None
+        self.now_us = 0
+        self.closes_us = spec.settings.duration_us
+        self._accounts = Accounts(spec)
+        self.opening_price = self.price
+
+    @property
+    def state(self) -> State:
+        return self._accounts.state
+
+    @property
+    def net(self) -> int:
+        return int(self.state.header["net"][0])
+
+    @property
+    def seq(self) -> int:
+        return int(self.state.header["seq"][0])
+
+    @property
+    def price(self) -> float:
+        """The price of YES."""
+        points = self.state.curve
+        return float(points["price"][self.net + len(points) // 2])
+
+    @property
+    def scored(self) -> bool:
+        """Whether the price is anybody's opinion."""
+        opened_at_belief = self.settings.opening == "belief" and self.bot_count > 0
+        return self.status != "pending" and (opened_at_belief or bool(self.state.traders["trades"].any()))
+
+    @property
+    def next_due_us(self) -> int | None:
+        """When a visit will next trade if nothing else happens first; None if none will before the close."""
+        due = int(self.state.header["due_us"][0])
+        return due if self.status == "open" and due <= self.closes_us else None
+
+    @property
+    def bot_count(self) -> int:
+        return self._accounts.bot_count
+
+    @property
+    def people(self) -> list[str]:
+        """The real people who have a stake here, in the order that they came."""
+        return self._accounts.names[len(self.spec.simulated) :]
+
+    def trader_id(self, index: int) -> str:
+        """The name behind a trade's `trader`."""
+        return f"bot-{index}" if index < self.bot_count else self._accounts.names[index - self.bot_count]
+
+    def trader_index(self, person: str) -> int | None:
+        return self._accounts.indexes.get(person)
+
+    def position(self, person: str, stake_micros: int | None = None) -> Position:
+        """A person's account, or the one that they would open with this stake."""
+        index = self._accounts.indexes.get(person)
+        if index is not None:
+            return self._accounts.position(index)
+        stake = self.settings.stake_micros if stake_micros is None else stake_micros
+        return Position(stake, stake)
+
+    def positions(self) -> Iterator[tuple[str, Position]]:
+        """Every trader's name and account, bots included, by index."""
+        return ((self.trader_id(index), self._accounts.position(index)) for index in range(len(self._accounts)))
+
+    def open(self) -> Entry:
+        """Make the opening trades."""
+        return self.apply(self.spec)
+
+    def advance(self, until_us: int) -> Entry | None:
+        """Let time pass, up to the close at most. How it is split into calls changes no trade."""
+        if self.status != "open":
+            return None
+        self.now_us = max(self.now_us, min(until_us, self.closes_us))
+        parts = []
+        while self.state.header["due_us"][0] <= self.now_us:
+            out = trade_buffer(self.state)
+            run(self.state, out, VISITS, self.now_us)
+            parts.append(self._take(out))
+        if not parts:
+            return None
+        trades = join_trades(parts)
+        return Entry(int(trades["seq"][0]), int(trades["at_us"][-1]), None, trades)
+
+    def apply(self, given: Input) -> Entry:
+        """Take an input at the present market time, or raise a `Refusal` and change nothing."""
+        self._check(given)
+        seq = self.seq + 1
+        index = self._accept(given)
+        state = self.state
+        out = trade_buffer(state)
+        if isinstance(given, Order):
+            kind = PERSON if index >= self._accounts.first_person else SIMULATED
+            shares = -given.shares if given.sell else given.shares
+            fill(state, out, index, kind, int(given.side == "yes"), shares, self.now_us)
+        elif isinstance(given, Open):
+            open_and_run(state, out, 0)
+        else:
+            self._stamp(seq, self.now_us)
+            settles = self.settings.closing_call if isinstance(given, Close) else self.settings.instant_answers
+            if not isinstance(given, Resolve):
+                run(state, out, SETTLE if settles else VISITS, self.now_us)
+        return Entry(seq, self.now_us, given, self._take(out))
+
+    def absorb(self, entry: Entry) -> None:
+        """Add up a stored entry without simulating, so that any platform rebuilds the same state."""
+        if entry.seq != self.seq + 1:
+            raise RuntimeError(f"The ledger goes from event {self.seq} to event {entry.seq}.")
+        self.now_us = max(self.now_us, entry.at_us)
+        if entry.input is not None:
+            self._accept(entry.input)
+        add_up(self.state, np.require(entry.trades, requirements=["C", "W"]), len(self._accounts))
+        self._resume(entry.last_seq, entry.at_us)
+
+    def checkpoint(self) -> bytes:
+        """The state as JSON. With the market's `Open`, it stands for every entry so far."""
+        touched = np.flatnonzero(self.state.traders["trades"][: self.bot_count]).tolist()
+        touched += range(self.bot_count, len(self._accounts))
+        saved = _Checkpoint(
+            status=self.status,
+            outcome=self.outcome,
+            net=self.net,
+            seq=self.seq,
+            event_us=int(self.state.header["event_us"][0]),
+            closes_us=self.closes_us,
+            people=self.people,
+            positions={index: self._accounts.position(index) for index in touched},
+        )
+        return saved.model_dump_json().encode()
+
+    @classmethod
+    def restore(cls, spec: Open, checkpoint: bytes) -> "Market":
+        saved = _Checkpoint.model_validate_json(checkpoint)
+        market = cls(spec)
+        market.status, market.outcome = saved.status, saved.outcome
+        market.now_us, market.closes_us = saved.event_us, saved.closes_us
+        for index, person in enumerate(saved.people, start=market._accounts.first_person):
+            market._accounts.join(person, saved.positions[index].stake_micros)
+        for index, position in saved.positions.items():
+            market._accounts.restore(index, position)
+        market.state.header["net"] = saved.net
+        market._resume(saved.seq, saved.event_us)
+        return market
+
+    def copy(self) -> "Market":
+        twin = copy.copy(self)
+        twin._accounts = self._accounts.copy()
+        return twin
+
+    def _check(self, given: Input) -> None:
+        if isinstance(given, Open):
+            if self.status != "pending":
+                raise Conflict("already_open", "This market has already opened.")
+        elif self.status == "pending":
+            raise Conflict("market_not_open", "This market has not opened yet.")
+        elif isinstance(given, Resolve):
+            if self.status != "closed":
+                raise Conflict("market_open", "A market must close before it is resolved.")
+        elif self.status == "closed" or (self.now_us >= self.closes_us and not isinstance(given, Close | Extend)):
+            raise Conflict("market_closed", "This market has closed.")
+        elif isinstance(given, Extend):
+            if not self.closes_us <= given.closes_us < NEVER // 4:
+                raise Conflict("bad_extension", "A market can only be extended to a later time.")
+        elif not isinstance(given, Close):
+            check_stake(given.stake_micros)
+            check_pilot(self.settings, given.pilot)
+            if isinstance(given, Order):
+                position = self.position(given.person, given.stake_micros)
+                check_order(self.settings, self.state.curve, self.net, position, given)
+
+    def _accept(self, given: Input) -> int:
+        """Everything that an input does apart from trades. Gives the index of the person that it concerns."""
+        if isinstance(given, Order | SetAutopilot):
+            index = self._accounts.join(given.person, given.stake_micros)
+            self._accounts.set_pilot(index, given.pilot)
+            return index
+        if isinstance(given, Open):
+            self.status = "open"
+        elif isinstance(given, Extend):
+            self.closes_us = given.closes_us
+        elif isinstance(given, Close):
+            self.status, self.closes_us = "closed", self.now_us
+        else:
+            self.outcome = given.outcome
+        return -1
+
+    def _stamp(self, seq: int, at_us: int) -> None:
+        self.state.header["seq"], self.state.header["event_us"] = seq, at_us
+
+    def _resume(self, seq: int, at_us: int) -> None:
+        self._stamp(seq, at_us)
+        run(self.state, NO_RECORD, VISITS, at_us)  # trades nothing, since a visit takes time, but notes what is due
+
+    def _take(self, out: Trades) -> Trades:
+        recorded = self.state.header["recorded"]
+        trades = out[: recorded[0]].copy()
+        recorded[0] = 0
+        return trades

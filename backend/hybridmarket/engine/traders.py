@@ -1,0 +1,82 @@
+"""The automated traders that a market opens with: bots, and simulated people."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import GetPydanticSchema
+from pydantic_core import core_schema
+
+Side = Literal["yes", "no"]
+
+
+def _as_list_of_numbers(dtype: type) -> GetPydanticSchema:
+    schema = core_schema.no_info_after_validator_function(
+        lambda numbers: np.array(numbers, dtype=dtype),
+        core_schema.list_schema(core_schema.float_schema(allow_inf_nan=False)),
+        serialization=core_schema.plain_serializer_function_ser_schema(lambda array: array.tolist()),
+    )
+    return GetPydanticSchema(lambda _source, _handler: schema)
+
+
+Floats = Annotated[NDArray[np.float32], _as_list_of_numbers(np.float32)]
+
+
+@dataclass(frozen=True, eq=False)
+class Bots:
+    """What a population of bots thinks of one item, or of a batch: all that a market needs of a model."""
+
+    rule: Literal["kelly", "ellipsoid"]
+    values: Floats
+    """Shape (bots,) or (items, bots). Kelly: the probability of YES. Ellipsoid: its side's log-odds at 50%."""
+    weights: Floats
+    """Shape (bots,). Each bot's part of the bots' money."""
+    sides: Floats
+    """Shape (bots,). Ellipsoid: 1 for a bot that buys YES, 0 for one that buys NO."""
+    slopes: Floats
+    """Shape (bots,). Ellipsoid: how its log-odds follow the price of YES."""
+
+    def __post_init__(self) -> None:
+        # Kernels index these without bounds checks.
+        if not self.weights.shape == self.sides.shape == self.slopes.shape == self.values.shape[-1:]:
+            raise ValueError("Bots need one value, weight, side and slope each.")
+
+    @classmethod
+    def kelly(cls, beliefs: ArrayLike, weights: ArrayLike) -> Self:
+        """Bots that trade either side, for as long as that raises their expected log wealth."""
+        money = np.asarray(weights, dtype=np.float64)
+        unused = _floats(np.zeros(len(money)))
+        return cls("kelly", _floats(beliefs), _floats(money / money.sum()), unused, unused)
+
+    @classmethod
+    def ellipsoid(cls, log_odds: ArrayLike, sides: ArrayLike, slopes: ArrayLike) -> Self:
+        """Bots that buy their own side while sigmoid(log_odds + slope·(price - 0.5)) exceeds its cost."""
+        count = np.size(sides)
+        return cls("ellipsoid", _floats(log_odds), _floats(np.ones(count) / count), _floats(sides), _floats(slopes))
+
+    def __getitem__(self, items: Any) -> Self:
+        """One item of a batch, or a smaller batch."""
+        return replace(self, values=_floats(self.values[items]))
+
+    @property
+    def count(self) -> int:
+        return len(self.weights)
+
+
+def _floats(values: ArrayLike) -> NDArray[np.float32]:
+    return np.require(values, np.float32, ["C_CONTIGUOUS", "WRITEABLE"])
+
+
+@dataclass(frozen=True, slots=True)
+class Simulated:
+    """A simulated person, who visits at the bots' rate.
+
+    With `buys`, each visit buys a lot of that side. With `probability`, they trade it by the Kelly rule.
+    With neither, they trade only by orders sent in their name.
+    """
+
+    name: str
+    buys: Side | Literal["either"] | None = None
+    probability: float | None = None
+    stake_micros: int | None = None
