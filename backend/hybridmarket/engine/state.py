@@ -33,6 +33,7 @@ _MARKET = np.dtype(
         ("liquidity", "f8"),
         ("visits_per_us", "f8"),
         ("lot_share", "f8"),
+        ("last_turn", "u4"),
         ("ellipsoids", "?"),
         ("opens_at_belief", "?"),
         ("instant_answers", "?"),
@@ -90,6 +91,7 @@ def new_state(settings: MarketSettings, bots: Bots | None) -> State:
     if bots.rule == "ellipsoid" and (settings.opening == "belief" or settings.people_share is not None):
         raise Refusal("wrong_bots", "A model trained with the paper preset can only trade under the paper preset.")
     header = np.zeros(1, _MARKET)
+    header["last_turn"] = 2**32 - 1
     header["liquidity"] = settings.liquidity
     header["visits_per_us"] = settings.visits / settings.duration_us
     header["lot_share"] = settings.lot_share

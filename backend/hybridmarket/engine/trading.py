@@ -9,7 +9,7 @@ from hybridmarket.engine.ledger import NO, YES, Trades
 from hybridmarket.engine.lmsr import PRICE_LIMIT, cost_micros, point
 from hybridmarket.engine.rules import lot, rebid, watch
 from hybridmarket.engine.state import IDLE, MAX_ANSWERS, NEVER, TRADER_INDEX, State
-from hybridmarket.engine.visits import draw, first_willing, next_visit_us, past, scramble, whose
+from hybridmarket.engine.visits import draw, first_willing, next_visit_us, scramble, whose
 
 # What `run` does before it lets time pass.
 VISITS, SETTLE, OPENING_ROUND = range(3)
@@ -95,10 +95,11 @@ def run(state: State, out: Trades, phase: int, until_us: int) -> None:
     """
     market = state.header[0]
     instant = market["instant_answers"]
-    round_bits, after, answered = draw(market), -1, 0
+    round_key, earliest, answered = np.uint32(draw(market)), np.uint32(0), 0
     while True:
         bits = draw(market)
-        willing, turn = first_willing(state, round_bits if phase == OPENING_ROUND else bits, after, phase == SETTLE)
+        key = round_key if phase == OPENING_ROUND else np.uint32(bits)
+        willing, turn = first_willing(state, key, earliest, np.int32(phase == SETTLE))
         if phase == VISITS:
             market["due_us"] = next_visit_us(market, willing, bits)
             if market["due_us"] > until_us or 0 < len(out) <= market["recorded"] + MAX_ANSWERS:
@@ -106,13 +107,13 @@ def run(state: State, out: Trades, phase: int, until_us: int) -> None:
             market["event_us"] = market["due_us"]
             phase, answered = SETTLE if instant else VISITS, 0
         elif willing == 0 or answered == MAX_ANSWERS:
-            phase, after = SETTLE if instant and phase == OPENING_ROUND else VISITS, -1
+            phase, earliest = SETTLE if instant and phase == OPENING_ROUND else VISITS, np.uint32(0)
             continue
         elif phase == SETTLE:
             answered += 1
         else:
-            after = past(turn)
-        index, side = whose(state, turn, bits)
+            earliest = np.uint32(turn + (turn < market["last_turn"]))
+        index, side = whose(state, turn, key, bits)
         trader, shares = state.traders[np.uint64(index)], lot(state, index, side)
         opposite = trader["no_shares"] if side else trader["yes_shares"]
         if market["selling"] and opposite > 0:

@@ -19,7 +19,8 @@ _EVERY_BYTE = np.uint64(0x0101010101010101)
 _WILLING, _WATCHED = 1, 2
 _WAKE_AHEAD = 0.5  # in log-odds
 
-NOBODY = 2**63 - 1
+_FACTORS = (0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35)
+_INVERSES = tuple(pow(factor, -1, 2**32) for factor in reversed(_FACTORS))
 
 
 @inlined
@@ -37,11 +38,11 @@ def draw(market: np.void) -> np.uint64:
 
 
 @inlined
-def _rank(index: np.int32, key: np.uint32) -> np.uint32:
-    """A trader's place in the random order that `key` stands for. No two traders share one."""
-    bits = np.uint32(np.uint32(np.uint32(index) + key) * np.uint32(0x9E3779B1))
-    bits = np.uint32(np.uint32(bits ^ np.uint32(bits >> np.uint32(16))) * np.uint32(0x7FEB352D))
-    return np.uint32(np.uint32(bits ^ np.uint32(bits >> np.uint32(15))) * np.uint32(0x846CA68B))
+def _mix(bits: np.uint32, first: int, second: int, third: int) -> np.uint32:
+    """Multiply, fold, multiply, fold, multiply. With the inverse factors in reverse order it undoes itself."""
+    bits = np.uint32(bits * np.uint32(first))
+    bits = np.uint32(np.uint32(bits ^ bits >> np.uint32(16)) * np.uint32(second))
+    return np.uint32(np.uint32(bits ^ bits >> np.uint32(16)) * np.uint32(third))
 
 
 @kernel
@@ -72,47 +73,47 @@ def _wake(state: State) -> None:
 
 
 @inlined
-def first_willing(state: State, bits: np.uint64, after: int, answers: int) -> tuple[int, int]:
-    """How many traders are willing, and the turn of the first of them in the random order that `bits` gives.
+def _buys(state: State, column: int, side: int, tilt: np.float32, logit: np.float32, micros: np.int32) -> np.bool_:
+    """The paper's equation 1: the share is worth more than it costs, and the trader can pay."""
+    return wants(state.bids[side, column], state.bids[SLOPE, column], tilt, logit) & (
+        state.watch[side, column] > micros
+    )
 
-    Only turns beyond `after` count, and with `answers` only traders that answer at once. A turn holds the
-    trader's rank, its column, and in its two lowest bits whether it would buy YES and NO.
+
+@inlined
+def first_willing(state: State, key: np.uint32, earliest: np.uint32, answers: np.int32) -> tuple[int, np.uint32]:
+    """How many traders are willing, and the first one's turn in the random order that `key` stands for.
+
+    Only turns from `earliest` count, and with `answers` only traders that answer at once. The loop keeps to
+    32 bits and has no branch, so that it compiles to vector instructions.
     """
     market = state.header[0]
     if market["ellipsoids"] and not market["low"] <= market["net"] <= market["high"]:
         _wake(state)
     yes, no = point(state.curve, market["net"]), point(state.curve, -market["net"])
-    yes_logit, yes_micros, no_logit, no_micros = (
-        yes["ask_logit"],
-        yes["ask_micros"],
-        no["ask_logit"],
-        no["ask_micros"],
-    )
-    tilt, key = np.float32(yes["price"] - 0.5), np.uint32(bits)
-    bids, money = state.bids, state.watch
-    count, first = 0, NOBODY
+    tilt = np.float32(yes["price"] - 0.5)
+    last = market["last_turn"]  # were it a constant, LLVM would rewrite the minimum in a way that it cannot vectorise
+    count, first = np.int32(0), last
     for column in range((market["watched"] + LANES - 1) & -LANES):
-        slope = bids[SLOPE, column]
-        buys_yes = wants(bids[YES, column], slope, tilt, yes_logit) & (money[YES, column] > yes_micros)
-        buys_no = wants(bids[NO, column], slope, tilt, no_logit) & (money[NO, column] > no_micros)
-        turn = np.int64(_rank(money[TRADER_INDEX, column], key)) << 30 | column << 2 | buys_yes << 1 | buys_no
-        willing = (buys_yes | buys_no) & (money[ANSWERS, column] >= answers) & (turn > after)
-        count += willing
-        first = min(first, turn if willing else NOBODY)
+        turn = _mix(np.uint32(state.watch[TRADER_INDEX, column] + np.int32(key)), *_FACTORS)
+        willing = _buys(state, column, YES, tilt, yes["ask_logit"], yes["ask_micros"])
+        willing |= _buys(state, column, NO, tilt, no["ask_logit"], no["ask_micros"])
+        willing &= (state.watch[ANSWERS, column] >= answers) & (turn >= earliest)
+        count = np.int32(count + willing)
+        first = min(first, turn if willing else last)
     return count, first
 
 
 @inlined
-def whose(state: State, turn: int, bits: np.uint64) -> tuple[int, int]:
+def whose(state: State, turn: np.uint32, key: np.uint32, bits: np.uint64) -> tuple[int, int]:
     """The trader that has this turn, and the side it buys. One that would buy either tosses a coin."""
-    index = state.watch[TRADER_INDEX, np.uint64(turn >> 2 & (2**28 - 1))]
-    return index, np.int64(bits >> np.uint64(63)) if turn & 3 == 3 else turn >> 1 & 1
-
-
-@inlined
-def past(turn: int) -> int:
-    """The last turn that the same trader could have."""
-    return turn | (2**30 - 1)
+    index = np.int64(np.uint32(_mix(turn, *_INVERSES) - key))
+    column, net = np.uint64(state.traders[np.uint64(index)]["column"]), state.header[0]["net"]
+    yes, no = point(state.curve, net), point(state.curve, -net)
+    tilt = np.float32(yes["price"] - 0.5)
+    buys_yes = _buys(state, column, YES, tilt, yes["ask_logit"], yes["ask_micros"])
+    buys_no = _buys(state, column, NO, tilt, no["ask_logit"], no["ask_micros"])
+    return index, np.int64(buys_yes & (~buys_no | (bits >> np.uint64(63) > 0)))
 
 
 @inlined
