@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from hybridmarket.engine.accounts import Position
-from hybridmarket.engine.ledger import Order, SetAutopilot
+from hybridmarket.engine.ledger import Order, Pilot, SetAutopilot
 from hybridmarket.engine.lmsr import UNAFFORDABLE
 from hybridmarket.engine.market import Market
 from hybridmarket.engine.rules import MAX_BELIEF, most_shares
+from hybridmarket.engine.settings import MICROS
 from hybridmarket.engine.traders import Side
 
 
@@ -35,10 +36,13 @@ def shares_for(market: Market, side: Side, spend_micros: int) -> int:
     return _most(market, side, spend_micros, 1.0, 0, UNAFFORDABLE)
 
 
-def suggest(market: Market, person: str, probability: float, stake_micros: int | None = None) -> Order | None:
+def suggest(
+    market: Market, person: str, probability: float, stake_micros: int | None = None, pilot: Pilot | None = None
+) -> Order | None:
     """The Kelly order for a stated probability; None if no order would help.
 
-    Where the person holds the other side and may sell, it is a sale of some or all of that.
+    Where the person holds the other side and may sell, it is a sale of some or all of that. With a `pilot` it is
+    one lot at most: the pilot buys the rest between the bots' answers, at better prices than one large order gets.
     """
     position = market.position(person, stake_micros)
     probability = min(max(probability, 1 - MAX_BELIEF), MAX_BELIEF)
@@ -49,10 +53,15 @@ def suggest(market: Market, person: str, probability: float, stake_micros: int |
     for side, other, belief, held in views:
         selling = market.settings.selling and held > 0
         won, lost = position.balance_micros(side), position.balance_micros(other)
-        shares = _most(market, side, lost if selling else position.cash_micros, belief, won, lost)
+        spend = lost if selling else position.cash_micros
+        if pilot:
+            lot = max(MICROS, int(market.settings.lot_share * position.stake_micros))
+            cap = position.stake_micros if pilot.cap_micros is None else pilot.cap_micros
+            spend = min(spend, lot, lost - position.stake_micros + cap)
+        shares = _most(market, side, spend, belief, won, lost)
         if shares:
             side, shares = (other, min(shares, held)) if selling else (side, shares)
-            return Order(person, side, shares, sell=selling, stake_micros=stake_micros)
+            return Order(person, side, shares, sell=selling, pilot=pilot, stake_micros=stake_micros)
     return None
 
 
