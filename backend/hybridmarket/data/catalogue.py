@@ -21,9 +21,7 @@ class Download(NamedTuple):
     sha256: str
 
 
-_GORDON = (
-    "https://raw.githubusercontent.com/MichaelbGordon/pooledmaRket/8585751e6dcc4729be51126fcdbab9db833869ff"
-)
+_GORDON = "https://raw.githubusercontent.com/MichaelbGordon/pooledmaRket/8585751e6dcc4729be51126fcdbab9db833869ff"
 HEART = Download(
     "processed.cleveland.data",
     "https://archive.ics.uci.edu/ml/machine-learning-databases/heart-disease/processed.cleveland.data",
@@ -127,9 +125,7 @@ def _replication_wide() -> pd.DataFrame:
 def _replication_forecasts() -> pd.DataFrame:
     frame = read_table(fetch(GORDON_STUDIES), text=["finding_id"])
     bounds_as_values = frame["original_pval"].str.removeprefix("p <").astype(float)
-    return frame[["finding_id", "cite", "doi"]].assign(
-        orig_p=bounds_as_values, replicated=frame["replicated"]
-    )
+    return frame[["finding_id", "cite", "doi"]].assign(orig_p=bounds_as_values, replicated=frame["replicated"])
 
 
 _TABLES: dict[str, Callable[[], pd.DataFrame]] = {
@@ -150,6 +146,4 @@ def beliefs(name: str) -> pd.DataFrame:
     if name != "replication-forecasts":
         raise Refusal("no_beliefs", "In the catalogue, only 'replication-forecasts' comes with beliefs.")
     surveys = read_table(fetch(GORDON_SURVEYS), text=["finding_id", "forecaster_id"])
-    return beliefs_of(
-        surveys.rename(columns={"forecaster_id": "person_id", "response": "probability"}), "finding_id"
-    )
+    return beliefs_of(surveys.rename(columns={"forecaster_id": "person_id", "response": "probability"}), "finding_id")

@@ -27,9 +27,7 @@ class Cells:
         cells = [spell(cell) if isinstance(cell, str) else cell for cell in distinct]
         kept = [not (isinstance(cell, str) and len(cell) < 5 and cell.lower() in EMPTY) for cell in cells]
         self.values: list[object] = [cell for cell, keep in zip(cells, kept, strict=True) if keep]
-        self.codes: NDArray[np.intp] = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1).astype(np.intp)[
-            codes
-        ]
+        self.codes: NDArray[np.intp] = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1).astype(np.intp)[codes]
         """Each row's place in `values`; -1 where it is empty."""
 
     def text(self, convert: Callable[[object], str] = spell) -> pd.Series:
@@ -38,7 +36,7 @@ class Cells:
 
     def reading(self, mark: Mark) -> NDArray[np.float64]:
         """Each distinct value as a number with this decimal mark; NaN where it is none."""
-        return self._readings[MARKS.index(mark)]
+        return self._readings[MARKS.index(mark), :]
 
     @cached_property
     def _readings(self) -> NDArray[np.float64]:
@@ -48,7 +46,7 @@ class Cells:
                 point = read_number(value, ".")
                 marked = "." in value or "," in value or not value.isascii()
                 readings[:, place] = point, read_number(value, ",") if marked else point
-            elif isinstance(value, Real | np.bool_):
+            elif isinstance(value, Real | np.bool_) and not _is_huge(value):
                 readings[:, place] = float(value)
         return np.where(np.isfinite(readings), readings, np.nan)
 
@@ -67,9 +65,7 @@ class Cells:
         first = self.values[:50]  # Most text gives itself away at once.
         if len(first) < len(self.values) and len(Cells(pd.Series(first, dtype=object)).words):
             return False
-        if any(
-            isinstance(value, bool) or (isinstance(value, str) and is_code(value)) for value in self.values
-        ):
+        if any(isinstance(value, bool) or (isinstance(value, str) and is_code(value)) for value in self.values):
             return False
         return not len(self.words) and self.n_numbers > 0
 
@@ -80,9 +76,7 @@ class Cells:
     def marks(self) -> list[Mark]:
         """The decimal marks with which every number in the column can be read."""
         readable = ~np.isnan(self._readings)
-        return [
-            mark for mark, fits in zip(MARKS, readable, strict=True) if (fits == readable.any(axis=0)).all()
-        ]
+        return [mark for mark, fits in zip(MARKS, readable, strict=True) if (fits == readable.any(axis=0)).all()]
 
     def numbers(self, likely_mark: Mark | None) -> pd.Series:
         """The column as floats, with yes as 1 and no as 0. `likely_mark` decides what 1,234 means."""
@@ -104,13 +98,15 @@ class Cells:
             if answer is None:
                 raise self.refusal(place, "not_a_number", "is not a number; correct it or leave it empty")
             numbers[place] = answer
-        return pd.Series(
-            np.append(numbers, np.nan)[self.codes], index=self.column.index, name=self.column.name
-        )
+        return pd.Series(np.append(numbers, np.nan)[self.codes], index=self.column.index, name=self.column.name)
 
     def refusal(self, place: int | np.intp, code: str, problem: str) -> Refusal:
         """A refusal that points at the first cell with the value at `place`."""
         return cell_refusal(self.column, int(np.argmax(self.codes == place)), code, problem)
+
+
+def _is_huge(value: object) -> bool:
+    return isinstance(value, int) and value.bit_length() > 1000
 
 
 def cell_refusal(column: pd.Series, position: int, code: str, problem: str) -> Refusal:

@@ -134,10 +134,8 @@ def load_dataset(
         notes.append(f"Rows with no label are left out: {len(rows):,}, the first being row {rows[0]}.")
         frame, labels = frame.iloc[positions], labels[positions]
 
-    columns = _columns(frame, roles, only_named_features=bool(features))
-    by_name = sorted(
-        (column for column in columns if column.role == "feature"), key=lambda c: name_key(c.name)
-    )
+    columns = _columns(frame, roles, only_named_features=bool(features), has_group=group is not None)
+    by_name = sorted((column for column in columns if column.role == "feature"), key=lambda c: name_key(c.name))
     seen = pd.DataFrame(
         {column.name: as_feature(frame[column.name], feature_kind(column.kind)).array for column in by_name},
         index=frame.index,
@@ -151,11 +149,12 @@ def load_dataset(
 
     named = {column.role: frame[column.name] for column in columns if column.role in ("id", "group")}
     ids = read_ids(named["id"]) if "id" in named else [str(position + 1) for position in positions]
-    groups = _group_numbers(named["group"]) if "group" in named else None
-    if groups is not None and group is None:
-        notes.append(f"Rows with the same {listing([named['group'].name])} are kept in one fold.")
-    if group is not None and groups is None:  # The column has another role as well.
+    groups = None
+    if group is not None:  # It may be a feature as well.
         groups = _group_numbers(frame[find_column(frame.columns, group)])
+    elif "group" in named:
+        groups = _group_numbers(named["group"])
+        notes.append(f"Rows with the same {listing([named['group'].name])} are kept in one fold.")
     return Dataset(frame, seen, labels, ids, groups, columns, positive, notes)
 
 
@@ -171,11 +170,13 @@ def _named_roles(frame: pd.DataFrame, wanted: dict[Role, Sequence[str | None]]) 
     return roles
 
 
-def _columns(frame: pd.DataFrame, roles: dict[str, Role], *, only_named_features: bool) -> list[Column]:
+def _columns(
+    frame: pd.DataFrame, roles: dict[str, Role], *, only_named_features: bool, has_group: bool
+) -> list[Column]:
     kinds = {name: kind_of(frame[name]) for name in frame.columns}
     likely = {name: likely_role(frame[name], kind) for name, kind in kinds.items() if name not in roles}
     # There is one id and one group; a column that is called an id has the first claim.
-    taken = set(roles.values())
+    taken = {*roles.values(), "group" if has_group else None}
     for name in sorted(likely, key=lambda name: not name_key(name).endswith("id")):
         role, reason = likely[name]
         if role in ("id", "group") and role in taken:

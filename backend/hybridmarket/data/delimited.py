@@ -19,6 +19,7 @@ from hybridmarket.data.words import name_key
 from hybridmarket.errors import Refusal
 
 _SEPARATORS = "\t;,|"  # On a tie the earlier wins: "1,5;2,5" has semicolons.
+_NO_SEPARATOR = "\x1f"
 _SAMPLE_CHARACTERS = 1_000_000
 _COMMON_EMPTY = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 _PLAIN = {mark: re.compile(rf"-?(0|[1-9]\d{{0,14}})(\{mark}\d+)?([eE][-+]?\d+)?") for mark in MARKS}
@@ -31,13 +32,14 @@ def read_delimited(data: bytes, as_text: Collection[str]) -> Grid:
         raise Refusal("unreadable_file", "The file is not text or a workbook; save it as CSV UTF-8 or xlsx.")
     text = str(decoded).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[!?a-zA-Z]+[ >]|%PDF)', text):
-        raise Refusal(
-            "unreadable_file", "The file is JSON, HTML or PDF, not a table; save it as CSV or xlsx."
-        )
+        raise Refusal("unreadable_file", "The file is JSON, HTML or PDF, not a table; save it as CSV or xlsx.")
 
     samples = {separator: _first_rows(text, separator) for separator in _SEPARATORS}
     separator = max(samples, key=lambda separator: _regularity(samples[separator]))
     sample = samples[separator]
+    if _is_one_column(sample):
+        separator = _NO_SEPARATOR
+        sample = _first_rows(text, separator)
     width = max(map(len, sample), default=0)
     check_limit(width, MAX_COLUMNS, "columns")
     position = find_header(sample)
@@ -49,7 +51,7 @@ def read_delimited(data: bytes, as_text: Collection[str]) -> Grid:
     values = [{row[place].strip() for row in below if place < len(row)} for place in range(len(header))]
     shown = [mark for mark in MARKS if any(_shows(mark, column) for column in values)]
     mark: Mark = "," if shown == [","] else "."
-    trusted = shown == [mark] or (not shown and separator == ",")
+    trusted = shown == [mark] or (not shown and (separator == "," or not re.search(r"\.\d{3}", text)))
     plain = [
         place
         for place, column in enumerate(values)
@@ -76,6 +78,14 @@ def _regularity(rows: list[list[str]]) -> tuple[int, int]:
     return max(widths.values(), default=0), -stray_quotes
 
 
+def _is_one_column(rows: list[list[str]]) -> bool:
+    """Whether the separator is only punctuation, as in a list of questions of which some have commas."""
+    splits = [len(row) > 1 for row in rows if any(row)]
+    if not any(splits) or splits[0]:
+        return False
+    return sum(splits) < 2 or sum(splits) < 0.7 * len(splits[splits.index(True) :])
+
+
 def _is_plain(mark: Mark, column: set[str]) -> bool:
     numbers = column.difference(_COMMON_EMPTY)
     return bool(numbers) and all(map(_PLAIN[mark].fullmatch, numbers))
@@ -85,9 +95,7 @@ def _shows(mark: Mark, column: set[str]) -> bool:
     return any(map(_UNMISTAKABLE[mark].fullmatch, column)) and _is_plain(mark, column)
 
 
-def _parse(
-    text: str, separator: str, position: int, width: int, plain: list[int], mark: Mark
-) -> pd.DataFrame:
+def _parse(text: str, separator: str, position: int, width: int, plain: list[int], mark: Mark) -> pd.DataFrame:
     """The rows below the header, indexed by their number in the file."""
     # A first row of our own fixes the width, so that pandas refuses longer rows and pads shorter ones.
     source = io.BytesIO(f"{separator * width}\n{text}".encode())
@@ -105,7 +113,6 @@ def _parse(
             skip_blank_lines=False,
             skipinitialspace=True,
             decimal=mark,
-            float_precision="round_trip",
             low_memory=False,
         )
     except pd.errors.ParserError as error:

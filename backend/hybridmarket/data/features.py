@@ -32,9 +32,7 @@ def schema_of(features: pd.DataFrame) -> dict[str, FeatureKind]:
     return {name: "number" if is_numeric_dtype(features[name]) else "category" for name in features.columns}
 
 
-def conform(
-    items: pd.DataFrame | Sequence[Mapping[str, object]], schema: Mapping[str, FeatureKind]
-) -> pd.DataFrame:
+def conform(items: pd.DataFrame | Sequence[Mapping[str, object]], schema: Mapping[str, FeatureKind]) -> pd.DataFrame:
     """The schema's columns of `items`, in its order, whatever their order, case and padding.
 
     A table must have every column. An item given as a mapping may leave some out, as empty.
@@ -66,10 +64,9 @@ def _frame_of(items: Sequence[Mapping[str, object]], names: list[str]) -> pd.Dat
 
 def _match(given: tuple[str, ...], names: list[str], number: int) -> list[str | None]:
     """Which of an item's keys holds each column. A misspelt key must not pass as an empty value."""
-    spare = {name_key(key): key for key in given}
-    if len(spare) < len(given):
-        raise Refusal("repeated_column", f"Item {number} gives one column twice, spelt in two ways.")
-    keys = [spare.pop(name_key(name), None) for name in names]
+    exact = set(given) & set(names)
+    spare = {name_key(key): key for key in given if key not in exact}
+    keys = [name if name in exact else spare.pop(name_key(name), None) for name in names]
     if all(key is None for key in keys):
         raise Refusal("missing_column", f"Item {number} has none of the model's columns: {listing(names)}.")
     for name, key in zip(names, keys, strict=True):

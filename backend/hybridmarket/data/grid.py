@@ -24,6 +24,5 @@ class Grid:
 def too_many_cells(row: int) -> Refusal:
     return Refusal(
         "too_many_cells",
-        f"Row {row} has more cells than the header has names; put quotes around any value that "
-        "contains the separator.",
+        f"Row {row} has more cells than the header has names; put quotes around any value that contains the separator.",
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median_low
 
 from hybridmarket.data.numerals import is_number
-from hybridmarket.data.words import listing, name_key, spell
+from hybridmarket.data.words import listing, spell, value_key
 from hybridmarket.errors import Refusal
 
 SAMPLE_ROWS = 200
@@ -45,8 +45,7 @@ def _check_is_header(header: Sequence[object], below: Sequence[Sequence[object]]
         return  # Columns may be numbered, or named for years.
     rows = [row for row in below if row != header]
     like_data = sum(
-        is_number(name) or any(place < len(row) and row[place] == name for row in rows)
-        for place, name in names.items()
+        is_number(name) or any(place < len(row) and row[place] == name for row in rows) for place, name in names.items()
     )
     if like_data > len(names) / 2:
         raise Refusal(
@@ -61,7 +60,7 @@ def column_names(header: Sequence[object], places: Sequence[int]) -> list[str]:
     names = [" ".join(spell(header[place]).split()) or f"column {place + 1}" for place in places]
     seen: dict[str, int] = {}
     for place, name in zip(places, names, strict=True):
-        first = seen.setdefault(name_key(name), place)
+        first = seen.setdefault(value_key(name), place)
         if first != place:
             raise Refusal(
                 "repeated_column",

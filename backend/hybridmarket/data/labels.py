@@ -26,9 +26,7 @@ def guess_label(frame: pd.DataFrame) -> str:
         return names[-1]
     two_valued = [name for name in names if _answers(frame[name]).nunique() == 2]
     hint = f"these have two values: {listing(two_valued)}" if two_valued else "no column has just two values"
-    raise Refusal(
-        "no_label", f"Name the label column: the last one, {names[-1]!r}, is not yes or no; {hint}."
-    )
+    raise Refusal("no_label", f"Name the label column: the last one, {names[-1]!r}, is not yes or no; {hint}.")
 
 
 def read_labels(column: pd.Series, positive: str | None, *, need_both: bool) -> tuple[NDArray[np.int8], str]:

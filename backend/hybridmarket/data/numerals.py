@@ -17,9 +17,7 @@ NO_NUMBER = frozenset(
 
 
 def _digits(mark: str, thousands: str) -> re.Pattern[str]:
-    whole = (
-        rf"(?:[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|[1-9]\d?(?:{thousands}\d\d)+{thousands}\d{{3}}|\d+)"
-    )
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|[1-9]\d?(?:{thousands}\d\d)+{thousands}\d{{3}}|\d+)"
     return re.compile(rf"(?:{whole}(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 
 

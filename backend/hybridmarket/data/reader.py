@@ -16,7 +16,7 @@ from hybridmarket.data.words import name_key, spell
 from hybridmarket.data.workbook import OLD_EXCEL_START, ZIP_START, read_workbook
 from hybridmarket.errors import Refusal
 
-_TOTALS = frozenset({"total", "totals", "grand total", "sum", "summe", "gesamt"})
+_TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "summe", "gesamt"})
 
 
 def read_table(source: bytes | Path, text: Collection[str] = ()) -> pd.DataFrame:
@@ -57,10 +57,10 @@ def _data_cells(grid: Grid) -> tuple[pd.DataFrame, list[str]]:
         filled[:, place] &= cells[place].to_numpy() != ""
     overflow = filled[:, len(header) :].any(axis=1)
     if overflow.any():
-        raise too_many_cells(cells.index[overflow.argmax()])
+        raise too_many_cells(cells.index[int(overflow.argmax())])
 
     named = [place for place, name in enumerate(header) if spell(name)]
-    is_data = filled.any(axis=1)
+    is_data = np.count_nonzero(filled, axis=1) > 0
     if set(named) <= set(raw):
         repeats = np.flatnonzero(cells[named[0]].to_numpy() == header[named[0]])
         is_data[repeats] = (cells.iloc[repeats, named] != [header[place] for place in named]).any(axis=1)

@@ -11,15 +11,14 @@ from pydantic import BaseModel
 
 from hybridmarket.data.cells import Cells
 from hybridmarket.data.features import FeatureKind, as_feature
-from hybridmarket.data.words import listing, value_key
+from hybridmarket.data.words import listing, name_key, value_key
 from hybridmarket.errors import Refusal
 
 Role = Literal["label", "id", "group", "feature", "text", "ignored"]
 Kind = Literal["number", "category", "text"]
 
-_ID_NAME = re.compile(
-    r"(?i:(.*[\s_.-])?(id|uuid|guid)|id[\s_.-].*|index|row|#|nr\.?|unnamed: 0)|.*[a-z](Id|ID)"
-)
+_ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid|guid)|id[\s_.-].*|index|row|#|nr\.?|unnamed: 0)|.*[a-z](Id|ID)")
+_TEXT_NAME = re.compile(r"(note|remark|comment|description|question)s?")
 _FEW_VALUES = 20
 
 
@@ -59,9 +58,7 @@ def _mostly_numbers(cells: Cells) -> bool:
     slips = np.isin(cells.codes, cells.words).sum() / (cells.codes >= 0).sum()
     if cells.n_numbers > _FEW_VALUES:
         return bool(slips < 0.05 or (slips < 0.5 and len(cells.words) <= _FEW_VALUES))
-    return cells.n_numbers > 0 and bool(
-        slips < 0.02 or (slips < 0.2 and len(cells.words) == 1 < cells.n_numbers - 4)
-    )
+    return cells.n_numbers > 0 and bool(slips < 0.02 or (slips < 0.2 and len(cells.words) == 1 < cells.n_numbers - 4))
 
 
 def likely_role(column: pd.Series, kind: Kind) -> tuple[Role, str | None]:
@@ -79,11 +76,11 @@ def likely_role(column: pd.Series, kind: Kind) -> tuple[Role, str | None]:
         return "id", "a row number"
     if kind == "text":
         is_code = (
-            column.is_unique
-            and len(present) == len(column)
-            and not present.astype(str).str.contains(r"[\s/]").any()
+            column.is_unique and len(present) == len(column) and not present.astype(str).str.contains(r"[\s/]").any()
         )
         return ("id", "an id") if is_code else ("text", "free text")
+    if kind == "category" and _TEXT_NAME.fullmatch(name_key(column.name)):
+        return "text", "free text"
     return "feature", None
 
 
@@ -132,9 +129,7 @@ def describe_choices(left_out: dict[str, str], give_aways: list[str]) -> list[st
     return notes
 
 
-def select_features(
-    frame: pd.DataFrame, labels: NDArray[np.integer] | None = None
-) -> tuple[pd.DataFrame, list[str]]:
+def select_features(frame: pd.DataFrame, labels: NDArray[np.integer] | None = None) -> tuple[pd.DataFrame, list[str]]:
     """The columns of any frame that bots can learn from, as they see them, and notes for the user."""
     kinds = {name: kind_of(frame[name]) for name in frame.columns}
     reasons = {name: likely_role(frame[name], kind)[1] for name, kind in kinds.items()}
@@ -142,22 +137,14 @@ def select_features(
     if len(left_out) == len(kinds):  # With nothing else to learn from, a run of numbers is no row number.
         left_out = {name: reason for name, reason in left_out.items() if reason != "a row number"}
     features = pd.DataFrame(
-        {
-            name: as_feature(frame[name], feature_kind(kinds[name])).array
-            for name in kinds
-            if name not in left_out
-        },
+        {name: as_feature(frame[name], feature_kind(kinds[name])).array for name in kinds if name not in left_out},
         index=frame.index,
     )
     if features.columns.empty:
         raise no_features()
-    give_aways = (
-        [] if labels is None else [name for name in features.columns if gives_away(features[name], labels)]
-    )
+    give_aways = [] if labels is None else [name for name in features.columns if gives_away(features[name], labels)]
     return features, describe_choices(left_out, give_aways)
 
 
 def no_features() -> Refusal:
-    return Refusal(
-        "no_features", "No column is left to learn from, once the label, ids and free text are set aside."
-    )
+    return Refusal("no_features", "No column is left to learn from, once the label, ids and free text are set aside.")

@@ -10,7 +10,7 @@ import sys
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-UNREADABLE = 3
+UNREADABLE, TOO_LARGE = 3, 4
 
 
 def main(memory_bytes: int) -> None:
@@ -21,14 +21,12 @@ def main(memory_bytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
-        names = [
-            sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
-        ]
+        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         rows = sheet.to_python()
-    except (CalamineError, ValueError):
-        sys.exit(UNREADABLE)
+    except (CalamineError, ValueError) as error:
+        sys.exit(TOO_LARGE if "limit exceeded" in str(error) else UNREADABLE)
     others = [other.name for other in sheets if other is not sheet and other.height]
     pickle.dump((sheet.name, others, sheet.start or (0, 0), rows), sys.stdout.buffer)
 

@@ -35,8 +35,8 @@ def value_key(value: object) -> str:
 
 
 def name_key(name: object) -> str:
-    """A column's name, such that "Pub Year" and "pub_year" are the same."""
-    return re.sub(r"[\s_]+", " ", value_key(name)).strip()
+    """A column's name, such that "Pub Year", "pubYear" and "pub_year" are the same."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(r"[\s_]+", " ", value_key(name)))
 
 
 def yes_no(value: object) -> bool | None:
@@ -61,6 +61,4 @@ def find_column(names: Iterable[str], wanted: str) -> str:
     for name in names:
         if name_key(name) == key:
             return name
-    raise Refusal(
-        "unknown_column", f"There is no column {listing([wanted])}; the table has {listing(names, 30)}."
-    )
+    raise Refusal("unknown_column", f"There is no column {listing([wanted])}; the table has {listing(names, 30)}.")

@@ -1,0 +1,17 @@
+import pytest
+
+from hybridmarket.data import read_beliefs
+from hybridmarket.errors import Refusal
+
+
+def test_the_last_word_stands_and_unnamed_people_stay_apart():
+    content = b"Probability;item;person_id\n0,2;007;1\n70%;007;1\n;007;2\n0;8;\n1;8;\n"
+    beliefs = read_beliefs(content, "Item")
+    assert beliefs["item_id"].tolist() == ["007", "8", "8"]
+    assert beliefs["probability"].tolist() == [0.7, 0, 1]
+    assert beliefs["person_id"].nunique() == 3
+
+
+def test_a_probability_out_of_range_is_named():
+    with pytest.raises(Refusal, match="Row 3, column 'probability': '70' is not a probability"):
+        read_beliefs(b"id,person_id,probability\na,b,0.5\na,c,70\n", "id")
