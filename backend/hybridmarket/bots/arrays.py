@@ -1,0 +1,41 @@
+"""Array types, and the checks that arrays from a model file pass before anything computes with them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise ValueError(fault)
+
+
+def require_array(array: NDArray[Any], dtype: type, *shape: int | None) -> None:
+    """Require this type, this shape (None for any length) and finite values."""
+    fits = array.ndim == len(shape) and all(
+        wanted in (None, length) for wanted, length in zip(shape, array.shape, strict=True)
+    )
+    require(fits and array.dtype == dtype, "an array has the wrong type or shape")
+    require(np.isfinite(array).all(), "an array holds a value that is not finite")
+
+
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 0.5 + 0.5 * np.tanh(0.5 * logits)
+    return probabilities
+
+
+def logit(probabilities: Floats, margin: float = 1e-3) -> Floats:
+    """The log odds, of probabilities kept `margin` away from 0 and 1."""
+    kept = np.clip(probabilities, margin, 1 - margin)
+    logits: Floats = np.log(kept / (1 - kept))
+    return logits
+
+
+def logistic_loss(labels: Floats, logits: Floats) -> Floats:
+    """Each item's negative log likelihood; labels may lie between 0 and 1."""
+    losses: Floats = np.logaddexp(0, logits) - labels * logits
+    return losses

@@ -1,0 +1,74 @@
+"""A trained population of bots, with all that it needs to forecast new items."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hybridmarket.bots.arrays import Floats
+from hybridmarket.bots.cases import Cases
+from hybridmarket.bots.ellipsoids import Ellipsoids
+from hybridmarket.bots.encoder import Encoder
+from hybridmarket.bots.ensemble import Ensemble
+from hybridmarket.bots.likeness import Likeness
+from hybridmarket.bots.progress import Progress, stage
+from hybridmarket.engine import Bots, MarketSettings, Preset, forecast
+
+Items = pd.DataFrame | list[dict[str, Any]]
+"""Columns are matched by name, whatever their order, case and padding. Other columns are ignored."""
+
+_NUMBERS_AT_ONCE = 2**21
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    settings: MarketSettings
+    encoder: Encoder
+    population: Ensemble | Ellipsoids
+    cases: Cases
+    rows: int
+    """How many rows it was trained on."""
+    seed: int
+
+    @property
+    def preset(self) -> Preset:
+        return "balanced" if isinstance(self.population, Ensemble) else "paper"
+
+    @property
+    def features(self) -> list[str]:
+        return [column.name for column in self.encoder.columns]
+
+    @property
+    def money(self) -> dict[str, float]:
+        """Each species' share of the bots' money."""
+        if isinstance(self.population, Ellipsoids):
+            return {"ellipsoids": 1.0}
+        return {species.name: species.money for species in self.population.species}
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self.encoder, self.cases)
+
+    def bots(self, items: Items) -> Bots:
+        """What the bots think of each item: a batch, from which markets open."""
+        return self.population.bots(self.encoder.transform(items))
+
+    def predict(self, items: Items, progress: Progress | None = None) -> Floats:
+        """The closing price of each item's market, with only bots in it. NaN where none traded."""
+        return self.in_blocks(self.closing_prices, self.encoder.cells(self.encoder.conform(items)), progress)
+
+    def closing_prices(self, bots: Bots) -> Floats:
+        return forecast(self.settings, bots, self.seed).probabilities
+
+    def in_blocks(self, judge: Callable[[Bots], Floats], cells: Floats, progress: Progress | None = None) -> Floats:
+        """One number for each row of `cells`, in bounded memory."""
+        size = int(np.clip(_NUMBERS_AT_ONCE // (self.population.count + len(self.encoder.owners)), 1, 4096))
+        results = np.empty(len(cells))
+        for first in range(0, len(cells), size):
+            block = slice(first, first + size)
+            results[block] = judge(self.population.bots(self.encoder.inputs(cells[block])))
+            stage(progress)(min(1, block.stop / len(cells)))
+        return results

@@ -1,0 +1,52 @@
+"""Training an ensemble: every species learns on the same folds, and is paid by how it does out of fold."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import cycle
+
+import numpy as np
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+from hybridmarket.bots.arrays import Floats, Ints
+from hybridmarket.bots.ensemble import Ensemble, Species
+from hybridmarket.bots.money import share_money
+from hybridmarket.bots.progress import Progress, stage
+from hybridmarket.bots.species.boosting import learn_boosting
+from hybridmarket.bots.species.forest import learn_forest, relevance
+from hybridmarket.bots.species.growing import bin_inputs
+from hybridmarket.bots.species.kernel import learn_kernel
+from hybridmarket.bots.species.lesson import Bot, Learner, Lesson, Part
+from hybridmarket.bots.species.linear import learn_linear
+
+LEARNERS: dict[str, Learner] = {
+    "logistic regression": learn_linear,
+    "extra trees": learn_forest,
+    "boosted trees": partial(learn_boosting, depth=4),
+    "Gaussian process": learn_kernel,
+}
+
+
+def train_ensemble(
+    inputs: Floats, labels: Floats, fold: Ints, learners: Mapping[str, Learner], seed: int, progress: Progress
+) -> tuple[Ensemble, Floats]:
+    """The ensemble, and each input's relevance. The result does not depend on the number of cores."""
+    bins, edges = bin_inputs(inputs)
+
+    def prepare(number: int) -> Part:
+        rows, random = np.flatnonzero(fold != number), np.random.default_rng([seed, number])
+        return Part(rows, np.flatnonzero(fold == number), random, relevance(bins, labels, rows, random))
+
+    bots: dict[str, list[Bot]] = {}
+    logits = np.empty((len(labels), len(learners)))
+    # Bots train side by side; threads within each one's small matrix products would only get in the way.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(cpu_count()) as pool:
+        parts = list(pool.map(prepare, range(fold.max() + 1)))
+        for number, (name, learn) in enumerate(learners.items()):
+            bots[name] = learn(Lesson(inputs, labels, bins, edges, parts, pool, stage(progress, number, len(learners))))
+            for part, bot in zip(parts, cycle(bots[name])):
+                logits[part.held_out, number] = bot.logits(inputs[part.held_out])
+        terms = zip(*(each.tolist() for each in share_money(logits, labels)), strict=True)
+    species = [Species(name, bots[name], *own) for name, own in zip(bots, terms, strict=True)]
+    return Ensemble(species), np.mean([part.relevance for part in parts], axis=0)

@@ -1,0 +1,79 @@
+"""A Gaussian-process classifier on a few hundred landmark rows: smooth, curved boundaries."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cholesky, lapack
+
+from hybridmarket.bots.arrays import Floats, Ints, require, require_array
+from hybridmarket.bots.species.lesson import Bot, Lesson, Part
+from hybridmarket.bots.species.logistic import fit_logistic
+
+MAX_LANDMARKS = 400
+MAX_INPUTS = 300
+MAX_ROWS = 30_000
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """Log odds = intercept + Σ weight / (1 + |inputs[used] · scales - landmark|²)."""
+
+    used: Ints
+    scales: Floats
+    landmarks: Floats
+    weights: Floats
+    intercept: Floats
+
+    def logits(self, inputs: Floats) -> Floats:
+        points = inputs[:, self.used] * self.scales
+        blocks = (points[first : first + 256] for first in range(0, len(points), 256))
+        sums = [_closeness(block, self.landmarks) @ self.weights for block in blocks]
+        return np.concatenate(sums) + self.intercept
+
+    def check(self, width: int) -> None:
+        require_array(self.used, np.int64, None)
+        require(((self.used >= 0) & (self.used < width)).all(), "a kernel asks for an unknown input")
+        require_array(self.scales, np.float64, len(self.used))
+        require_array(self.landmarks, np.float32, None, len(self.used))
+        require_array(self.weights, np.float64, len(self.landmarks))
+        require_array(self.intercept, np.float64)
+
+
+def learn_kernel(lesson: Lesson, power=0.5, floor=0.1, reach=2.0, marks=MAX_LANDMARKS, hard=True) -> list[Bot]:
+    def learn(part: Part) -> Bot:
+        rows = part.random.permutation(part.rows)[:MAX_ROWS]
+        labels = lesson.labels[rows]
+        used = np.sort(np.argsort(part.relevance)[-MAX_INPUTS:])
+        scales = (part.relevance[used] + floor) ** power
+        points = lesson.inputs[np.ix_(rows, used)]
+        scales /= np.sqrt(reach * 2 * (points.var(axis=0) @ scales**2) + 1e-9)
+        points = (points * scales).astype(np.float32)
+        landmarks = points[:marks]
+        if hard and len(rows) > marks:
+            weights, intercept = _fit(points, labels, points[: marks // 4])
+            p = 1 / (1 + np.exp(-(_closeness(points, points[: marks // 4]) @ weights + intercept)))
+            e = np.abs(labels - p)
+            e = e + 0.2 * e.mean() + 1e-9
+            landmarks = points[part.random.choice(len(rows), marks, replace=False, p=e / e.sum())]
+        weights, intercept = _fit(points, labels, landmarks)
+        return Kernel(used, scales, landmarks, weights, np.array(intercept))
+
+    return lesson.each(learn)
+
+
+def _fit(points: Floats, labels: Floats, landmarks: Floats) -> tuple[Floats, float]:
+    """Nyström's method: in terms whitened by the landmarks' own kernel, the prior is a plain ridge."""
+    among = _closeness(landmarks.astype(float), landmarks) + 1e-4 * np.eye(len(landmarks))
+    whiten = lapack.dtrtri(cholesky(among, lower=True), lower=True)[0].T
+    weights, intercept = fit_logistic(_closeness(points, landmarks) @ whiten.astype(np.float32), labels)
+    return whiten @ weights, intercept
+
+
+def _closeness(points: Floats, landmarks: Floats) -> Floats:
+    """1 / (1 + squared distance): a blend of Gaussian kernels of many widths, so no width needs tuning."""
+    marks = landmarks.astype(points.dtype)
+    squares = points @ (-2 * marks.T)
+    squares += np.square(points).sum(axis=1, keepdims=True)
+    squares += 1 + np.square(marks).sum(axis=1)
+    closeness: Floats = np.reciprocal(squares, out=squares)
+    return closeness

@@ -1,0 +1,152 @@
+"""`train`, `predict` and `evaluate`: bots without a server."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hybridmarket.cli.options import (
+    Data,
+    Features,
+    Group,
+    Id,
+    Ignore,
+    Json,
+    Label,
+    Positive,
+    Preset,
+    Seed,
+    names,
+    progress_bar,
+    read_dataset,
+)
+from hybridmarket.errors import Refusal
+
+Forecasts = Annotated[
+    str | None, typer.Option(metavar="A,B", help="Columns of outside probabilities, each of which trades as a bot.")
+]
+
+
+def train(
+    data: Data,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
+    label: Label = None,
+    positive: Positive = None,
+    features: Features = None,
+    ignore: Ignore = None,
+    id: Id = None,
+    group: Group = None,
+    forecasts: Forecasts = None,
+    preset: Preset = "balanced",
+    seed: Seed = 0,
+) -> None:
+    """Train bots on a labelled table, and save them."""
+    from hybridmarket.bots import training
+    from hybridmarket.bots.files import dump_model
+
+    if out.is_dir() or not out.parent.is_dir():
+        raise Refusal("bad_path", f"--out must name a file in a folder that exists, not {out}.")
+    if out.exists() and Path(data).exists() and out.samefile(data):
+        raise Refusal("bad_path", "--out names the table itself, which the model would overwrite.")
+    dataset = read_dataset(data, label, positive, features, ignore, id, group)
+    with progress_bar("Training") as progress:
+        model = training.train(
+            dataset.features,
+            dataset.labels,
+            preset=preset,
+            seed=seed,
+            groups=dataset.groups,
+            forecasts=names(forecasts),
+            progress=progress,
+        )
+    out.write_bytes(dump_model(model))
+    money = ", ".join(f"{name} {share:.0%}" for name, share in model.money.items())
+    typer.echo(f"Trained {model.population.count:,} bots on {model.rows:,} rows. Their money: {money}.", err=True)
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file that `train` wrote.")],
+    data: Data,
+    id: Id = None,
+    by_doubt: Annotated[bool, typer.Option("--by-doubt", help="Put the most doubted rows first.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Add the reasons, and a flag on unusual rows.")] = False,
+    # The model has settled these already. They are taken so that one set of options serves every command.
+    label: Label = None,
+    positive: Positive = None,
+    features: Features = None,
+    ignore: Ignore = None,
+    group: Group = None,
+    preset: Preset = "balanced",
+    seed: Seed = 0,
+) -> None:
+    """Forecast each row of a table, as CSV. The model decides the columns and the preset."""
+    import numpy as np
+
+    from hybridmarket.bots import explanation
+    from hybridmarket.bots.doubt import doubt
+    from hybridmarket.bots.files import load_model
+    from hybridmarket.data import csv_chunks, find_column, open_table
+
+    bots = load_model(model.read_bytes())
+    categories = [column.name for column in bots.encoder.columns if column.kind == "category"]
+    table = open_table(data, text=categories + ([id] if id else []))
+    columns: dict[str, list[object]] = {}
+    if id:
+        name = find_column(list(table.columns), id)
+        columns[name] = table[name].tolist()
+    elif by_doubt:
+        columns["row"] = table.index.tolist()
+    with progress_bar("Forecasting") as progress:
+        probabilities = bots.predict(table, None if explain else progress)
+        explained = explanation.explain(bots, table, progress=progress) if explain else []
+    doubts = doubt(probabilities)
+    columns |= {"probability": probabilities.round(6).tolist(), "doubt": doubts.round(6).tolist()}
+    if explain:
+        columns["unusual"] = ["yes" if each.unusual else "no" for each in explained]
+        columns["reasons"] = [
+            "; ".join(f"{reason.feature} {reason.value or 'empty'}: {reason.effect:+}" for reason in each.reasons)
+            for each in explained
+        ]
+    rows = list(zip(*columns.values(), strict=True))
+    order = np.argsort(-doubts, kind="stable") if by_doubt else range(len(rows))
+    sys.stdout.buffer.writelines(csv_chunks(list(columns), (rows[row] for row in order)))
+
+
+def evaluate(
+    data: Data,
+    label: Label = None,
+    positive: Positive = None,
+    features: Features = None,
+    ignore: Ignore = None,
+    id: Id = None,
+    group: Group = None,
+    forecasts: Forecasts = None,
+    preset: Preset = "balanced",
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Score bots on a labelled table, by 5-fold cross-validation."""
+    import json
+
+    from hybridmarket.bots.validation import cross_validate
+
+    dataset = read_dataset(data, label, positive, features, ignore, id, group)
+    with progress_bar("Cross-validating") as progress:
+        evaluation = cross_validate(
+            dataset.features,
+            dataset.labels,
+            preset=preset,
+            seed=seed,
+            groups=dataset.groups,
+            forecasts=names(forecasts),
+            progress=progress,
+        )
+    if as_json:
+        print(json.dumps(evaluation.metrics.model_dump() | evaluation.model_dump(exclude={"metrics"})))
+        return
+    for name, value in evaluation.metrics.model_dump(exclude={"items"}).items():
+        print(f"{name:<10}{'none' if value is None else f'{value:.4f}'}")
+    print("\nsent to people  doubt above  bots' accuracy on the rest")
+    for point in evaluation.referral[:-1:2]:
+        print(f"{point.share_sent:>14.0%}  {point.doubt_above:>11.2f}  {point.bots_accuracy:>26.4f}")

@@ -1,0 +1,79 @@
+"""The options that every command reading a table takes, and its notes and progress on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from hybridmarket.data import Dataset
+
+Data = Annotated[str, typer.Argument(metavar="DATA", help="A CSV, TSV or xlsx file, or a catalogue name.")]
+Label = Annotated[str | None, typer.Option("--label", metavar="COLUMN", help="The outcome to forecast.")]
+Positive = Annotated[str | None, typer.Option("--positive", metavar="VALUE", help="The label that means yes.")]
+Features = Annotated[str | None, typer.Option("--features", metavar="A,B", help="Use only these columns.")]
+Ignore = Annotated[str | None, typer.Option("--ignore", metavar="A,B", help="Leave these columns out.")]
+Id = Annotated[str | None, typer.Option("--id", metavar="COLUMN", help="The column that names each row.")]
+Group = Annotated[str | None, typer.Option("--group", metavar="COLUMN", help="Rows that share this stay in one fold.")]
+Preset = Annotated[
+    Literal["balanced", "paper"], typer.Option("--preset", help="The kind of bots and the market's rules.")
+]
+Seed = Annotated[
+    int, typer.Option("--seed", metavar="N", min=0, max=2**32 - 1, help="The same seed gives the same result.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def names(option: str | None) -> list[str]:
+    """The names in an `A,B` option."""
+    return [name.strip() for name in (option or "").split(",") if name.strip()]
+
+
+def read_dataset(
+    data: str,
+    label: str | None,
+    positive: str | None,
+    features: str | None,
+    ignore: str | None,
+    id: str | None,
+    group: str | None,
+) -> "Dataset":
+    from hybridmarket.data import load_dataset
+
+    dataset = load_dataset(
+        data,
+        label=label,
+        positive=positive,
+        features=names(features) or None,
+        ignore=names(ignore),
+        id=id,
+        group=group,
+    )
+    for note in dataset.notes:
+        typer.echo(note, err=True)
+    return dataset
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the fraction done. A terminal gets a bar, a log a line every few seconds."""
+    from time import monotonic
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+        task = bar.add_task(title, total=1)
+        start = monotonic()
+        next_line = start + 2
+
+        def report(done: float) -> None:
+            nonlocal next_line
+            bar.update(task, completed=done)
+            if not console.is_terminal and (now := monotonic()) >= next_line and 0 < done < 1:
+                typer.echo(f"{title}: {done:.0%}, about {(now - start) * (1 / done - 1):.0f} s left", err=True)
+                next_line = now + 5
+
+        yield report
