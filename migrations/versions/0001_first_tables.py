@@ -147,7 +147,7 @@ def upgrade() -> None:
         sa.Column("hold_out", sa.Double(), nullable=False),
         sa.Column("study_ids", sa.JSON(), nullable=False),
         sa.Column("report", sa.JSON(), nullable=True),
-        sa.Column("held_out_rows", sa.JSON(), nullable=True),
+        sa.Column("unseen_rows", sa.JSON(), nullable=True),
         sa.Column("file", sa.LargeBinary(), nullable=True),
         sa.ForeignKeyConstraint(["dataset_id"], ["datasets.id"], name=op.f("fk_models_dataset_id")),
         sa.ForeignKeyConstraint(["id"], ["jobs.id"], name=op.f("fk_models_id"), ondelete="CASCADE"),
@@ -288,6 +288,7 @@ def upgrade() -> None:
         sa.Column("rehearsal_of", sa.String(length=64), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("paused", sa.Boolean(), nullable=False),
         sa.Column("closed_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["model_id"], ["models.id"], name=op.f("fk_studies_model_id")),
         sa.ForeignKeyConstraint(
@@ -298,20 +299,6 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("studies", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_studies_model_id"), ["model_id"], unique=False)
-
-    op.create_table(
-        "announcements",
-        sa.Column("id", sa.String(length=64), nullable=False),
-        sa.Column("study_id", sa.String(length=64), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
-        sa.Column("sent_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["study_id"], ["studies.id"], name=op.f("fk_announcements_study_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_announcements")),
-    )
-    with op.batch_alter_table("announcements", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_announcements_study_id"), ["study_id"], unique=False)
 
     op.create_table(
         "consent_forms",
@@ -336,7 +323,7 @@ def upgrade() -> None:
         sa.Column("links", sa.JSON(), nullable=False),
         sa.Column("features", sa.JSON(), nullable=False),
         sa.Column("label", sa.Boolean(), nullable=True),
-        sa.Column("bots_forecast", sa.Float(), nullable=True),
+        sa.Column("bots_forecast", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_items_study_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_items")),
         sa.UniqueConstraint("study_id", "name", name=op.f("uq_items_study_id_name")),
@@ -434,7 +421,7 @@ def upgrade() -> None:
         "practice_answers",
         sa.Column("participant_id", sa.String(length=64), nullable=False),
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("probability", sa.Float(), nullable=False),
+        sa.Column("probability", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
             ["participant_id"], ["participants.id"], name=op.f("fk_practice_answers_participant_id"), ondelete="CASCADE"
         ),
