@@ -1,0 +1,1 @@
+"""The web application: thin routes, the socket protocol and sign-in."""

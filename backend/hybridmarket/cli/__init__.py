@@ -1,0 +1,44 @@
+"""The `hybridmarket` command. Its commands import what they need when they run, so `--help` is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from hybridmarket import __version__
+from hybridmarket.cli import models, serve
+from hybridmarket.errors import Refusal
+
+COMMANDS = {
+    "Run markets": (serve.serve, serve.admin_link),
+    "Train and use bots": (models.train, models.predict, models.evaluate),
+}
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for panel, commands in COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Prediction markets in which trained bots and people forecast together."""
+
+
+def main() -> None:
+    try:
+        app()
+    except Refusal as refusal:
+        sys.exit(refusal.message)
+    except OSError as error:
+        sys.exit(f"{error.strerror}: {error.filename}." if error.filename else f"{error}.")

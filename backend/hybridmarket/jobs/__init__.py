@@ -1,0 +1,1 @@
+"""Training and simulations, run outside the serving process."""

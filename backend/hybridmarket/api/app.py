@@ -1,0 +1,79 @@
+"""Builds the application from its settings. Nothing connects or starts until it is served."""
+
+import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from importlib import import_module
+
+from fastapi import FastAPI
+from prometheus_client import CollectorRegistry
+from starlette.middleware import Middleware
+
+from hybridmarket import __version__
+from hybridmarket.api import health, routes, socket
+from hybridmarket.api.audit import Audit
+from hybridmarket.api.browser_safety import BrowserSafety
+from hybridmarket.api.errors import handle_errors
+from hybridmarket.api.limits import BodyLimits
+from hybridmarket.api.metrics import Measure
+from hybridmarket.api.passwords import PasswordChecker
+from hybridmarket.api.screens import screens
+from hybridmarket.jobs.runner import JobRunner
+from hybridmarket.live.exchange import Exchange
+from hybridmarket.schemas import Problem
+from hybridmarket.settings import Settings
+from hybridmarket.store import Database, accounts
+
+PREFIX = "/api/v1"
+
+
+def create_app(settings: Settings) -> FastAPI:
+    database = Database(settings.database)
+    exchange = Exchange(database)
+    jobs = JobRunner(settings, database)
+    metrics = CollectorRegistry()
+    metrics.register(exchange.metrics)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with closing(database):
+            database.migrate()
+            async with exchange.running():
+                with database.write() as connection:
+                    accounts.add_operator(connection)
+                with jobs.running():
+                    yield
+
+    app = FastAPI(
+        title="hybridmarket",
+        version=__version__,
+        description="Send an admin's API token or a participant's token as `Authorization: Bearer TOKEN`.",
+        openapi_url=f"{PREFIX}/openapi.json",
+        docs_url=None,  # Its pages load scripts from another site.
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        responses={"4XX": {"model": Problem, "description": "Refused; nothing has changed."}},
+        webhooks=socket.documentation,
+        lifespan=lifespan,
+        middleware=[
+            Middleware(Measure, metrics),
+            Middleware(BrowserSafety, settings),
+            Middleware(BodyLimits, settings),
+            Middleware(Audit, database),
+        ],
+    )
+    app.state.settings = settings
+    app.state.database = database
+    app.state.exchange = exchange
+    app.state.jobs = jobs
+    app.state.metrics = metrics
+    app.state.passwords = PasswordChecker()
+
+    handle_errors(app)
+    app.include_router(health.router)
+    app.include_router(socket.router, prefix=PREFIX)
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.include_router(import_module(f"{routes.__name__}.{module.name}").router, prefix=PREFIX)
+    app.router.default = screens
+    return app

@@ -1,0 +1,82 @@
+"""Every failure leaves the server as `{code, message}`."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.requests import HTTPConnection
+from fastapi.responses import JSONResponse
+from sqlalchemy import exc as database_errors
+from starlette.exceptions import HTTPException
+
+from hybridmarket.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+_MOST_CAUSES = 3
+_HTTP_SENTENCES = {404: "There is nothing at this address.", 405: "This address does not take that method."}
+
+
+def problem(status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    if status == HTTPStatus.UNAUTHORIZED:
+        headers = {"WWW-Authenticate": "Bearer"}
+    return JSONResponse({"code": code, "message": message}, status, headers)
+
+
+def refuse(refusal: Refusal) -> JSONResponse:
+    return problem(refusal.status, refusal.code, refusal.message)
+
+
+def describe(errors: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's list of errors as one sentence that names the fields."""
+    causes = [_cause(error) for error in errors[:_MOST_CAUSES]]
+    if len(errors) > _MOST_CAUSES:
+        causes.append(f"and {len(errors) - _MOST_CAUSES} more")
+    sentence = "; ".join(causes)
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _cause(error: Mapping[str, Any]) -> str:
+    if error["type"] == "json_invalid":
+        return f"the body is not valid JSON ({error['ctx']['error'].lower()} at character {error['loc'][-1]})"
+    path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"][1:])
+    subject = f"'{path.removeprefix('.')[:100]}'" if path else "the body"
+    if not path and isinstance(error.get("input"), bytes):
+        return "the body must be sent with the header Content-Type: application/json"
+    if error["type"] == "missing":
+        return f"{subject} is required"
+    if error["type"] == "extra_forbidden":
+        return f"{subject} is not a known field"
+    reason: str = error["msg"].removeprefix("Value error, ").rstrip(".")
+    noun, _, predicate = reason.partition(" should ")
+    if predicate and " " not in noun:
+        return f"{subject} should {predicate}"
+    return f"{subject} is not valid: {reason}" if path else reason
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def refused(_: HTTPConnection, refusal: Refusal) -> JSONResponse:
+        return refuse(refusal)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: HTTPConnection, error: RequestValidationError) -> JSONResponse:
+        return problem(422, "invalid_request", describe(error.errors()))
+
+    @app.exception_handler(HTTPException)
+    async def unroutable(_: HTTPConnection, error: HTTPException) -> JSONResponse:
+        message = _HTTP_SENTENCES.get(error.status_code, f"{error.detail.rstrip('.')}.")
+        return problem(error.status_code, HTTPStatus(error.status_code).name.lower(), message, error.headers)
+
+    @app.exception_handler(database_errors.OperationalError)
+    @app.exception_handler(database_errors.TimeoutError)
+    async def unavailable(_: HTTPConnection, error: Exception) -> JSONResponse:
+        log.error("database unavailable", exc_info=error)
+        return problem(503, "unavailable", "The database is not answering; try again in a moment.")
+
+    @app.exception_handler(Exception)
+    async def crashed(_: HTTPConnection, error: Exception) -> JSONResponse:
+        return problem(500, "server_fault", "The server met a fault of its own, and has logged it.")

@@ -1,0 +1,113 @@
+"""Admins, their API tokens and the log of what they did. All admins have the same rights."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+from sqlalchemy import select
+
+from hybridmarket.api.access import Admin
+from hybridmarket.api.dependencies import Config, Db
+from hybridmarket.errors import Conflict, NotFound
+from hybridmarket.schemas import Body, Name, Reply
+from hybridmarket.settings import Settings
+from hybridmarket.store import Database, accounts
+from hybridmarket.store.tables.accounts import admins, audit_log, credentials
+
+router = APIRouter(tags=["admins"])
+
+
+class AdminRow(Reply):
+    id: str
+    name: str
+    created_at: datetime
+
+
+class AdminInvitation(Reply):
+    link: str = Field(description="It works once, within a week.")
+
+
+class NewToken(Body):
+    label: Name
+
+
+class IssuedToken(Reply):
+    id: str
+    token: str = Field(description="Only its hash is stored, so this is the one time that it is shown.")
+
+
+class TokenRow(Reply):
+    id: str
+    label: str
+    admin: str
+    created_at: datetime
+    last_used_at: datetime | None
+
+
+class AuditEntry(Reply):
+    id: int
+    at: datetime
+    admin: str
+    token: str | None = Field(description="The label of the API token, if one was used.")
+    action: str
+    path: str
+
+
+def invitation_link(settings: Settings, db: Database, sender_id: str | None) -> str:
+    """A one-time link to become an admin. Its secret is in the fragment, which browsers never send."""
+    with db.write() as connection:
+        return f"{settings.address}/admin/setup#{accounts.issue(connection, 'invitation', sender_id).secret}"
+
+
+@router.get("/admins")
+def list_admins(_: Admin, db: Db) -> list[AdminRow]:
+    with db.read() as connection:
+        return [AdminRow.model_validate(row) for row in accounts.people(connection)]
+
+
+@router.post("/admins/invitations")
+def invite_admin(admin: Admin, settings: Config, db: Db) -> AdminInvitation:
+    return AdminInvitation(link=invitation_link(settings, db, admin.id))
+
+
+@router.delete("/admins/{admin_id}", status_code=204)
+def remove_admin(admin: Admin, admin_id: str, db: Db) -> None:
+    if admin_id == admin.id:
+        raise Conflict("own_account", "You cannot remove yourself; ask another admin.")
+    with db.write() as connection:
+        accounts.remove_admin(connection, admin_id)
+
+
+@router.get("/tokens")
+def list_tokens(_: Admin, db: Db) -> list[TokenRow]:
+    query = select(credentials, admins.c.name.label("admin")).join(admins).where(credentials.c.kind == "token")
+    with db.read() as connection:
+        return [TokenRow.model_validate(row) for row in connection.execute(query.order_by(credentials.c.created_at))]
+
+
+@router.post("/tokens")
+def create_token(admin: Admin, body: NewToken, db: Db) -> IssuedToken:
+    with db.write() as connection:
+        issued = accounts.issue(connection, "token", admin.id, body.label)
+    return IssuedToken(id=issued.id, token=issued.secret)
+
+
+@router.delete("/tokens/{token_id}", status_code=204)
+def revoke_token(_: Admin, token_id: str, db: Db) -> None:
+    with db.write() as connection:
+        if not accounts.revoke(connection, "token", credentials.c.id == token_id):
+            raise NotFound("unknown_token", "There is no such token.")
+
+
+@router.get("/audit")
+def read_audit_log(
+    _: Admin,
+    db: Db,
+    before: Annotated[int, Query(ge=0, lt=2**31, description="The last id of the page before.")] = 2**31 - 1,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+) -> list[AuditEntry]:
+    """Admins' changes and downloads, newest first."""
+    query = select(audit_log).where(audit_log.c.id < before).order_by(audit_log.c.id.desc()).limit(limit)
+    with db.read() as connection:
+        return [AuditEntry.model_validate(row) for row in connection.execute(query)]

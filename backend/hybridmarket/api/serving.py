@@ -1,0 +1,78 @@
+"""Runs the application under uvicorn."""
+
+import errno
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+
+import uvicorn
+from fastapi import FastAPI
+
+from hybridmarket.errors import Refusal
+from hybridmarket.settings import Settings
+
+_BACKLOG = 4096
+_OPEN_FILES = 65_536
+
+
+class Server(uvicorn.Server):
+    """Holds `while_ready` open for as long as it takes orders.
+
+    It runs the application's lifespan itself, because uvicorn would turn a refusal to start into a traceback.
+    """
+
+    def __init__(self, app: FastAPI, while_ready: Callable[[], AbstractContextManager[object]] = nullcontext) -> None:
+        settings: Settings = app.state.settings
+        super().__init__(
+            uvicorn.Config(
+                app,
+                lifespan="off",
+                log_config=None,
+                access_log=False,  # It would hold visitors' addresses.
+                server_header=False,
+                forwarded_allow_ips=settings.trusted_proxies,
+                backlog=_BACKLOG,
+                timeout_keep_alive=75,  # Longer than a proxy's, so the proxy never reuses a closed connection.
+                timeout_graceful_shutdown=5,
+                ws_max_size=settings.max_frame_bytes,
+                ws_per_message_deflate=False,  # Compressing a small frame costs more than sending it.
+            )
+        )
+        self._app = app
+        self._settings = settings
+        self._while_ready = while_ready
+
+    async def _serve(self, sockets: list[socket.socket] | None = None) -> None:
+        _allow_many_sockets()
+        with _bind(self._settings.host, self._settings.port) as listener:
+            async with self._app.router.lifespan_context(self._app):
+                listener.listen(_BACKLOG)
+                with self._while_ready():
+                    await super()._serve([listener])
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Claim the port before the slow part of starting. Connections are refused until the server is ready."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    if sys.platform != "win32":  # There it would let two servers share a port.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        if error.errno == errno.EADDRINUSE:
+            raise Refusal("port_in_use", f"Port {port} is in use; choose another with --port.") from None
+        raise Refusal("cannot_listen", f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+    return listener
+
+
+def _allow_many_sockets() -> None:
+    """Shells often start with room for only 256 or 1,024 open files."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+        with suppress(ValueError):  # macOS has a lower ceiling than it reports.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

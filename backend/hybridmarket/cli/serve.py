@@ -1,0 +1,81 @@
+"""Starting the server, and getting into it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hybridmarket.errors import Refusal
+
+if TYPE_CHECKING:
+    from hybridmarket.settings import Settings
+
+Host = Annotated[
+    str | None, typer.Option(help="Address to listen on; 0.0.0.0 lets other devices in.", show_default="127.0.0.1")
+]
+Port = Annotated[int | None, typer.Option(help="Port to listen on.", show_default="8000")]
+PublicUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="The address that people use, for links and QR codes.")
+]
+DataDir = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", file_okay=False, help="Where the database is kept.", show_default="your data folder"),
+]
+
+
+def load_settings(**options: Any) -> "Settings":
+    """The environment's settings, under the options that were given."""
+    from pydantic import ValidationError
+
+    from hybridmarket.settings import Settings
+
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        raise Refusal("bad_setting", f"The setting {first['loc'][0]} {reason}.") from None
+
+
+def serve(host: Host = None, port: Port = None, public_url: PublicUrl = None, data_dir: DataDir = None) -> None:
+    """Run the server."""
+    settings = load_settings(host=host, port=port, public_url=public_url, data_dir=data_dir)
+
+    from hybridmarket.api.app import create_app
+    from hybridmarket.api.logs import configure_logs
+    from hybridmarket.api.routes.admins import invitation_link
+    from hybridmarket.api.serving import Server
+    from hybridmarket.store import accounts
+
+    configure_logs(settings.log_level)
+    app = create_app(settings)
+    database = app.state.database
+
+    @contextmanager
+    def announce() -> Iterator[None]:
+        print(f"Serving from {database.file or 'PostgreSQL'}. Stop with Ctrl-C.", file=sys.stderr)
+        with database.read() as connection:
+            has_admin = bool(accounts.people(connection))
+        if has_admin:
+            print(f"Admin: {settings.address}/admin", flush=True)
+        else:
+            print(f"Create the first admin (works once): {invitation_link(settings, database, None)}", flush=True)
+        yield
+
+    Server(app, announce).run()
+
+
+def admin_link(port: Port = None, public_url: PublicUrl = None, data_dir: DataDir = None) -> None:
+    """Print a one-time link that adds an admin, or resets a forgotten password."""
+    settings = load_settings(port=port, public_url=public_url, data_dir=data_dir)
+
+    from hybridmarket.api.routes.admins import invitation_link
+    from hybridmarket.store import Database
+
+    with closing(Database(settings.database)) as database:
+        if database.file and not database.file.exists():
+            raise Refusal("no_database", f"There is no database at {database.file}; check --data-dir.")
+        print(invitation_link(settings, database, None))

@@ -1,0 +1,99 @@
+"""The job that trains a model and scores it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from hybridmarket import data
+from hybridmarket.bots.files import dump_model
+from hybridmarket.bots.progress import Progress
+from hybridmarket.bots.training import train
+from hybridmarket.bots.validation import cross_validate
+from hybridmarket.engine import Preset
+from hybridmarket.errors import Refusal
+from hybridmarket.jobs.teaching import lessons
+from hybridmarket.jobs.worker import Job
+from hybridmarket.store.datasets import DatasetOptions, load_table
+from hybridmarket.store.models import TrainingReport, model_row
+
+_SCORING_SHARE = 0.8
+"""Five folds, each of four fifths of the rows, against one training on all of them."""
+
+
+def run(job: Job) -> dict[str, Any]:
+    with job.database.read() as connection:
+        row = model_row(connection, job.id)
+        table = load_table(connection, row.dataset_id, DatasetOptions(**row.options))
+        taught = lessons(connection, row.study_ids, data.schema_of(table.features)) if row.study_ids else None
+    return fit(table, preset=row.preset, seed=row.seed, hold_out=row.hold_out, taught=taught, progress=job.report)
+
+
+def fit(
+    table: data.Dataset,
+    *,
+    preset: Preset,
+    seed: int,
+    hold_out: float,
+    taught: tuple[pd.DataFrame, NDArray[np.float64]] | None = None,
+    progress: Progress = lambda _: None,
+) -> dict[str, Any]:
+    """Train on the labelled rows that are not held out, and on any that studies taught. Gives the row's values."""
+    if table.features.columns.empty:
+        raise Refusal("no_features", "The dataset has no column with the role of feature.")
+    groups = np.arange(len(table)) if table.groups is None else table.groups
+    labelled = table.labels != data.UNKNOWN
+    seen = labelled & ~_held_out(groups, labelled, hold_out, seed)
+    features, labels, folds_by = table.features[seen], table.labels[seen].astype(float), groups[seen]
+
+    taught_rows = 0
+    if taught:
+        # A study's items often come from this table. Those already trained on add nothing, the others stop
+        # being unseen, and each stays in its group.
+        position = _positions(taught[0], table.features)
+        new = (position < 0) | ~seen[position]
+        taught_rows = int(new.sum())
+        if not taught_rows:
+            raise Refusal("nothing_to_teach", "The bots were already trained on every item of this study.")
+        taught_groups = np.where(position < 0, len(table) + np.arange(len(position)), groups[position])
+        features = pd.concat([features, taught[0][new]])
+        labels = np.concatenate([labels, taught[1][new]])
+        folds_by = np.concatenate([folds_by, taught_groups[new]])
+        seen[position[position >= 0]] = True
+
+    options: dict[str, Any] = {"preset": preset, "seed": seed, "groups": None if table.groups is None else folds_by}
+    evaluation = cross_validate(features, labels, progress=lambda done: progress(_SCORING_SHARE * done), **options)
+    model = train(
+        features, labels, progress=lambda done: progress(_SCORING_SHARE + (1 - _SCORING_SHARE) * done), **options
+    )
+    report = TrainingReport(
+        evaluation=evaluation,
+        rows=len(labels),
+        taught_rows=taught_rows,
+        unseen_rows=(~seen).sum(),
+        label=table.label,
+        positive=table.positive,
+        features=model.features,
+        money=model.money,
+        notes=table.notes,
+    )
+    return {"file": dump_model(model), "report": report.model_dump(), "unseen_rows": np.flatnonzero(~seen).tolist()}
+
+
+def _held_out(groups: NDArray[np.intp], labelled: NDArray[np.bool_], amount: float, seed: int) -> NDArray[np.bool_]:
+    """Whole groups, drawn at random until they hold `amount`: a share of the labelled rows, or from 1 a count."""
+    rows = int(labelled.sum())
+    wanted = round(amount * rows if amount < 1 else amount)
+    if wanted and wanted >= rows:
+        raise Refusal("too_few_rows", f"Holding out {wanted:,} of {rows:,} labelled rows leaves none to train on.")
+    sizes = np.bincount(groups[labelled])
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(sizes))
+    rows_before = np.cumsum(sizes[order]) - sizes[order]
+    return np.isin(groups, order[rows_before < wanted])
+
+
+def _positions(items: pd.DataFrame, table: pd.DataFrame) -> NDArray[np.intp]:
+    """For each item, a row of the table with the same features, or -1."""
+    rows = {key: row for row, key in enumerate(pd.util.hash_pandas_object(table, index=False))}
+    return np.array([rows.get(key, -1) for key in pd.util.hash_pandas_object(items, index=False)], dtype=np.intp)

@@ -1,0 +1,138 @@
+"""A worker process, and the server's handle on it."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from ctypes import c_double
+from dataclasses import dataclass
+from importlib import import_module
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from hybridmarket.errors import Refusal
+from hybridmarket.settings import Settings
+from hybridmarket.store import Database
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a job's `run` is given. It only reads, and returns the values that the server then writes."""
+
+    id: str
+    settings: Settings
+    database: Database
+    report: Callable[[float], None]
+    """Takes the fraction done."""
+
+    @property
+    def folder(self) -> Path:
+        """For work in progress: it outlasts a restart, and is deleted when the job ends."""
+        folder = scratch_folder(self.settings, self.id)
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        return folder
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    traceback: str | None = None
+
+
+def scratch_folder(settings: Settings, job_id: str) -> Path:
+    return settings.data_dir / "jobs" / job_id
+
+
+class Worker:
+    """A process that runs one job after another, so that only its first pays for the imports."""
+
+    def __init__(self, settings: Settings) -> None:
+        context = multiprocessing.get_context("spawn")  # A fork would inherit locks that other threads hold.
+        self._pipe, far_end = context.Pipe()
+        self._progress = context.RawValue(c_double)
+        self._process = context.Process(target=_work, args=(settings, far_end, self._progress))
+        self._process.start()
+        far_end.close()
+        self._itself = psutil.Process(self._process.pid)
+        self._helpers: set[psutil.Process] = set()
+
+    @property
+    def progress(self) -> float:
+        return self._progress.value
+
+    def begin(self, module: str, job_id: str | None) -> None:
+        """Run the module's job or, with no id, only import the module."""
+        self._progress.value = 0
+        self._pipe.send((module, job_id))
+
+    def wait(self, seconds: float) -> dict[str, Any] | Failure | None:
+        """The job's outcome, or None while it runs. Raises EOFError or OSError if the process has died."""
+        if self._pipe.poll(seconds):
+            outcome: dict[str, Any] | Failure = self._pipe.recv()
+            return outcome
+        self._note_helpers()
+        return None
+
+    def kill(self) -> None:
+        self._note_helpers()
+        self._process.kill()
+        _kill(self._helpers)
+        self._process.join()
+        self._pipe.close()
+
+    def _note_helpers(self) -> None:
+        # Once the worker has died, nothing else says which processes it started.
+        with suppress(psutil.NoSuchProcess):
+            self._helpers.update(self._itself.children(recursive=True))
+
+
+def _work(settings: Settings, pipe: Connection, progress: c_double) -> None:
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(settings.job_niceness)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends its workers.
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    database = Database(settings.database)
+
+    def report(fraction: float) -> None:
+        progress.value = fraction
+
+    with suppress(EOFError, ConnectionError):
+        while True:
+            module, job_id = pipe.recv()
+            if job_id is None:
+                import_module(module)
+            else:
+                pipe.send(_run(module, Job(job_id, settings, database, report)))
+
+
+def _run(module: str, job: Job) -> dict[str, Any] | Failure:
+    try:
+        return dict(import_module(module).run(job))
+    except Refusal as refusal:
+        return Failure(refusal.message)
+    except MemoryError:
+        return Failure("The server ran out of memory for this job.")
+    except Exception:
+        return Failure("The job met a fault of its own, which the server has logged.", traceback.format_exc())
+
+
+def _end_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        _kill(set(psutil.Process().children(recursive=True)))
+        os._exit(1)
+
+
+def _kill(processes: set[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()

@@ -1,0 +1,41 @@
+"""Admins, the secrets they sign in with, and the log of what they did."""
+
+from sqlalchemy import Column, ForeignKey, Integer, String, Table, Text
+
+from hybridmarket.store.tables import Id, UtcDateTime, metadata
+
+admins = Table(
+    "admins",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("folded_name", Text, nullable=False, unique=True),
+    Column("password_hash", Text),  # Null for an admin who has only tokens.
+    Column("created_at", UtcDateTime, nullable=False),
+)
+
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("kind", String(16), nullable=False),
+    Column("digest", String(64), nullable=False, unique=True),
+    # An invitation belongs to whoever sent it, and to nobody if the server printed it.
+    Column("admin_id", ForeignKey("admins.id", ondelete="CASCADE"), index=True),
+    Column("label", Text),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("expires_at", UtcDateTime),
+    Column("last_used_at", UtcDateTime),
+)
+
+# Names are copied in, so that the log outlives the admins and tokens in it.
+audit_log = Table(
+    "audit_log",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", UtcDateTime, nullable=False),
+    Column("admin", Text, nullable=False),
+    Column("token", Text),
+    Column("action", Text, nullable=False),
+    Column("path", Text, nullable=False),
+)

@@ -1,0 +1,66 @@
+"""A small table and a model of it, for tests that need some bots and not good ones."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from tests.support.waiting import wait_for
+
+
+def make_table(rows=80, seed=0):
+    """Large things are mostly labelled 1."""
+    random = np.random.default_rng(seed)
+    size = random.normal(5, 2, rows).round(2)
+    return pd.DataFrame(
+        {
+            "size": size,
+            "weight": random.normal(10, 3, rows).round(2),
+            "colour": random.choice(["red", "green", "blue"], rows),
+            "label": (size + random.normal(0, 1, rows) > 5).astype(int),
+        }
+    )
+
+
+def as_csv(table):
+    return table.to_csv(index=False).encode()
+
+
+def upload(admin, table, **form):
+    """Add a dataset over REST, and return the reply."""
+    return admin.post("/datasets", files={"file": ("table.csv", as_csv(table))}, data=form)
+
+
+def finished(admin, path):
+    """A model or a simulation, once its job has ended."""
+
+    def ended():
+        job = admin.get(path).raise_for_status().json()
+        return job if job["status"] not in ("queued", "running") else None
+
+    return wait_for(ended)
+
+
+@cache
+def _trained(preset):
+    from hybridmarket.data import load_dataset
+    from hybridmarket.jobs.training import fit
+
+    return fit(load_dataset(make_table(), label="label"), preset=preset, seed=0, hold_out=0.25)
+
+
+def make_model(preset="balanced"):
+    from hybridmarket.bots.files import load_model
+
+    return load_model(_trained(preset)["file"])
+
+
+def add_model(database, preset="balanced"):
+    """Store the small model as ready, without waiting for a worker. Twenty of its rows are held out."""
+    from hybridmarket.store.datasets import DatasetOptions, Preview, add_dataset
+    from hybridmarket.store.models import add_trained_model
+
+    file, options, trained = as_csv(make_table()), DatasetOptions(label="label"), _trained(preset)
+    preview = Preview.of(options.read(file))
+    with database.write() as connection:
+        dataset_id = add_dataset(connection, "small.csv", file, options, preview)
+        return add_trained_model(connection, dataset_id, "Small", preset=preset, seed=0, hold_out=0.25, **trained)
