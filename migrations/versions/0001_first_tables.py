@@ -265,17 +265,19 @@ def upgrade() -> None:
 
     op.create_table(
         "resolutions",
+        sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("market_id", sa.String(length=64), nullable=False),
-        sa.Column("version", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("study_id", sa.String(length=64), nullable=False),
+        sa.Column("version", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("outcome", sa.String(length=4), nullable=False),
         sa.Column("at_us", sa.BigInteger(), nullable=False),
         sa.Column("undone_version", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["market_id"], ["markets.id"], name=op.f("fk_resolutions_market_id")),
         sa.ForeignKeyConstraint(["study_id"], ["floors.study_id"], name=op.f("fk_resolutions_study_id")),
-        sa.PrimaryKeyConstraint("market_id", "version", name=op.f("pk_resolutions")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_resolutions")),
     )
     with op.batch_alter_table("resolutions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_resolutions_market_id"), ["market_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_resolutions_study_id"), ["study_id"], unique=False)
 
     op.create_table(
