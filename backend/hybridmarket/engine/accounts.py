@@ -92,7 +92,7 @@ class Accounts:
         trader = self.state.traders[index]
         if pilot is None and trader["rule"] == IDLE:
             return
-        cap = pilot and pilot.cap_micros
+        cap = pilot.cap_micros if pilot else None
         trader["rule"], trader["belief"] = (KELLY, pilot.probability) if pilot else (IDLE, 0)
         trader["floor_micros"] = 0 if cap is None else max(0, int(trader["stake_micros"]) - cap)
         watch(self.state, index)

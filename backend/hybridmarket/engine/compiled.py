@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
 from numba import njit
+
+Whole = int | np.integer[Any]
+"""Kernels cast integers to fix their width and sign: an unsigned index needs no wrap-around test."""
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

@@ -34,7 +34,7 @@ _POINT = np.dtype(
 
 def price(net: ArrayLike, liquidity: float) -> NDArray[np.float64]:
     """The price of YES: sigmoid(net / b)."""
-    return 1 / (1 + np.exp(-np.asarray(net, dtype=np.float64) / liquidity))
+    return np.asarray(1 / (1 + np.exp(-np.asarray(net) / liquidity)))
 
 
 @lru_cache(maxsize=16)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from hybridmarket.engine.compiled import inlined, kernel
+from hybridmarket.engine.compiled import Whole, inlined, kernel
 from hybridmarket.engine.ledger import NO, YES, Trades
 from hybridmarket.engine.lmsr import PRICE_LIMIT, cost_micros, point
 from hybridmarket.engine.rules import lot, rebid, watch
@@ -88,7 +88,7 @@ def _book(state: State, out: Trades, index: int, kind: int, side: int, shares: i
 
 
 @kernel
-def run(state: State, out: Trades, phase: int, until_us: int) -> None:
+def run(state: State, out: Trades, phase: Whole, until_us: int) -> None:
     """Make every automated trade up to `until_us`, and note when the next is due.
 
     It stops early when `out` could overflow. Calling it again carries on.
@@ -141,7 +141,7 @@ def fill(state: State, out: Trades, index: int, kind: int, side: int, shares: in
 def add_up(state: State, trades: Trades, count: int) -> None:
     """Apply recorded trades as they stand, among the first `count` traders."""
     for trade in trades:
-        index, side, shares = np.int64(trade["trader"]), np.int64(trade["side"]), np.int64(trade["shares"])
+        index, side, shares = trade["trader"], trade["side"], trade["shares"]
         net = state.header[0]["net"] + shares * (2 * side - 1)
         if not 0 <= index < count or side > 1 or abs(net) > len(state.curve) >> 1:
             raise RuntimeError("A recorded trade does not fit its market.")

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from hybridmarket.engine.compiled import inlined, kernel
+from hybridmarket.engine.compiled import Whole, inlined, kernel
 from hybridmarket.engine.ledger import NO, YES
 from hybridmarket.engine.lmsr import point
 from hybridmarket.engine.rules import wants, watch
@@ -17,7 +17,7 @@ from hybridmarket.engine.state import ANSWERS, LANES, NEVER, SLOPE, TRADER_INDEX
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _EVERY_BYTE = np.uint64(0x0101010101010101)
 _WILLING, _WATCHED = 1, 2
-_WAKE_AHEAD = 0.5  # in log-odds
+_WAKE_AHEAD = 0.2  # in log-odds
 
 _FACTORS = (0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35)
 _INVERSES = tuple(pow(factor, -1, 2**32) for factor in reversed(_FACTORS))
@@ -73,11 +73,10 @@ def _wake(state: State) -> None:
 
 
 @inlined
-def _buys(state: State, column: int, side: int, tilt: np.float32, logit: np.float32, micros: np.int32) -> np.bool_:
+def _buys(state: State, column: Whole, side: int, tilt: np.float32, logit: np.float32, micros: np.int32) -> np.bool_:
     """The paper's equation 1: the share is worth more than it costs, and the trader can pay."""
-    return wants(state.bids[side, column], state.bids[SLOPE, column], tilt, logit) & (
-        state.watch[side, column] > micros
-    )
+    can_pay: np.bool_ = state.watch[side, column] > micros
+    return wants(state.bids[side, column], state.bids[SLOPE, column], tilt, logit) & can_pay
 
 
 @inlined
@@ -101,19 +100,19 @@ def first_willing(state: State, key: np.uint32, earliest: np.uint32, answers: np
         willing &= (state.watch[ANSWERS, column] >= answers) & (turn >= earliest)
         count = np.int32(count + willing)
         first = min(first, turn if willing else last)
-    return count, first
+    return int(count), first
 
 
 @inlined
 def whose(state: State, turn: np.uint32, key: np.uint32, bits: np.uint64) -> tuple[int, int]:
     """The trader that has this turn, and the side it buys. One that would buy either tosses a coin."""
-    index = np.int64(np.uint32(_mix(turn, *_INVERSES) - key))
-    column, net = np.uint64(state.traders[np.uint64(index)]["column"]), state.header[0]["net"]
+    index = np.uint32(_mix(turn, *_INVERSES) - key)
+    column, net = np.uint64(state.traders[index]["column"]), state.header[0]["net"]
     yes, no = point(state.curve, net), point(state.curve, -net)
     tilt = np.float32(yes["price"] - 0.5)
     buys_yes = _buys(state, column, YES, tilt, yes["ask_logit"], yes["ask_micros"])
     buys_no = _buys(state, column, NO, tilt, no["ask_logit"], no["ask_micros"])
-    return index, np.int64(buys_yes & (~buys_no | (bits >> np.uint64(63) > 0)))
+    return int(np.int64(index)), int(buys_yes & (~buys_no | (bits >> np.uint64(63) > 0)))
 
 
 @inlined
