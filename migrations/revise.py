@@ -2,19 +2,18 @@
 
 import sys
 import tempfile
-from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 
-from hybridmarket.store import Database, sqlite_url
+from hybridmarket.store import Database
 from hybridmarket.store.database import MIGRATIONS
 
 
 def revise(message: str) -> None:
     number = len(list(MIGRATIONS.glob("versions/*.py"))) + 1
     with tempfile.TemporaryDirectory() as folder:
-        database = Database(sqlite_url(Path(folder)))
+        database = Database(f"sqlite:///{folder}/empty.sqlite")
         database.migrate()
         with database.write() as connection:
             config = Config(attributes={"connection": connection})

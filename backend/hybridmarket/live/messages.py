@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Side = Literal["yes", "no"]
+from hybridmarket.engine import Outcome, Side, TraderKind
+from hybridmarket.live.specs import Status
+
 Action = Literal["buy", "sell"]
-Outcome = Literal["yes", "no", "void"]
-Status = Literal["pending", "open", "paused", "closed", "resolved", "void"]
-TraderKind = Literal["bot", "person", "autopilot", "simulated"]
 
 MAX_RATIONALE_CHARACTERS = 2000
 
@@ -28,7 +27,7 @@ class Request(BaseModel):
     market_id: Name
 
 
-class Instruction(Request):
+class ChangeRequest(Request):
     """A request that changes something, and so is safe to send again under the same id."""
 
     expires_at_ms: float | None = Field(None, description="Refused if it arrives later than this.")
@@ -41,7 +40,7 @@ class AutopilotSetting(BaseModel):
     cap_micros: Micros | None = Field(None, description="The most it may put at risk; by default, the stake.")
 
 
-class OrderRequest(Instruction):
+class OrderRequest(ChangeRequest):
     """Buy or sell, whole or not at all. Answered by `fill`."""
 
     type: Literal["order"]
@@ -50,12 +49,15 @@ class OrderRequest(Instruction):
     action: Action = "buy"
     max_cost_micros: Micros | None = None
     min_proceeds_micros: Micros | None = None
+    min_shares: Shares | None = Field(
+        None, description="A purchase that has become too dear may shrink to this many, to fit max_cost_micros."
+    )
     probability: Probability | None = Field(None, description="Recorded even if the order is refused.")
     rationale: Rationale | None = None
     autopilot: AutopilotSetting | None = Field(None, description="Without it, a running autopilot stops.")
 
 
-class ForecastRequest(Instruction):
+class ForecastRequest(ChangeRequest):
     """State a probability without an order. Answered by `noted`."""
 
     type: Literal["forecast"]
@@ -64,7 +66,7 @@ class ForecastRequest(Instruction):
     autopilot: AutopilotSetting | None = Field(None, description="Without it, a running autopilot stops.")
 
 
-class AutopilotRequest(Instruction):
+class AutopilotRequest(ChangeRequest):
     """Start or change one's autopilot, or stop it with null. Answered by `noted`."""
 
     type: Literal["autopilot"]
@@ -81,6 +83,7 @@ class QuoteRequest(Request):
     shares: Shares | None = None
     budget_micros: Micros | None = None
     action: Action = "buy"
+    autopilot: AutopilotSetting | None = Field(None, description="The one that the order would carry.")
 
 
 class WatchRequest(Request):
@@ -89,10 +92,8 @@ class WatchRequest(Request):
     type: Literal["watch"]
 
 
-ClientMessage = Annotated[
-    OrderRequest | ForecastRequest | AutopilotRequest | QuoteRequest | WatchRequest,
-    Field(discriminator="type"),
-]
+Change = OrderRequest | ForecastRequest | AutopilotRequest
+ClientMessage = Annotated[Change | QuoteRequest | WatchRequest, Field(discriminator="type")]
 
 
 class Frame(BaseModel):
@@ -211,6 +212,7 @@ class QuoteFrame(Frame):
     settled_price: float = Field(description="After the bots and autopilots have answered.")
     if_yes_micros: int = Field(description="One's final balance if the outcome is yes.")
     if_no_micros: int
+    cash_micros: int = Field(description="Like the two balances, this counts one's own autopilot's trades.")
 
 
 class TradeMark(Frame):

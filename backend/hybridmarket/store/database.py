@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -36,8 +35,8 @@ class Database:
             self._writer = _sqlite(self.url, "BEGIN IMMEDIATE", pool_size=1, max_overflow=0)
             self._reader = _sqlite(self.url, "BEGIN", pool_size=8, max_overflow=-1)
         else:
-            self._writer = _postgresql(self.url)
-            self._reader = _postgresql(self.url, isolation_level="REPEATABLE READ")
+            self._writer = _postgresql(self.url, "READ COMMITTED", idle_seconds=WAIT_SECONDS)
+            self._reader = _postgresql(self.url, "REPEATABLE READ", idle_seconds=0)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -105,6 +104,12 @@ def clock_us(connection: Connection) -> int:
     return int(connection.exec_driver_sql("SELECT extract(epoch FROM clock_timestamp()) * 1e6").scalar_one())
 
 
+def bound_stalls(connection: Connection, seconds: float) -> None:
+    """Have the database end this transaction if its node falls silent, so that its locks pass to others."""
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{seconds}s'")
+
+
 def _parse(address: str | URL) -> URL:
     try:
         url = make_url(address)
@@ -114,9 +119,7 @@ def _parse(address: str | URL) -> URL:
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url.set(drivername="sqlite")
-    raise Refusal(
-        "bad_database_url", "The database address must be sqlite:///FILE or postgresql://USER@HOST/DATABASE."
-    )
+    raise Refusal("bad_database_url", "The database address must be sqlite:///FILE or postgresql://USER@HOST/DATABASE.")
 
 
 def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
@@ -136,14 +139,15 @@ def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
     return engine
 
 
-def _postgresql(url: URL, **options: Any) -> Engine:
+def _postgresql(url: URL, isolation: str, idle_seconds: int) -> Engine:
+    options = f"-c lock_timeout={WAIT_SECONDS}s -c idle_in_transaction_session_timeout={idle_seconds}s"
     return create_engine(
         url,
-        connect_args={"connect_timeout": 5, "options": f"-c lock_timeout={WAIT_SECONDS}s"},
+        connect_args={"connect_timeout": 5, "options": options},
         pool_size=8,
         max_overflow=12,
         pool_timeout=WAIT_SECONDS,
         pool_pre_ping=True,
         hide_parameters=True,
-        **options,
+        isolation_level=isolation,
     )

@@ -62,7 +62,6 @@ markets = Table(
     Column("close_when_answered", Boolean, nullable=False),
     Column("price_view", String(16), nullable=False),
     Column("show_trades", Boolean, nullable=False),
-    Column("practice", Boolean, nullable=False),
     Column("settings", JSON, nullable=False),
     Column("status", String(8), nullable=False),
     Column("outcome", String(4)),
@@ -112,9 +111,10 @@ entries = Table(
 resolutions = Table(
     "resolutions",
     metadata,
-    _market(primary_key=True),
-    Column("version", BigInteger, primary_key=True, autoincrement=False),
+    Column("id", Integer, primary_key=True),  # The order in which they shaped reputations.
+    _market(index=True),
     _study(index=True),
+    _count("version"),
     Column("outcome", String(4), nullable=False),
     Column("at_us", BigInteger, nullable=False),
     Column("undone_version", BigInteger),
@@ -137,7 +137,7 @@ positions = Table(
     Column("payout_micros", BigInteger),  # The final balance, once resolved or void.
 )
 
-# Who may see and trade what, and each one's totals over the markets that are not practice.
+# Who may see and trade what, and each one's totals.
 seats = Table(
     "seats",
     metadata,
@@ -147,6 +147,8 @@ seats = Table(
     Column("rooms", JSON, nullable=False),
     Column("barred", JSON, nullable=False),
     Column("may_trade", Boolean, nullable=False),
+    Column("admitted", Boolean, nullable=False),
+    Column("starting_reputation", Double, nullable=False),
     _count("orders"),
     _count("markets_traded"),
     _count("markets_settled"),  # Resolved yes or no; the next three columns are sums over these.

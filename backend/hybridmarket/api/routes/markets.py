@@ -1,0 +1,149 @@
+"""One market: its state, its trades, and an admin's controls over it."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request
+from pydantic import Field
+
+from hybridmarket.api.access import Admin, MaybeAdmin
+from hybridmarket.api.dependencies import Db, Live
+from hybridmarket.api.participant_access import find_participant
+from hybridmarket.engine import Outcome, Side, TraderKind
+from hybridmarket.errors import Conflict, Forbidden
+from hybridmarket.live import Exchange, Floor, MarketState, Status, history, records
+from hybridmarket.live.messages import PriceHistory
+from hybridmarket.live.specs import RUNNING
+from hybridmarket.live.views import price_shown_to
+from hybridmarket.schemas import Body, Reply
+
+router = APIRouter(tags=["markets"])
+
+
+class MarketReply(Reply):
+    id: str
+    study_id: str
+    status: Status
+    price: float | None = Field(description="Of YES. Null for a participant from whom it is hidden.")
+    scored: bool = Field(description="Whether the price is anybody's opinion.")
+    seq: int
+    outcome: Outcome | None
+    opened_at: datetime | None
+    closes_at: datetime | None
+    late_seconds: float = Field(description="Above zero if no server was running at its closing time.")
+
+
+class TradeReply(Reply):
+    seq: int
+    at: datetime
+    at_us: int = Field(description="Market time, which stands still in a pause.")
+    trader_id: str
+    trader_kind: TraderKind
+    order_id: str | None
+    side: Side
+    shares: int
+    cost_micros: int
+    price: float
+
+
+class MarketOutcome(Body):
+    outcome: Outcome
+
+
+class MarketExtension(Body):
+    seconds: float
+
+
+@dataclass(frozen=True)
+class _Sight:
+    market: MarketState
+    participant_id: str | None = None
+    price: bool = True
+
+
+def _sight(market_id: str, request: Request, admin: MaybeAdmin, database: Db) -> _Sight:
+    """Admins see every market whole; a participant sees their own markets, as far as their study allows."""
+    person = None if admin else find_participant(request).id
+    with database.read() as connection:
+        market = records.market_state(connection, market_id)
+        if person is None:
+            return _Sight(market)
+        return _Sight(market, person, price_shown_to(connection, market, person))
+
+
+Sight = Annotated[_Sight, Depends(_sight)]
+
+
+@router.get("/markets/{market_id}")
+def get_market(sight: Sight) -> MarketReply:
+    reply = MarketReply.model_validate(sight.market)
+    return reply if sight.price else reply.model_copy(update={"price": None, "seq": 0})
+
+
+@router.get("/markets/{market_id}/trades")
+def list_trades(
+    sight: Sight,
+    database: Db,
+    after_seq: Annotated[int, Query(ge=-1, le=2**62)] = 0,
+    limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
+) -> list[TradeReply]:
+    """The next trades after an event; empty at the end. A participant sees other people only as numbers."""
+    if sight.participant_id and not (sight.price and sight.market.show_trades):
+        raise Forbidden("not_shown", "This study does not show you this market's trades.")
+    with database.read() as connection:
+        trades = records.trades(connection, sight.market.id, after_seq, limit)
+    if sight.participant_id:
+        trades = [
+            trade
+            if trade.trader_id == sight.participant_id or trade.trader_kind == "bot"
+            else replace(trade, trader_id=f"trader-{trade.trader}", order_id=None)
+            for trade in trades
+        ]
+    return [TradeReply.model_validate(trade) for trade in trades]
+
+
+@router.get("/markets/{market_id}/history")
+def get_price_history(sight: Sight, database: Db) -> PriceHistory:
+    if not sight.price:
+        raise Forbidden("not_shown", "This study does not show you this market's price.")
+    with database.read() as connection:
+        return history(connection, sight.market.id)
+
+
+@router.post("/markets/{market_id}/resolve")
+def resolve_market(market_id: str, body: MarketOutcome, _: Admin, exchange: Live) -> MarketReply:
+    """Pay the market out, closing it first if it is still running."""
+    with _floor_of(exchange, market_id) as floor:
+        floor.resolve({market_id: body.outcome})
+        return MarketReply.model_validate(floor.state(market_id))
+
+
+@router.post("/markets/{market_id}/undo")
+def undo_resolution(market_id: str, _: Admin, exchange: Live) -> MarketReply:
+    with _floor_of(exchange, market_id) as floor:
+        floor.undo([market_id])
+        return MarketReply.model_validate(floor.state(market_id))
+
+
+@router.post("/markets/{market_id}/close")
+def close_market(market_id: str, _: Admin, exchange: Live) -> MarketReply:
+    """Close now. A market that has not opened is voided."""
+    with _floor_of(exchange, market_id) as floor:
+        floor.close([market_id])
+        return MarketReply.model_validate(floor.state(market_id))
+
+
+@router.post("/markets/{market_id}/extend")
+def extend_market(market_id: str, body: MarketExtension, _: Admin, exchange: Live) -> MarketReply:
+    with _floor_of(exchange, market_id) as floor:
+        if floor.state(market_id).status not in RUNNING:
+            raise Conflict("market_not_open", "Only a market that is open or paused can be extended.")
+        floor.extend([market_id], body.seconds)
+        return MarketReply.model_validate(floor.state(market_id))
+
+
+def _floor_of(exchange: Exchange, market_id: str) -> AbstractContextManager[Floor]:
+    with exchange.database.read() as connection:
+        return exchange.floor(records.market_state(connection, market_id).study_id)

@@ -1,0 +1,111 @@
+"""One socket, from the handshake to its close: frames in to the runtime, frames out from the client's queue."""
+
+import asyncio
+from contextlib import suppress
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from starlette.concurrency import run_in_threadpool
+
+from hybridmarket.api.dependencies import Config, Live
+from hybridmarket.api.participant_access import find_participant
+from hybridmarket.api.socket.allowance import allowance
+from hybridmarket.errors import Refusal
+from hybridmarket.live import Exchange
+from hybridmarket.live.clients import NO_ACCESS, Client
+from hybridmarket.live.messages import ChangeRequest, ClientMessage, Name, WatchRequest
+
+router = APIRouter()
+
+_REQUEST: TypeAdapter[ClientMessage] = TypeAdapter(ClientMessage)
+_FLOOD_PAUSE_SECONDS = 0.002
+_CLOSE_SECONDS = 1
+
+
+class _Named(BaseModel):
+    id: Name
+
+
+@router.websocket("/studies/{study_id}/ws")
+async def trade(socket: WebSocket, study_id: str, exchange: Live, settings: Config) -> None:
+    try:
+        participant = await run_in_threadpool(find_participant, socket)
+    except Refusal:
+        participant = None
+    with suppress(WebSocketDisconnect, TimeoutError):
+        # Accepted either way: a browser can read a close code, but not why a handshake failed.
+        await socket.accept()
+        code: int | None = NO_ACCESS
+        if participant and participant.study_id == study_id:
+            code = await _serve(socket, Client(study_id, participant.id), exchange, settings.orders_per_second)
+        if code:
+            await asyncio.wait_for(socket.close(code), _CLOSE_SECONDS)
+
+
+async def _serve(socket: WebSocket, client: Client, exchange: Exchange, per_second: int) -> int | None:
+    """Give the code to close with, or None if the other end has gone."""
+    exchange.feed.join(client)
+    tasks = [
+        asyncio.create_task(_listen(socket, client, exchange, per_second)),
+        asyncio.create_task(_speak(socket, client)),
+    ]
+    try:
+        done, _ = await asyncio.wait([*tasks, client.closed], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        client.close(0)
+        exchange.feed.leave(client)
+    for task in done.intersection(tasks):
+        task.result()
+        return None
+    return client.closed.result()
+
+
+async def _speak(socket: WebSocket, client: Client) -> None:
+    # RuntimeError is how a send says that the close has already come.
+    with suppress(WebSocketDisconnect, RuntimeError):
+        while True:
+            await socket.send({"type": "websocket.send", "text": await client.next_frame()})
+
+
+async def _listen(socket: WebSocket, client: Client, exchange: Exchange, per_second: int) -> None:
+    # Apart, so that dragging a slider never costs a person their order.
+    changes, questions = (allowance(client.participant_id, kind, per_second) for kind in ("changes", "questions"))
+    intake = exchange.intake
+    await asyncio.shield(client.greeted)
+    while (frame := await socket.receive())["type"] == "websocket.receive":
+        text = frame.get("text") or frame.get("bytes") or ""
+        try:
+            request = _REQUEST.validate_json(text)
+        except ValidationError as error:
+            intake.refuse(client, _id_in(text), *_fault(error))
+        else:
+            if not (changes if isinstance(request, ChangeRequest) else questions).take():
+                intake.refuse(client, request.id, "too_fast", f"Send at most {per_second} of these a second.")
+            elif isinstance(request, WatchRequest):
+                exchange.feed.watch(client, request)
+                continue
+            else:
+                intake.submit(client, request)
+                continue
+        # A flood now waits in its sender's own buffers.
+        await asyncio.sleep(_FLOOD_PAUSE_SECONDS)
+
+
+def _id_in(text: str | bytes) -> str | None:
+    try:
+        return _Named.model_validate_json(text).id
+    except ValidationError:
+        return None
+
+
+def _fault(error: ValidationError) -> tuple[str, str]:
+    first = error.errors(include_input=False)[0]
+    if len(first["loc"]) < 2:
+        return "bad_frame", "A frame must be a JSON object whose type is order, forecast, autopilot, quote or watch."
+    name = str(first["loc"][-1])[:64]
+    if first["type"] == "extra_forbidden":
+        return "unknown_field", f"There is no field called {name}."
+    cause = first["msg"].removeprefix("Input ")
+    return f"bad_{name}", f"The field {name} is not valid: {cause[0].lower()}{cause[1:]}."

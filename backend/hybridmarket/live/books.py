@@ -1,0 +1,212 @@
+"""A node's memory of a study's markets, and the writing of their changes to the store.
+
+Memory is only ever a cache. It catches up with what other nodes wrote, and is thrown away after a failure.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, select
+
+from hybridmarket.engine import TRADE, Entry, Market, Open, Order, SetAutopilot, input_to_json
+from hybridmarket.live import records
+from hybridmarket.live.charts import Chart
+from hybridmarket.live.specs import UNFINISHED, MarketState, Seat
+from hybridmarket.store.bulk import Bulk, Values
+from hybridmarket.store.tables import ledger
+
+# A checkpoint costs time in proportion to the people in it, so a crowded market takes them less often.
+_CHECKPOINT_ENTRIES = 500
+_CHECKPOINT_ENTRIES_PER_PERSON = 10
+
+
+class PositionRow(NamedTuple):
+    """A row of the `positions` table."""
+
+    market_id: str
+    participant_id: str
+    version: int
+    trader: int
+    stake_micros: int
+    cash_micros: int
+    yes: int
+    no: int
+    orders: int
+    autopilot_probability: float | None
+    autopilot_cap_micros: int | None
+    payout_micros: int | None
+
+
+_CHANGING = (
+    *("version", "status", "outcome", "price", "scored", "seq", "trades", "people", "duration_us", "late_us"),
+    *("opened_version", "opened_at_us", "origin_us", "paused_at_us", "closed_at_us", "due_at_us"),
+)
+_MARKET_ROW = attrgetter("id", *_CHANGING)
+_SAVE_MARKETS = Bulk.update(ledger.markets, "id", _CHANGING)
+_SAVE_ENTRIES = Bulk.insert(ledger.entries, ledger.entries.c.keys())
+_SAVE_POSITIONS = Bulk.insert(ledger.positions, PositionRow._fields, updating=PositionRow._fields[2:])
+SAVE_BLOBS = Bulk.insert(ledger.market_blobs, ledger.market_blobs.c.keys(), updating=("seq", "data"))
+_COUNT_ORDERS = Bulk(
+    "UPDATE seats SET orders = orders + column2, markets_traded = markets_traded + column3"
+    " FROM {rows} WHERE participant_id = column1",
+    ledger.seats.c.participant_id,
+    ledger.seats.c.orders,
+    ledger.seats.c.markets_traded,
+)
+
+
+@dataclass(slots=True, eq=False)
+class Book:
+    """One market in the engine, with what the engine does not keep about its people."""
+
+    state: MarketState
+    market: Market
+    version: int = -1
+    orders: Counter[str] = field(default_factory=Counter)
+    answers: dict[str, float] = field(default_factory=dict)
+    entries_since_checkpoint: int = 0
+
+    def catch_up(self, connection: Connection, state: MarketState) -> None:
+        self.state = state
+        if state.opened_version is not None:
+            for entry in records.entries(connection, state.id, self.market.seq):
+                self.market.absorb(entry)
+                self.entries_since_checkpoint += 1
+            for table, column, known in (
+                (ledger.positions, "orders", self.orders),
+                (ledger.answers, "probability", self.answers),
+            ):
+                newer = (table.c.market_id == state.id) & (table.c.version > self.version)
+                dict.update(
+                    known, connection.execute(select(table.c.participant_id, table.c[column]).where(newer)).all()
+                )
+        self.version = state.version
+
+    def position(self, person: str) -> PositionRow | None:
+        trader = self.market.trader_index(person)
+        if trader is None:
+            return None
+        held, pilot, outcome = (held := self.market.position(person)), held.pilot, self.market.outcome
+        return PositionRow(
+            self.state.id,
+            person,
+            self.version,
+            trader,
+            held.stake_micros,
+            held.cash_micros,
+            held.yes_shares,
+            held.no_shares,
+            self.orders[person],
+            pilot and float(pilot.probability),
+            pilot and pilot.cap_micros,
+            outcome and held.balance_micros(outcome),
+        )
+
+
+@dataclass(slots=True)
+class Memory:
+    """What a node remembers of one study between transactions."""
+
+    epoch: str
+    version: int = -1
+    markets: dict[str, MarketState] = field(default_factory=dict)
+    seats: dict[str, Seat] = field(default_factory=dict)
+    books: dict[str, Book] = field(default_factory=dict)
+
+    def catch_up(self, connection: Connection, study_id: str, version: int) -> None:
+        if version == self.version:
+            return
+        for state in records.market_states(connection, study_id, self.version):
+            self.markets[state.id] = state
+            if state.status not in UNFINISHED:
+                self.books.pop(state.id, None)
+        columns = ledger.seats.c
+        self.seats |= records.seats(connection, columns.study_id == study_id, columns.version > self.version)
+        self.version = version
+
+    def book(self, connection: Connection, state: MarketState) -> Book:
+        book = self.books.get(state.id)
+        if book is None:
+            book = self.books[state.id] = Book(state, records.checkpointed(connection, state.id))
+        if book.state is not state or book.version < 0:
+            book.catch_up(connection, state)
+        return book
+
+
+class Journal:
+    """The changes of one transaction. However many there are, they take a handful of statements."""
+
+    def __init__(self, connection: Connection, version: int) -> None:
+        self.connection = connection
+        self.version = version
+        self.changed = False
+        self.positions: dict[tuple[str, str], PositionRow] = {}
+        """Those written so far, by market and person."""
+        self._entries: list[Values] = []
+        self._trades: dict[Book, list[bytes]] = {}
+        self._senders: dict[Book, set[str]] = {}
+        self._orders: Counter[str] = Counter()
+
+    def touch(self, book: Book) -> None:
+        """Note that a market has changed."""
+        if book not in self._trades:
+            self.changed = True
+            book.version = book.state.version = self.version
+            self._trades[book], self._senders[book] = [], set()
+
+    def record(self, book: Book, entry: Entry, clock_us: int, order_id: str | None = None) -> None:
+        self.touch(book)
+        given, made, person = entry.input, entry.trades.tobytes(), None
+        if isinstance(given, Order | SetAutopilot):
+            person = given.person
+            self._senders[book].add(person)
+            if isinstance(given, Order):
+                book.orders[person] += 1
+                self._orders[person] += 1
+        text = records.OPENING if isinstance(given, Open) else given and input_to_json(given).decode()
+        last_seq = entry.seq + len(entry.trades) - (given is None or isinstance(given, Order))
+        self._entries.append((book.state.id, last_seq, entry.at_us, clock_us, person, order_id, text, made))
+        self._trades[book].append(made)
+        book.entries_since_checkpoint += 1
+
+    def flush(self) -> None:
+        rows: list[PositionRow] = []
+        joined: Counter[str] = Counter()
+        for book, made in self._trades.items():
+            state, market = book.state, book.market
+            traders = np.frombuffer(b"".join(made), TRADE)["trader"]
+            first_person, people = market.bot_count + len(market.spec.simulated), market.people
+            moved = {people[index] for index in (traders[traders >= first_person] - first_person).tolist()}
+            rows += filter(None, map(book.position, moved | self._senders[book]))
+            joined.update(people[state.people :])
+            state.trades += len(traders)
+            state.people = len(people)
+            _mirror(state, market)
+        _SAVE_ENTRIES.run(self.connection, self._entries)
+        _SAVE_POSITIONS.run(self.connection, rows)
+        _SAVE_MARKETS.run(self.connection, [_MARKET_ROW(book.state) for book in self._trades])
+        counts = [(person, self._orders[person], joined[person]) for person in self._orders.keys() | joined]
+        _COUNT_ORDERS.run(self.connection, counts)
+        for book in self._trades:
+            self._checkpoint(book)
+        self.positions |= {row[:2]: row for row in rows}
+        self._entries, self._trades, self._senders, self._orders = [], {}, {}, Counter()
+
+    def _checkpoint(self, book: Book) -> None:
+        state = book.state
+        crowd = 0 if book.market.status == "closed" else state.people
+        if book.entries_since_checkpoint >= _CHECKPOINT_ENTRIES + _CHECKPOINT_ENTRIES_PER_PERSON * crowd:
+            chart = Chart.load(self.connection, state).points.tobytes()
+            blobs = {"checkpoint": book.market.checkpoint(), "chart": chart}
+            SAVE_BLOBS.run(self.connection, [(state.id, kind, state.seq, data) for kind, data in blobs.items()])
+            book.entries_since_checkpoint = 0
+
+
+def _mirror(state: MarketState, market: Market) -> None:
+    state.price, state.seq, state.scored = market.price, market.seq, market.scored
+    state.duration_us, state.due_at_us = market.closes_us, None
+    if state.status == "open":
+        state.due_at_us = (state.origin_us or 0) + (market.next_due_us or market.closes_us)

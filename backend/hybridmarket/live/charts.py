@@ -1,0 +1,114 @@
+"""What a chart needs of a market, in bounded space however many trades there were."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, Row, func, select
+
+from hybridmarket.engine import SIDES, TRADE, TRADER_KINDS, Trades
+from hybridmarket.live import records
+from hybridmarket.live.messages import PriceHistory, TradeMark
+from hybridmarket.live.specs import MarketState
+from hybridmarket.store.tables.ledger import entries
+
+MAX_POINTS = 1000
+RECENT_TRADES = 60
+OWN_TRADES = 200
+
+POINT = np.dtype([("at_ms", "<i8"), ("price", "<f8")])
+
+
+@dataclass(slots=True)
+class Chart:
+    """A market's price line up to an event."""
+
+    market_id: str
+    seq: int = 0
+    points: NDArray[np.void] = field(default_factory=lambda: np.empty(0, POINT))
+
+    @classmethod
+    def load(cls, connection: Connection, market: MarketState) -> "Chart":
+        chart = cls(market.id)
+        if saved := records.blob(connection, market.id, "chart"):
+            chart.seq, chart.points = saved.seq, np.frombuffer(saved.data, POINT)
+        elif market.opened_at_us is not None:
+            chart.points = np.array([(market.opened_at_us // 1000, market.opening_price)], POINT)
+        chart.follow(connection)
+        return chart
+
+    def follow(self, connection: Connection) -> Trades:
+        """Add the trades made since, and give them back."""
+        rows = list(records.entry_rows(connection, self.market_id, self.seq))
+        made = _on_the_clock(rows)
+        if rows:
+            added = np.empty(len(made), POINT)
+            added["at_ms"], added["price"] = made["at_us"] // 1000, made["price"]
+            self.seq, self.points = rows[-1].seq, thinned(np.concatenate([self.points, added]))
+        return made
+
+    def history(self) -> PriceHistory:
+        return PriceHistory(at_ms=self.points["at_ms"].tolist(), price=self.points["price"].tolist())
+
+
+def history(connection: Connection, market_id: str) -> PriceHistory:
+    return Chart.load(connection, records.market_state(connection, market_id)).history()
+
+
+def thinned(points: NDArray[np.void]) -> NDArray[np.void]:
+    """The first point, and the last of each span of time, with spans as short as `MAX_POINTS` allows."""
+    spans = points["at_ms"]
+    while True:
+        kept = np.append(spans[1:] != spans[:-1], True)
+        kept[0] = True
+        points, spans = points[kept], spans[kept] >> 1
+        if len(points) <= MAX_POINTS:
+            return points
+
+
+def recent_trades(connection: Connection, market_id: str) -> list[TradeMark]:
+    traded = select(entries).where(entries.c.market_id == market_id, func.length(entries.c.trades) > 0)
+    rows = connection.execute(traded.order_by(entries.c.seq.desc()).limit(RECENT_TRADES)).all()
+    return marks(latest(_on_the_clock(rows[::-1])))
+
+
+def own_trades(connection: Connection, market_id: str, participant_id: str) -> list[TradeMark]:
+    # Written so that the database goes by the person's index rather than through the whole market.
+    theirs = select(entries).where(entries.c.participant_id == participant_id)
+    theirs = theirs.where(entries.c.market_id + "" == market_id).order_by(entries.c.seq.desc())
+    made = _on_the_clock(connection.execute(theirs.limit(OWN_TRADES)).all()[::-1])
+    return marks(made[made["kind"] == TRADER_KINDS.index("person")])
+
+
+def latest(made: Trades) -> Trades:
+    """The last few trades. People's are kept apart, or the answers to one order would crowd them out."""
+    by_hand = made["kind"] == TRADER_KINDS.index("person")
+    kept = [np.flatnonzero(chosen)[-RECENT_TRADES // 2 :] for chosen in (by_hand, ~by_hand)]
+    return made[np.sort(np.concatenate(kept))]
+
+
+def marks(made: Trades) -> list[TradeMark]:
+    return [
+        TradeMark(
+            seq=seq,
+            at_ms=at_us // 1000,
+            trader=trader,
+            trader_kind=TRADER_KINDS[kind],
+            side=SIDES[side],
+            shares=shares,
+            cost_micros=cost,
+            price=price,
+        )
+        for seq, at_us, cost, price, shares, trader, kind, side in made.tolist()
+    ]
+
+
+def _on_the_clock(rows: Sequence[Row[Any]]) -> Trades:
+    """The entries' trades, with market time turned into the server's."""
+    blobs = [row.trades for row in rows]
+    made = np.frombuffer(bytearray().join(blobs), TRADE)
+    offsets = np.array([row.clock_us - row.at_us for row in rows], np.int64)
+    made["at_us"] += np.repeat(offsets, [len(blob) // TRADE.itemsize for blob in blobs])
+    return made

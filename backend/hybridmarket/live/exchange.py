@@ -1,0 +1,94 @@
+"""One node's live runtime: the scheduler, the order intake and the feed, over one database."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, asynccontextmanager
+
+from hybridmarket import engine
+from hybridmarket.live import presence
+from hybridmarket.live.clients import TRY_AGAIN
+from hybridmarket.live.feed import Feed
+from hybridmarket.live.floor import Floor
+from hybridmarket.live.floors import Floors
+from hybridmarket.live.intake import Intake
+from hybridmarket.live.metrics import Metrics
+from hybridmarket.store import Database, new_id
+
+SCHEDULER_SECONDS = 0.1
+HEARTBEAT_SECONDS = 5.0
+_PRESENCE_SECONDS = 0.5
+_RETRY_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+class Exchange:
+    """`floor` works at any time and from any thread. Clocks and sockets need `running`."""
+
+    def __init__(self, database: Database, heartbeat_seconds: float = HEARTBEAT_SECONDS) -> None:
+        self.database = database
+        self.metrics = Metrics()
+        self.floors = Floors(database)
+        self.feed = Feed(database)
+        self._threads = ThreadPoolExecutor(8, "orders")
+        self.intake = Intake(self.floors, self.feed, self.metrics, self._threads)
+        self._heartbeat_seconds = heartbeat_seconds
+        self._node_id = new_id()
+        self._reported: tuple[float, dict[str, list[str]]] = (0, {})
+
+    def floor(self, study_id: str) -> AbstractContextManager[Floor]:
+        """One transaction that holds the study's lock. If the block raises, nothing has happened."""
+        return self.floors.enter(study_id)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        loop = asyncio.get_running_loop()
+        # The feed has a thread to itself, so that prices go out while writers wait for a lock.
+        with self.database.serving(), self._threads, ThreadPoolExecutor(1, "feed") as reader:
+            await asyncio.to_thread(engine.warm_up)
+            chores: dict[str, tuple[Callable[[], Awaitable[None]], float]] = {
+                "scheduler": (lambda: loop.run_in_executor(self._threads, self.floors.run_due), SCHEDULER_SECONDS),
+                "feed": (lambda: self.feed.tick(reader), 0),
+                "heartbeat": (self._beat, self._heartbeat_seconds),
+                "presence": (self._report_presence, _PRESENCE_SECONDS),
+            }
+            tasks = [asyncio.create_task(self._repeat(name, *chore)) for name, chore in chores.items()]
+            try:
+                yield
+            finally:
+                for client in self.feed.clients():
+                    client.close(TRY_AGAIN)
+                await self.intake.drained()
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks)
+
+    async def _repeat(self, name: str, chore: Callable[[], Awaitable[None]], seconds: float) -> None:
+        failing = False
+        while True:
+            try:
+                await chore()
+                failing = False
+            except Exception:
+                self.metrics.failures.labels(name).inc()
+                if not failing:
+                    logger.exception("The %s failed, and will keep trying.", name)
+                failing = True
+            await asyncio.sleep(_RETRY_SECONDS if failing else seconds)
+
+    async def _beat(self) -> None:
+        self.feed.heartbeat()
+
+    async def _report_presence(self) -> None:
+        connected = self.feed.connected()
+        reported_at, reported = self._reported
+        if connected != reported or (connected and time.monotonic() > reported_at + presence.REPORT_SECONDS):
+            await asyncio.get_running_loop().run_in_executor(self._threads, self._write_presence, connected)
+            self._reported = (time.monotonic(), connected)
+
+    def _write_presence(self, connected: dict[str, list[str]]) -> None:
+        with self.database.write() as connection:
+            presence.report(connection, self._node_id, connected)

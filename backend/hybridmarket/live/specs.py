@@ -1,0 +1,122 @@
+"""What the live runtime is told about markets and people, and what it knows of each market."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from hybridmarket.engine import MarketSettings, Open, Outcome
+
+Status = Literal["pending", "open", "paused", "closed", "resolved", "void"]
+PriceView = Literal["shown", "after_forecast", "hidden"]
+
+UNFINISHED: tuple[Status, ...] = ("pending", "open", "paused")
+RUNNING: tuple[Status, ...] = ("open", "paused")
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class MarketSpec:
+    id: str
+    opening: Open
+    room: str = ""
+    """Only the seats that list this room see the market."""
+    round: int | None = 0
+    """A round opens when all earlier ones have closed. With none, the market waits to be opened."""
+    label: bool | None = None
+    """A known outcome, which stays secret until it resolves the market at the close."""
+    close_when_answered: bool = False
+    price_view: PriceView = "shown"
+    show_trades: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """What one participant may see and do."""
+
+    participant_id: str
+    rooms: tuple[str, ...] = ("",)
+    barred: tuple[str, ...] = ()
+    """Markets in those rooms that they may not see."""
+    may_trade: bool = True
+    admitted: bool = True
+    """Until they are, they see nothing, but markets that wait for everyone's answer wait for theirs."""
+    starting_reputation: float = 1.0
+
+    def belongs(self, market: "MarketState") -> bool:
+        return market.room in self.rooms and market.id not in self.barred
+
+    def sees(self, market: "MarketState") -> bool:
+        return self.admitted and self.belongs(market)
+
+
+@dataclass(slots=True)
+class MarketState:
+    """A row of the `markets` table."""
+
+    id: str
+    study_id: str
+    number: int
+    room: str
+    round: int | None
+    label: bool | None
+    close_when_answered: bool
+    price_view: PriceView
+    show_trades: bool
+    settings: MarketSettings
+    opening_price: float
+    price: float
+    duration_us: int
+    version: int
+    status: Status = "pending"
+    outcome: Outcome | None = None
+    scored: bool = False
+    seq: int = 0
+    trades: int = 0
+    people: int = 0
+    opened_version: int | None = None
+    opened_at_us: int | None = None
+    origin_us: int | None = None
+    paused_at_us: int | None = None
+    closed_at_us: int | None = None
+    due_at_us: int | None = None
+    late_us: int = 0
+
+    @property
+    def closes_at_us(self) -> int | None:
+        """Unknown while the market is pending or paused."""
+        return (self.origin_us or 0) + self.duration_us if self.status == "open" else self.closed_at_us
+
+    @property
+    def remaining_us(self) -> int | None:
+        """The time left on a clock that is standing still."""
+        if self.status == "paused":
+            return self.duration_us - ((self.paused_at_us or 0) - (self.origin_us or 0))
+        return self.duration_us if self.status == "pending" else None
+
+    @property
+    def late_seconds(self) -> float:
+        return self.late_us / 1e6
+
+    @property
+    def opened_at(self) -> datetime | None:
+        return None if self.opened_at_us is None else instant(self.opened_at_us)
+
+    @property
+    def closes_at(self) -> datetime | None:
+        return None if self.closes_at_us is None else instant(self.closes_at_us)
+
+
+def price_visible(view: PriceView, status: Status, answered: bool) -> bool:
+    """Whether a participant may know a market's price, or anything that would tell it."""
+    if view == "hidden" or status == "pending":
+        return False
+    return view == "shown" or answered or status not in UNFINISHED
+
+
+def instant(clock_us: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=clock_us)
+
+
+def clock_of(moment: datetime) -> int:
+    return (moment - _EPOCH) // timedelta(microseconds=1)

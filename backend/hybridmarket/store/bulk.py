@@ -1,0 +1,72 @@
+"""Statements over many rows at once, for the paths where a round trip a row would set the pace."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any, Self
+
+from sqlalchemy import Column, Connection, Row, Table
+
+Values = tuple[Any, ...]
+
+# Few sizes, so that SQLite parses each statement once.
+_SQLITE_CHUNKS = (256, 64, 16, 4, 1)
+
+
+class Bulk:
+    """SQL in which `{rows}` stands for a table of the given rows, named `given`, with `column1`, `column2`...
+
+    `executemany` would give up the interpreter at every row, and then wait for it behind the event loop.
+    """
+
+    def __init__(self, sql: str, *columns: Column[Any]) -> None:
+        self.sql = sql
+        self.columns = columns
+
+    @classmethod
+    def insert(cls, table: Table, names: Sequence[str], *, updating: Collection[str] = ()) -> Self:
+        """Insert rows. With `updating`, one whose key exists has those columns replaced instead."""
+        sql = f"INSERT INTO {table.name} ({_quoted(names)}) SELECT * FROM {{rows}} WHERE true"
+        if updating:
+            changes = ", ".join(f'"{name}" = excluded."{name}"' for name in updating)
+            sql += f" ON CONFLICT ({_quoted(table.primary_key.columns.keys())}) DO UPDATE SET {changes}"
+        return cls(sql, *(table.c[name] for name in names))
+
+    @classmethod
+    def update(cls, table: Table, key: str, names: Sequence[str]) -> Self:
+        """Update the rows whose `key` is each given row's first value."""
+        changes = ", ".join(f'"{name}" = column{number}' for number, name in enumerate(names, start=2))
+        sql = f"UPDATE {table.name} SET {changes} FROM {{rows}} WHERE {key} = column1"
+        return cls(sql, *(table.c[name] for name in (key, *names)))
+
+    def run(self, connection: Connection, rows: Sequence[Values]) -> list[Row[Any]]:
+        found: list[Row[Any]] = []
+        for source, values in self._sources(connection, rows):
+            result = connection.exec_driver_sql(self.sql.format(rows=source), values)
+            if result.returns_rows:
+                found += result.all()
+        return found
+
+    def _sources(self, connection: Connection, rows: Sequence[Values]) -> Iterator[tuple[str, Values]]:
+        if connection.dialect.name == "sqlite":
+            start = 0
+            for size in _SQLITE_CHUNKS:
+                while len(rows) - start >= size:
+                    yield _values(size, len(self.columns)), tuple(chain(*rows[start : start + size]))
+                    start += size
+        elif rows:
+            # Without its length, since a cast to VARCHAR(n) would cut a longer value short in silence.
+            types = (column.type.compile(connection.dialect).split("(")[0] for column in self.columns)
+            arrays = ", ".join(f"%b::{name}[]" for name in types)
+            names = ", ".join(f"column{number + 1}" for number in range(len(self.columns)))
+            yield f"unnest({arrays}) AS given({names})", tuple(map(list, zip(*rows, strict=True)))
+
+
+@cache
+def _values(rows: int, columns: int) -> str:
+    row = f"({','.join('?' * columns)})"
+    return f"(VALUES {','.join([row] * rows)}) AS given"
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
