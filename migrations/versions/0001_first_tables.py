@@ -84,6 +84,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("study_id", "node_id", name=op.f("pk_presence")),
     )
     op.create_table(
+        "beliefs",
+        sa.Column("id", sa.String(length=64), nullable=False),
+        sa.Column("dataset_id", sa.String(length=64), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("id_column", sa.Text(), nullable=False),
+        sa.Column("items", sa.Integer(), nullable=False),
+        sa.Column("beliefs", sa.Integer(), nullable=False),
+        sa.Column("file", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["datasets.id"], name=op.f("fk_beliefs_dataset_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_beliefs")),
+    )
+    with op.batch_alter_table("beliefs", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_beliefs_dataset_id"), ["dataset_id"], unique=False)
+
+    op.create_table(
         "credentials",
         sa.Column("id", sa.String(length=64), nullable=False),
         sa.Column("kind", sa.String(length=16), nullable=False),
@@ -112,7 +130,6 @@ def upgrade() -> None:
         sa.Column("close_when_answered", sa.Boolean(), nullable=False),
         sa.Column("price_view", sa.String(length=16), nullable=False),
         sa.Column("show_trades", sa.Boolean(), nullable=False),
-        sa.Column("practice", sa.Boolean(), nullable=False),
         sa.Column("settings", sa.JSON(), nullable=False),
         sa.Column("status", sa.String(length=8), nullable=False),
         sa.Column("outcome", sa.String(length=4), nullable=True),
@@ -177,6 +194,8 @@ def upgrade() -> None:
         sa.Column("rooms", sa.JSON(), nullable=False),
         sa.Column("barred", sa.JSON(), nullable=False),
         sa.Column("may_trade", sa.Boolean(), nullable=False),
+        sa.Column("admitted", sa.Boolean(), nullable=False),
+        sa.Column("starting_reputation", sa.Double(), nullable=False),
         sa.Column("orders", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("markets_traded", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("markets_settled", sa.BigInteger(), server_default="0", nullable=False),
@@ -189,6 +208,30 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("seats", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_seats_study_id_version"), ["study_id", "version"], unique=False)
+
+    op.create_table(
+        "simulations",
+        sa.Column("id", sa.String(length=64), nullable=False),
+        sa.Column("kind", sa.String(length=16), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("dataset_id", sa.String(length=64), nullable=True),
+        sa.Column("data_hash", sa.String(length=64), nullable=False),
+        sa.Column("version", sa.String(length=64), nullable=False),
+        sa.Column("replay_of", sa.String(length=64), nullable=True),
+        sa.Column("parent_id", sa.String(length=64), nullable=True),
+        sa.Column("parent_row", sa.Integer(), nullable=True),
+        sa.Column("item_id", sa.Text(), nullable=True),
+        sa.Column("options", sa.JSON(), nullable=True),
+        sa.Column("request", sa.JSON(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(["dataset_id"], ["datasets.id"], name=op.f("fk_simulations_dataset_id")),
+        sa.ForeignKeyConstraint(["id"], ["jobs.id"], name=op.f("fk_simulations_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_simulations")),
+    )
+    with op.batch_alter_table("simulations", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_simulations_dataset_id"), ["dataset_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_simulations_parent_id"), ["parent_id"], unique=False)
 
     op.create_table(
         "answers",
