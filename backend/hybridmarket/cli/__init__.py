@@ -6,12 +6,15 @@ from typing import Annotated
 import typer
 
 from hybridmarket import __version__
-from hybridmarket.cli import models, serve
+from hybridmarket.cli import demo, lab, ledger, models, replay, serve
 from hybridmarket.errors import Refusal
 
 COMMANDS = {
-    "Run markets": (serve.serve, serve.admin_link),
+    "Run markets": (demo.demo, serve.serve, serve.admin_link),
     "Train and use bots": (models.train, models.predict, models.evaluate),
+    "Look after the data": (ledger.verify, ledger.backup, ledger.restore),
+    "Experiment": (lab.sweep, lab.ablate, lab.backtest, lab.reproduce),
+    "Check a published study": (replay.replay,),
 }
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

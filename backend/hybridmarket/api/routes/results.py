@@ -1,0 +1,72 @@
+"""A study's outcomes, report and export."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, UploadFile
+from fastapi.responses import StreamingResponse
+
+from hybridmarket.api.access import Admin
+from hybridmarket.api.dependencies import Db, Live
+from hybridmarket.api.downloads import attachment
+from hybridmarket.studies.results.export.layout import REGISTERED
+from hybridmarket.studies.results.export.process import produce
+from hybridmarket.studies.results.outcomes import resolve_from_file
+from hybridmarket.studies.results.report import report
+from hybridmarket.studies.results.schemas import FileResolution, OutcomeFile, Registration, Report
+from hybridmarket.studies.study import count_markets, load_study
+
+router = APIRouter(tags=["results"])
+
+
+class OutcomeUpload(OutcomeFile):
+    file: UploadFile
+
+
+def _after_reply() -> Iterator[ExitStack]:
+    """Unwound once the reply has been sent, or its client has gone."""
+    with ExitStack() as stack:
+        yield stack
+
+
+@router.post("/studies/{study_id}/outcomes")
+def resolve_outcomes_file(
+    _: Admin, study_id: str, form: Annotated[OutcomeUpload, Form(media_type="multipart/form-data")], db: Db, live: Live
+) -> FileResolution:
+    """Resolve items from a table of item ids and outcomes: yes, no, void, or empty for not yet."""
+    return resolve_from_file(db, live, study_id, form.file.file.read(), form)
+
+
+@router.get("/studies/{study_id}/report")
+def get_report(_: Admin, study_id: str, db: Db) -> Report:
+    with db.read() as connection:
+        return report(connection, load_study(connection, study_id))
+
+
+@router.get(
+    "/studies/{study_id}/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"application/zip": {}}}},
+)
+def download_export(
+    _: Admin, study_id: str, db: Db, cleanup: Annotated[ExitStack, Depends(_after_reply)], free_text: bool = False
+) -> StreamingResponse:
+    """The whole study as a zip. `free_text` adds what participants wrote, which may identify them."""
+    with db.read() as connection:
+        name = load_study(connection, study_id).design.name
+    chunks = cleanup.enter_context(closing(produce(db, study_id, "export_with_free_text" if free_text else "export")))
+    return StreamingResponse(chunks, media_type="application/zip", headers=attachment(f"{name}.zip"))
+
+
+@router.get("/studies/{study_id}/registration")
+def get_registration(_: Admin, study_id: str, db: Db) -> Registration:
+    """The hash to register before the outcomes exist. It reads the whole ledger."""
+    with db.read() as connection:
+        counts = count_markets(connection, load_study(connection, study_id).id)
+    return Registration(
+        sha256=b"".join(produce(db, study_id, "hash")).decode(),
+        files=list(REGISTERED),
+        unfinished_markets=counts.pending + counts.open + counts.paused,
+        resolved_markets=counts.resolved,
+    )

@@ -1,0 +1,147 @@
+"""What an export holds. The codebook is written from these descriptions, and so are the tables' headers."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import BaseModel
+
+REGISTERED = ("items.csv", "markets.csv", "openings.jsonl", "inputs.csv", "trades.csv", "forecasts.csv")
+"""The files that nothing changes once trading is over: no outcome, payment, exclusion or erasure."""
+
+
+class FileRecord(BaseModel):
+    rows: int
+    sha256: str
+
+
+class Manifest(BaseModel):
+    format: Literal["hybridmarket-export"] = "hybridmarket-export"
+    version: Literal[1] = 1
+    hybridmarket_version: str
+    platform: str
+    free_text: bool
+    registration_sha256: str
+    files: dict[str, FileRecord]
+
+
+def registration_hash(files: Mapping[str, FileRecord]) -> str:
+    """The same as `sha256sum FILES | sha256sum`, so that it can be checked without this program."""
+    return hashlib.sha256("".join(f"{files[name].sha256}  {name}\n" for name in REGISTERED).encode()).hexdigest()
+
+
+_ITEM = {"item_id": "The researcher's id for the item."}
+_MARKET = {"market_id": "The market: one item in one arm."}
+_PARTICIPANT = {"participant": "P and the participant's number in the study."}
+_EVENT = {
+    "seq": "The event's number in its market's ledger. An order and its fill share one.",
+    "at_us": "Microseconds since the market opened, without pauses.",
+}
+
+TABLES: dict[str, dict[str, str]] = {
+    "items.csv": _ITEM
+    | {
+        "round": "The round that its markets opened in, from 0.",
+        "question": "The question as it was shown.",
+        "description": "The text below the question.",
+        "bots_forecast": "The closing price of the bots alone. Empty without a model, or if no bot traded.",
+    },
+    "features.csv": _ITEM | {"feature": "A column of the item.", "value": "Its value."},
+    "markets.csv": _MARKET
+    | _ITEM
+    | {
+        "arm": "The arm's name.",
+        "seed": "The seed of the market's random draws.",
+        "opened_at": "In UTC. Empty if it never opened.",
+        "closed_at": "In UTC. Empty if it has not closed.",
+        "opening_price": "The price of yes before any trade.",
+        "price": "The last price of yes: the market's forecast.",
+        "scored": "1 if that price is anybody's opinion; 0 if the report leaves it out.",
+        "people": "The participants who took a stake.",
+        "trades": "Its rows in trades.csv.",
+    },
+    "outcomes.csv": _MARKET | {"outcome": "yes, no or void. Unresolved markets have no row."},
+    "inputs.csv": _MARKET
+    | _EVENT
+    | {"type": "order, autopilot, extend or close."}
+    | _PARTICIPANT
+    | {
+        "stake_micros": "The person's stake in millionths of a credit. Only their first input's counts.",
+        "side": "An order's side: yes or no.",
+        "shares": "An order's shares; negative for a sale.",
+        "limit_micros": "The most that a purchase might cost, or the least that a sale had to bring.",
+        "autopilot_probability": "The probability that trades for the person from now on. Empty stops it.",
+        "autopilot_cap_micros": "The most that the autopilot might lose.",
+        "closes_us": "An extension's new closing time, measured as at_us is.",
+    },
+    "trades.csv": _MARKET
+    | _EVENT
+    | {
+        "trader": "A participant, a bot, or a simulated person.",
+        "kind": "bot, person, autopilot or simulated.",
+        "side": "yes or no.",
+        "shares": "Negative for a sale. A winning share pays one credit.",
+        "cost_micros": "In millionths of a credit; negative for a sale.",
+        "price": "The price of yes after the trade.",
+    },
+    "positions.csv": _MARKET
+    | _PARTICIPANT
+    | {
+        "stake_micros": "What they started with, in millionths of a credit.",
+        "cash_micros": "What they have not spent.",
+        "yes_shares": "Shares of yes held.",
+        "no_shares": "Shares of no held.",
+        "orders": "The orders that they sent themselves.",
+        "payout_micros": "Their final balance. Empty until the market is resolved.",
+    },
+    "forecasts.csv": _MARKET
+    | _PARTICIPANT
+    | {
+        "stated_at": "In UTC.",
+        "probability": "The probability of yes that they stated.",
+        "private": "1 if they had not seen the price. The report uses each person's first such forecast.",
+        "price": "The price of yes at that moment.",
+    },
+    "participants.csv": _PARTICIPANT
+    | {
+        "arm": "The arm's name.",
+        "source": "invited, open_link or prolific.",
+        "standing": "active, withdrawn, excluded or erased.",
+        "joined_at": "In UTC. Empty if they never came.",
+        "consent_version": "The wording that they agreed to: see settings.json.",
+        "consented_at": "In UTC.",
+        "finished_at": "In UTC.",
+    },
+    "exclusions.csv": _PARTICIPANT | {"item_id": "An item that they were excluded from."},
+    "practice_answers.csv": _PARTICIPANT
+    | {"question": "Its place among the design's practice questions, from 0.", "probability": "Their answer."},
+    "exit_answers.csv": _PARTICIPANT
+    | {
+        "question": "Its place among the design's exit questions, from 0.",
+        "answer": "Their choice. Written answers are here only in an export with free text.",
+    },
+    "rationales.csv": _MARKET
+    | _PARTICIPANT
+    | {
+        "stated_at": "The time of the forecast that it explains.",
+        "rationale": "Their words. This table is empty unless the export has free text.",
+    },
+    "payments.csv": _PARTICIPANT
+    | {
+        "trades": "What counts towards the minimum number of trades.",
+        "multiple": "Final balance over stake, which the bonus is linear in. Empty until it is known.",
+        "drawn_item_id": "The item drawn for their bonus, where one is.",
+        "fee_cents": "The fee earned, in hundredths of the design's currency.",
+        "bonus_cents": "The bonus earned.",
+        "fee_paid_cents": "The fee recorded as paid.",
+        "bonus_paid_cents": "The bonus recorded as paid.",
+    },
+    "codebook.csv": {"file": "A file of this export.", "column": "One of its columns.", "meaning": "What it holds."},
+}
+
+OTHER_FILES = {
+    "openings.jsonl": "One line for each market that opened: its settings, seed, bots and engine version.",
+    "settings.json": "The study's design, with its seed, and every wording of its consent form.",
+    "manifest.json": "The format's version, each file's rows and SHA-256, and the hash to register.",
+    "*.csv": "UTF-8. Text that starts with an apostrophe or like a formula has one apostrophe added in front.",
+}

@@ -1,0 +1,68 @@
+"""What admins send and receive to replay a market."""
+
+from pydantic import Field
+
+from hybridmarket.engine import Outcome, Side, TraderKind
+from hybridmarket.lab.requests import TraderGroup
+from hybridmarket.schemas import Body, Reply
+from hybridmarket.studies.design import Rules
+
+
+class PathTrader(Reply):
+    id: str
+    name: str
+    orders: int
+
+
+class MarketPath(Reply):
+    """A market's recorded trades as columns. A long ledger is thinned, keeping people's trades first."""
+
+    opening_price: float
+    final_price: float
+    end_seconds: float
+    outcome: Outcome | None
+    trades: int = Field(description="All the trades, of which the columns may hold a part.")
+    seq: list[int]
+    seconds: list[float]
+    price: list[float]
+    kind: list[TraderKind]
+    side: list[Side]
+    shares: list[int]
+    person: list[int | None] = Field(description="A place in `people`; null for a bot.")
+    people: list[PathTrader]
+
+
+class ReplayRequest(Body):
+    without: list[str] = Field([], max_length=1_000, description='"people", "bots" or participants\' ids.')
+    settings: Rules = Rules()
+    traders: list[TraderGroup] = Field([], max_length=10, description="Simulated traders to add.")
+    truth: Side | None = Field(None, description="For those traders. By default, the outcome or known label.")
+    seeds: int | None = Field(None, ge=1, le=50, description="Ask for an overlay over this many seeds.")
+
+
+class Band(Reply):
+    """The price at each of the overlay's times: its median over the seeds, and their range."""
+
+    median: list[float]
+    low: list[float]
+    high: list[float]
+    final_prices: list[float]
+
+
+class Overlay(Reply):
+    seconds: list[float]
+    changed: Band
+    unchanged: Band = Field(description="The full market over the same seeds, to compare with.")
+    effect: float = Field(description="The mean change in the final price.")
+    effect_low: float
+    effect_high: float
+    note: str
+
+
+class ReplayResult(Reply):
+    final_price: float
+    matches_record: bool | None = Field(description="Null once anything is left out or changed.")
+    first_difference: int | None = Field(None, description="The first event that differs from the record.")
+    recorded_price: float
+    scored: bool
+    overlay: Overlay | None = None

@@ -1,0 +1,127 @@
+"""Running a recorded market again: as it was, or with something left out or changed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, select
+
+from hybridmarket.engine import MICROS, Entry, Market, Run, Simulated, counterfactual, replay
+from hybridmarket.errors import Conflict, Refusal, TooLarge
+from hybridmarket.lab.crowd import Crowd
+from hybridmarket.live import records
+from hybridmarket.store.tables.ledger import markets
+from hybridmarket.store.tables.studies import participants
+from hybridmarket.studies.results.replay_schemas import Band, Overlay, ReplayRequest, ReplayResult
+
+OVERLAY_POINTS = 400
+MAX_OVERLAY_EVENTS = 5_000_000
+HELD_FIXED = (
+    "People's recorded orders are held fixed: they keep their times and sizes, cut to what the person could "
+    "afford. Bots and autopilots trade afresh. Real people might have acted differently at other prices."
+)
+
+
+class Record:
+    """One market's ledger, and the state that it adds up to."""
+
+    def __init__(self, connection: Connection, market_id: str) -> None:
+        row = connection.execute(select(markets.c["study_id", "label"]).filter_by(id=market_id)).first()
+        if row is None:
+            raise records.no_such_market()
+        self.entries: list[Entry] = list(records.entries(connection, market_id))
+        if not self.entries:
+            raise Conflict("market_not_open", "This market has not opened, so it has nothing to replay.")
+        self.study_id: str = row.study_id
+        self.label: bool | None = row.label
+        self.market = Market(records.opening(connection, market_id))
+        for entry in self.entries:
+            self.market.absorb(entry)
+
+
+def check_names(connection: Connection, record: Record, without: Sequence[str]) -> None:
+    """A misspelt name would leave nobody out, and pass for a person who made no difference."""
+    names = set(without) - {"people", "bots"} - {trader.name for trader in record.market.spec.simulated}
+    query = select(participants.c.id).filter_by(study_id=record.study_id).where(participants.c.id.in_(names))
+    if unknown := names.difference(connection.scalars(query)):
+        raise Refusal("unknown_trader", f"{min(unknown)!r} is not 'people', 'bots' or a participant of this study.")
+
+
+def run_again(record: Record, request: ReplayRequest) -> ReplayResult:
+    market = record.market
+    changes = request.settings.model_dump(exclude_none=True)
+    settings = market.settings.changed(**changes)
+
+    def changed(seed: int) -> Run:
+        added = _added_traders(record, request, seed)
+        return counterfactual(record.entries, without=request.without, settings=settings, seed=seed, simulated=added)
+
+    again = None if request.without or changes or request.traders else replay(record.entries)
+    run = again.run if again else changed(market.spec.seed)
+    overlay = None
+    if request.seeds:
+        if (events := request.seeds * (market.seq + run.market.seq)) > MAX_OVERLAY_EVENTS:
+            raise TooLarge(
+                "overlay_too_large",
+                f"That overlay would run about {events:,} events and the limit is {MAX_OVERLAY_EVENTS:,}; "
+                "ask for fewer seeds.",
+            )
+        times_us = np.linspace(0, record.entries[-1].at_us, OVERLAY_POINTS)
+        seeds = range(market.spec.seed, market.spec.seed + request.seeds)
+        overlay = _overlay(
+            times_us,
+            np.array([_prices(changed(seed), times_us) for seed in seeds]),
+            np.array([_prices(counterfactual(record.entries, seed=seed), times_us) for seed in seeds]),
+        )
+    return ReplayResult(
+        final_price=run.market.price,
+        matches_record=again.matches_record if again else None,
+        first_difference=again.first_difference if again else None,
+        recorded_price=market.price,
+        scored=run.market.scored,
+        overlay=overlay,
+    )
+
+
+def _added_traders(record: Record, request: ReplayRequest, seed: int) -> list[Simulated]:
+    """Sized against all who were in the recorded market: their number under `paper`, and otherwise their money."""
+    if not request.traders:
+        return []
+    market = record.market
+    known = request.truth or market.outcome
+    truth = known == "yes" if known in ("yes", "no") else record.label
+    stakes = [position.stake_micros for _, position in market.positions()] or [market.settings.stake_micros]
+    crowd = Crowd([group.traders() for group in request.traders], market.settings, len(stakes))
+    scale = 1.0
+    if market.settings.people_share is not None:
+        scale = sum(stakes) / (crowd.settings.bot_stakes * crowd.settings.stake_micros)
+    return [
+        replace(trader, name=f"added-{trader.name}", stake_micros=max(1, round((trader.stake_micros or 0) * scale)))
+        for trader in crowd.simulated(truth, np.random.default_rng(seed))
+    ]
+
+
+def _prices(run: Run, times_us: NDArray[np.float64]) -> NDArray[np.float64]:
+    trades = run.trades
+    prices = np.concatenate([[run.market.opening_price], trades["price"]])
+    return np.asarray(prices[np.searchsorted(trades["at_us"], times_us, side="right")])
+
+
+def _overlay(times_us: NDArray[np.float64], changed: NDArray[np.float64], unchanged: NDArray[np.float64]) -> Overlay:
+    """`changed` and `unchanged` have the shape (seeds, times)."""
+    effects = changed[:, -1] - unchanged[:, -1]
+    return Overlay(
+        seconds=(times_us / MICROS).tolist(),
+        changed=_band(changed),
+        unchanged=_band(unchanged),
+        effect=effects.mean(),
+        effect_low=effects.min(),
+        effect_high=effects.max(),
+        note=HELD_FIXED,
+    )
+
+
+def _band(prices: NDArray[np.float64]) -> Band:
+    low, median, high = np.quantile(prices, [0, 0.5, 1], axis=0).round(5).tolist()
+    return Band(median=median, low=low, high=high, final_prices=prices[:, -1].tolist())

@@ -1,0 +1,37 @@
+from tests.studies.results.running import Study, ok, table
+
+
+def test_a_draft_has_an_empty_report_and_export(server):
+    study = Study(server)
+    report = study.get("/report")
+    assert (report["resolved_items"], report["differences"]) == (0, [])
+    assert report["forecasts"][0]["metrics"]["brier"] is None
+    assert "nothing to score" in report["notes"][0]
+    assert [market["opened_at"] for market in table(study.export(), "markets.csv")] == ["", ""]
+
+
+def test_a_few_items_support_no_claim(server, model_id):
+    study = Study(server, items=3, model_id=model_id)
+    study.post("/open")
+    for item in study.labels:
+        study.buy(study.people[0], item, "yes", 500)
+        study.resolve(item, "yes")
+    report = study.get("/report")
+    assert [scores["name"] for scores in report["forecasts"]] == ["main", "bots alone"]
+    assert report["differences"][0]["difference"] < 0
+    assert all(row["within_noise"] and "too few" in row["sentence"] for row in report["differences"])
+
+
+def test_markets_without_an_opinion_or_an_agreed_outcome_are_not_scored(server):
+    study = Study(server, items=3, arms=[{"name": "a"}, {"name": "b"}])
+    study.post("/open")
+    person = study.people[0]
+    price = study.buy(person, "item-0", "yes", 100)["price"]
+    study.resolve("item-0", "yes")
+    study.resolve("item-1", "no")
+    for arm, outcome in (("a", "yes"), ("b", "no")):
+        ok(server.admin.post(f"/markets/{study.markets['item-2', arm]}/resolve", json={"outcome": outcome}))
+    report = study.get("/report")
+    scores = next(scores["metrics"] for scores in report["forecasts"] if scores["name"] == person["arm"])
+    assert (scores["items"], scores["scored"], scores["brier"]) == (2, 0.5, (1 - price) ** 2)
+    assert "left out: 1" in report["notes"][0]
