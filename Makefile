@@ -39,7 +39,7 @@ screens: $(SCREENS)
 client: $(PACKAGES) $(NODE_PACKAGES)
 	$(BIN)/python -m hybridmarket.api.openapi > .venv/openapi.json
 	cd frontend && npx openapi-typescript ../.venv/openapi.json --output ../$(CLIENT) \
-		--default-non-nullable=false --root-types --root-types-no-schema-prefix --root-types-keep-casing
+		--default-non-nullable=false --root-types --root-types-no-schema-prefix
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

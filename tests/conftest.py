@@ -59,6 +59,13 @@ def server(settings):
         yield server
 
 
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    """For tests that do not mind what others have stored."""
+    with ThreadServer(settings_for(tmp_path_factory.mktemp("shared"))) as server:
+        yield server
+
+
 @pytest.fixture
 def any_server(any_settings):
     with ThreadServer(any_settings) as server:

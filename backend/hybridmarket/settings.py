@@ -39,6 +39,7 @@ class Settings(BaseSettings):
     max_body_bytes: int = Field(default=64 * MEBIBYTE, gt=0)
     max_frame_bytes: int = Field(default=16 * 1024, gt=0)
     orders_per_second: int = Field(default=20, gt=0)
+    heartbeat_seconds: float = Field(default=5, gt=0)
 
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 

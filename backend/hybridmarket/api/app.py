@@ -7,6 +7,7 @@ from importlib import import_module
 
 from fastapi import FastAPI
 from prometheus_client import CollectorRegistry
+from sqlalchemy.exc import DatabaseError
 from starlette.middleware import Middleware
 
 from hybridmarket import __version__
@@ -18,6 +19,7 @@ from hybridmarket.api.limits import BodyLimits
 from hybridmarket.api.metrics import Measure
 from hybridmarket.api.passwords import PasswordChecker
 from hybridmarket.api.screens import screens
+from hybridmarket.errors import Refusal
 from hybridmarket.jobs.runner import JobRunner
 from hybridmarket.live.exchange import Exchange
 from hybridmarket.schemas import Problem
@@ -29,7 +31,7 @@ PREFIX = "/api/v1"
 
 def create_app(settings: Settings) -> FastAPI:
     database = Database(settings.database)
-    exchange = Exchange(database)
+    exchange = Exchange(database, settings.heartbeat_seconds)
     jobs = JobRunner(settings, database)
     metrics = CollectorRegistry()
     metrics.register(exchange.metrics)
@@ -37,7 +39,11 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with closing(database):
-            database.migrate()
+            try:
+                database.migrate()
+            except DatabaseError as error:
+                cause = str(error.orig).splitlines()[0]
+                raise Refusal("no_database", f"The database cannot be opened: {cause}.") from None
             async with exchange.running():
                 with database.write() as connection:
                     accounts.add_operator(connection)

@@ -1,13 +1,16 @@
 """Runs the application under uvicorn."""
 
 import errno
+import signal
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, AsyncExitStack, nullcontext, suppress
+from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
+from fastapi.concurrency import contextmanager_in_threadpool
 
 from hybridmarket.errors import Refusal
 from hybridmarket.settings import Settings
@@ -16,13 +19,14 @@ _BACKLOG = 4096
 _OPEN_FILES = 65_536
 
 
+Companion = Callable[[], AbstractContextManager[Callable[[], None]]]
+"""Something that runs beside the application. It yields what to do once the server is listening."""
+
+
 class Server(uvicorn.Server):
-    """Holds `while_ready` open for as long as it takes orders.
+    """Runs the application's lifespan itself, because uvicorn would turn a refusal to start into a traceback."""
 
-    It runs the application's lifespan itself, because uvicorn would turn a refusal to start into a traceback.
-    """
-
-    def __init__(self, app: FastAPI, while_ready: Callable[[], AbstractContextManager[object]] = nullcontext) -> None:
+    def __init__(self, app: FastAPI, companion: Companion | None = None) -> None:
         settings: Settings = app.state.settings
         super().__init__(
             uvicorn.Config(
@@ -41,20 +45,33 @@ class Server(uvicorn.Server):
         )
         self._app = app
         self._settings = settings
-        self._while_ready = while_ready
+        self._companion = companion or (lambda: nullcontext(lambda: None))
+        self._running = AsyncExitStack()
 
-    async def _serve(self, sockets: list[socket.socket] | None = None) -> None:
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         _allow_many_sockets()
-        with _bind(self._settings.host, self._settings.port) as listener:
-            async with self._app.router.lifespan_context(self._app):
-                listener.listen(_BACKLOG)
-                with self._while_ready():
-                    await super()._serve([listener])
+        async with AsyncExitStack() as stack:
+            listener = stack.enter_context(_bind(self._settings.host, self._settings.port))
+            await stack.enter_async_context(self._app.router.lifespan_context(self._app))
+            announce = await stack.enter_async_context(contextmanager_in_threadpool(self._companion()))
+            await super().startup([listener])
+            announce()
+            self._running = stack.pop_all()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        async with self._running:
+            await super().shutdown(sockets)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if not self.started:  # No order has been taken, so Ctrl-C need not wait for the compiler.
+            signal.signal(sig, signal.SIG_DFL)
+            signal.raise_signal(sig)
+        super().handle_exit(sig, frame)
 
 
 def _bind(host: str, port: int) -> socket.socket:
     """Claim the port before the slow part of starting. Connections are refused until the server is ready."""
-    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
     if sys.platform != "win32":  # There it would let two servers share a port.
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:

@@ -1,8 +1,7 @@
 """Starting the server, and getting into it."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -54,8 +53,7 @@ def serve(host: Host = None, port: Port = None, public_url: PublicUrl = None, da
     app = create_app(settings)
     database = app.state.database
 
-    @contextmanager
-    def announce() -> Iterator[None]:
+    def announce() -> None:
         print(f"Serving from {database.file or 'PostgreSQL'}. Stop with Ctrl-C.", file=sys.stderr)
         with database.read() as connection:
             has_admin = bool(accounts.people(connection))
@@ -63,9 +61,8 @@ def serve(host: Host = None, port: Port = None, public_url: PublicUrl = None, da
             print(f"Admin: {settings.address}/admin", flush=True)
         else:
             print(f"Create the first admin (works once): {invitation_link(settings, database, None)}", flush=True)
-        yield
 
-    Server(app, announce).run()
+    Server(app, lambda: nullcontext(announce)).run()
 
 
 def admin_link(port: Port = None, public_url: PublicUrl = None, data_dir: DataDir = None) -> None:

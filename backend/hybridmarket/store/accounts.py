@@ -1,5 +1,7 @@
 """Admins and their credentials: sessions, API tokens and invitations. Only hashes of secrets are stored."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
@@ -7,7 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from hybridmarket.errors import Conflict, Forbidden, NotFound
-from hybridmarket.store.database import upsert
+from hybridmarket.store.database import Database, upsert
 from hybridmarket.store.tables.accounts import admins, credentials
 from hybridmarket.store.tokens import digest, new_id, new_token
 
@@ -66,6 +68,20 @@ def issue(connection: Connection, kind: Kind, admin_id: str | None, label: str |
         )
     )
     return issued
+
+
+@contextmanager
+def temporary_token(database: Database, label: str) -> Iterator[str]:
+    """An operator's token that ends with the block or, after a crash, with the next one of its label."""
+    same_label = (credentials.c.admin_id == OPERATOR) & (credentials.c.label == label)
+    with database.write() as connection:
+        revoke(connection, "token", same_label)
+        token = issue(connection, "token", OPERATOR, label)
+    try:
+        yield token.secret
+    finally:
+        with database.write() as connection:
+            revoke(connection, "token", same_label)
 
 
 def revoke(connection: Connection, kind: Kind, which: ColumnElement[bool]) -> int:

@@ -1,0 +1,164 @@
+"""The demo's study: is this handwritten digit odd?
+
+The bots learn from a few dozen digits and get only numbers, while people see the picture, so a newcomer
+really knows something that the bots do not.
+"""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+from sqlalchemy import func, select
+
+from hybridmarket import data
+from hybridmarket.bots.doubt import doubt
+from hybridmarket.errors import Refusal
+from hybridmarket.jobs.training import fit
+from hybridmarket.live.exchange import Exchange
+from hybridmarket.store import Database, datasets, models
+from hybridmarket.store.pictures import add_picture, to_webp
+from hybridmarket.store.tables.ledger import markets
+from hybridmarket.store.tables.studies import studies
+from hybridmarket.studies.admin_schemas import NewItem, NewStudy
+from hybridmarket.studies.control import close_study, open_study
+from hybridmarket.studies.design import Shows
+from hybridmarket.studies.items import MAX_MARKETS, add_items
+from hybridmarket.studies.launch import create_study
+from hybridmarket.studies.study import Study, load_study
+
+log = logging.getLogger(__name__)
+
+NAME = "Odd or even?"
+TRAINING_ROWS = 40
+MARKETS_PER_ROUND = 3
+ROUND_SECONDS = 45
+SIMULATED_PEOPLE = 3
+_PIXELS = [f"ink at row {row} column {column}" for row in range(1, 9) for column in range(1, 9)]
+_DESCRIPTION = (
+    f"The bots learned from only {TRAINING_ROWS} digits, and were unsure of this one. "
+    "You can simply read it, so tell them."
+)
+
+
+class Demo:
+    """Takes up the study that an earlier run left open, or starts one."""
+
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self._database = exchange.database
+        self._random = np.random.default_rng()
+        with self._database.read() as connection:
+            unfinished = map(Study.of, connection.execute(select(studies).where(studies.c.closed_at.is_(None))))
+            earlier = next((study for study in unfinished if _is_demo(study)), None)
+        self._model_id = (earlier and earlier.model_id) or _train(self._database)
+        with self._database.read() as connection:
+            unseen = models.load_items(connection, self._model_id)
+            doubts = doubt(models.load_model(connection, self._model_id).predict(unseen.frame))
+        self._digits = unseen.take(doubts >= np.median(doubts))
+        self.study = earlier or self._create_study()
+        self.top_up()
+        open_study(exchange, self.study.id)
+
+    def top_up(self) -> None:
+        """Keep two rounds waiting. A study that has filled up, after about a week, gives way to a new one."""
+        counts = select(func.count(), func.count().filter(markets.c.status == "pending"))
+        with self._database.read() as connection:
+            total, waiting = connection.execute(counts.where(markets.c.study_id == self.study.id)).one()
+        wanted = 2 * MARKETS_PER_ROUND
+        if waiting >= wanted:
+            return
+        if total + wanted > MAX_MARKETS:
+            close_study(self._exchange, self.study.id)
+            self.study = self._create_study()
+            open_study(self._exchange, self.study.id)
+        add_items(self._exchange, self.study.id, self._draw(wanted, first=total + 1))
+
+    @contextmanager
+    def kept_going(self) -> Iterator[None]:
+        stopping = threading.Event()
+
+        def keep_topping_up() -> None:
+            while not stopping.wait(ROUND_SECONDS / 9):
+                try:
+                    self.top_up()
+                except Refusal:
+                    return  # An admin has closed or deleted the study.
+                except Exception:
+                    log.exception("demo not topped up")
+
+        thread = threading.Thread(target=keep_topping_up, name="demo")
+        thread.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            thread.join()
+
+    def _create_study(self) -> Study:
+        wanted = NewStudy(
+            name=NAME,
+            model_id=self._model_id,
+            duration_seconds=ROUND_SECONDS,
+            items_per_round=MARKETS_PER_ROUND,
+            simulated_people=SIMULATED_PEOPLE,
+            shows=Shows(features=False),
+            resolve_at_close=True,
+            ongoing=True,
+            open_link=True,
+        )
+        study_id = create_study(self._exchange, wanted).id
+        with self._database.read() as connection:
+            return load_study(connection, study_id)
+
+    def _draw(self, count: int, first: int) -> list[NewItem]:
+        digits = self._digits.take(self._random.choice(len(self._digits), count, replace=False))
+        pictures = [_picture(ink) for ink in digits.frame[_PIXELS].to_numpy(float)]
+        with self._database.write() as connection:
+            picture_ids = [add_picture(connection, picture) for picture in pictures]
+        return [
+            NewItem(
+                item_id=first + place,
+                question=f"Is the digit in picture {first + place} odd?",
+                description=_DESCRIPTION,
+                features=features,
+                picture_id=picture_ids[place],
+                label=bool(digits.labels[place]),
+            )
+            for place, features in enumerate(data.records(digits.frame[_PIXELS]))
+        ]
+
+
+def _is_demo(study: Study) -> bool:
+    return study.design.name == NAME and study.design.ongoing and study.design.open_link
+
+
+def _train(database: Database) -> str:
+    from sklearn.datasets import load_digits
+
+    ink, digit = load_digits(return_X_y=True)
+    file = pd.DataFrame(ink.astype(int), columns=_PIXELS).assign(odd=digit % 2).to_csv(index=False).encode()
+    options = datasets.DatasetOptions(label="odd", features=tuple(_PIXELS))
+    table = options.read(file)
+    hold_out = len(table) - TRAINING_ROWS
+    trained = fit(table, preset="balanced", seed=0, hold_out=hold_out)
+    with database.write() as connection:
+        dataset_id = datasets.add_dataset(
+            connection, "Handwritten digits (Alpaydin and Kaynak, UCI)", file, options, datasets.Preview.of(table)
+        )
+        name = f"Odd digits, from {TRAINING_ROWS} examples"
+        return models.add_trained_model(
+            connection, dataset_id, name, preset="balanced", seed=0, hold_out=hold_out, **trained
+        )
+
+
+def _picture(ink: NDArray[np.float64]) -> bytes:
+    """An 8 × 8 scan with levels from 0 to 16, enlarged to read as a pen stroke."""
+    scan = Image.fromarray(np.pad(ink.reshape(8, 8) / 16, 2).astype(np.float32))
+    smooth = np.asarray(scan.resize((360, 360), Image.Resampling.BICUBIC))
+    stroke = Image.fromarray((255 * np.clip((smooth - 0.2) / 0.6, 0, 1)).astype(np.uint8))
+    return to_webp(ImageOps.colorize(stroke, black="#fbf8f1", white="#1d2440"))

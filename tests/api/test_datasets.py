@@ -1,0 +1,89 @@
+import pandas as pd
+import pytest
+from tests.support.models import upload
+from tests.support.replies import refusal
+
+
+@pytest.fixture
+def admin(shared_server):
+    return shared_server.admin
+
+
+def roles(dataset):
+    return {column["name"]: column["role"] for column in dataset["columns"]}
+
+
+def test_a_dataset_is_uploaded_read_and_deleted(any_server, small_table):
+    admin = any_server.admin
+    dataset = upload(admin, small_table, label="label").raise_for_status().json()
+    assert roles(dataset) == {"size": "feature", "weight": "feature", "colour": "feature", "label": "label"}
+    assert (dataset["rows"], dataset["yes_rows"]) == (80, small_table.label.sum())
+
+    path = f"/datasets/{dataset['id']}"
+    assert admin.get(path).json() == dataset
+    assert [row["name"] for row in admin.get("/datasets").json()] == ["table.csv"]
+    page = admin.get(f"{path}/rows", params={"offset": 78}).json()
+    assert page == {"total": 80, "rows": small_table[78:].to_dict("records")}
+
+    admin.delete(path).raise_for_status()
+    assert admin.get(path).status_code == admin.get(f"{path}/rows").status_code == 404
+
+
+def test_a_label_is_suggested_but_never_assumed(admin, small_table):
+    dataset = upload(admin, small_table).json()
+    assert (dataset["label"], dataset["suggested_label"]) == (None, "label")
+    assert refusal(admin.post("/models", json={"dataset_id": dataset["id"]}))[1] == "no_label"
+
+
+def test_a_label_of_three_values_needs_a_positive_one(admin, small_table):
+    dataset = upload(admin, small_table, label="label").json()
+    path = f"/datasets/{dataset['id']}"
+    assert set(dataset["choices"]["colour"]) == {"red", "green", "blue"}
+
+    assert "colour" in refusal(admin.patch(path, json={"roles": {"colour": "label"}}))[2]
+    assert admin.get(path).json() == dataset
+
+    changed = admin.patch(path, json={"roles": {"colour": "label"}, "positive": "red"}).json()
+    assert changed["yes_rows"] == (small_table.colour == "red").sum()
+    assert roles(changed)["label"] == "ignored"
+    assert admin.patch(path, json={"roles": {"weight": "ignored"}}).json()["positive"] == "red"
+    assert admin.patch(path, json={"positive": "blue"}).json()["yes_rows"] == (small_table.colour == "blue").sum()
+
+
+def test_changing_one_role_leaves_the_others(admin, small_table):
+    table = small_table.assign(item_id=[f"i{row}" for row in range(80)])
+    dataset = upload(admin, table, label="label").json()
+    changed = admin.patch(f"/datasets/{dataset['id']}", json={"roles": {"Colour ": "group"}}).json()
+    assert roles(changed) == roles(dataset) | {"colour": "group"}
+    assert roles(changed)["item_id"] == "id"
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"roles": {"height": "feature"}}, "height"),
+        ({"roles": {"size": "id", "weight": "id"}}, "Only one column"),
+        ({"roles": {"colour": "id"}}, "id of an earlier row"),
+        ({"positive": "maybe"}, "maybe"),
+    ],
+)
+def test_a_bad_change_names_its_cause_and_changes_nothing(admin, small_table, change, cause):
+    dataset = upload(admin, small_table, label="label").json()
+    assert cause in refusal(admin.patch(f"/datasets/{dataset['id']}", json=change))[2]
+    assert admin.get(f"/datasets/{dataset['id']}").json() == dataset
+
+
+def test_a_bad_upload_stores_nothing(admin, small_table):
+    before = admin.get("/datasets").json()
+    assert "outcome" in refusal(upload(admin, small_table, label="outcome"))[2]
+    assert "lable" in refusal(upload(admin, small_table, lable="label"))[2]
+    assert refusal(upload(admin, pd.DataFrame(), label="label"))
+    assert refusal(admin.post("/datasets", data={"label": "label"}))[2] == "'file' is required."
+    assert admin.get("/datasets").json() == before
+
+
+def test_the_catalogue_gives_no_way_to_the_servers_files(admin):
+    assert "iris" in admin.get("/catalogue").json()
+    iris = admin.post("/datasets/from-catalogue", json={"name": "iris"}).json()
+    assert (iris["rows"], iris["yes_rows"]) == (150, 50)
+    assert refusal(admin.post("/datasets/from-catalogue", json={"name": __file__}))[1] == "unknown_table"

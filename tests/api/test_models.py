@@ -1,0 +1,101 @@
+import pytest
+from tests.support.models import add_model, finished, make_table, upload
+from tests.support.replies import refusal
+
+from hybridmarket.bots.files import load_model
+from hybridmarket.store.models import load_items
+
+
+@pytest.fixture
+def server(shared_server):
+    return shared_server
+
+
+def train(admin, table, form=None, **options):
+    dataset = upload(admin, table, label="label", **form or {}).raise_for_status().json()
+    job = admin.post("/models", json={"dataset_id": dataset["id"], **options}).raise_for_status().json()
+    return finished(admin, f"/models/{job['id']}")
+
+
+def test_a_model_is_trained_scored_asked_and_downloaded(any_server, small_table):
+    admin = any_server.admin
+    model = train(admin, small_table, hold_out=10)
+    report, path = model["report"], f"/models/{model['id']}"
+    assert (model["status"], report["rows"], report["unseen_rows"]) == ("ready", 70, 10)
+    assert report["evaluation"]["metrics"]["items"] == 70
+    assert report["evaluation"]["metrics"]["auc"] > 0.8
+    assert report["evaluation"]["referral"][-1]["accuracy"] == 1
+
+    items = [{"size": 1, "colour": "mauve"}, {"size": 5, "weight": None}, {" Size": "9,5"}]
+    small, middling, large = admin.post(f"{path}/predict", json={"items": items}).json()
+    assert small["probability"] < middling["probability"] < large["probability"]
+    assert middling["doubt"] > max(small["doubt"], large["doubt"])
+    assert admin.post(f"{path}/explain", json={"items": items}).json()[2]["reasons"][0]["feature"] == "size"
+    assert load_model(admin.get(f"{path}/file").content).predict(items)[2] == large["probability"]
+
+    assert refusal(admin.delete(f"/datasets/{model['dataset_id']}"))[1] == "dataset_in_use"
+    study = admin.post("/studies", json={"name": "s", "model_id": model["id"]}).raise_for_status().json()
+    assert refusal(admin.delete(path))[1] == "model_in_use"
+    admin.delete(f"/studies/{study['id']}").raise_for_status()
+    admin.delete(path).raise_for_status()
+    assert admin.post(f"{path}/predict", json={"items": items}).status_code == 404
+
+
+def test_unseen_items_are_whole_groups_and_rows_without_a_label_ranked_by_doubt(admin, small_table):
+    table = small_table.assign(row_id=[f"r{row}" for row in range(80)], family=[f"f{row // 4}" for row in range(80)])
+    table["label"] = table.label.astype("Int64").mask(table.family == "f0")
+    model = train(admin, table, {"group": "family"}, hold_out=0.2)
+
+    items = admin.get(f"/models/{model['id']}/items").json()["items"]
+    assert len(items) == 4 + 16 == 80 - model["report"]["rows"]
+    assert {item["item_id"] for item in items} == set(
+        table.row_id[table.family.isin({i["cells"]["family"] for i in items})]
+    )
+    assert {item["cells"]["family"] for item in items if not item["has_label"]} == {"f0"}
+    assert all("label" not in item["cells"] for item in items)
+    assert [item["doubt"] for item in items] == sorted((item["doubt"] for item in items), reverse=True)
+
+
+def test_a_second_tables_yes_means_what_it_meant_in_training(server, admin, small_table):
+    model = train(admin, small_table, {"positive": "0"})
+    second = make_table(10, seed=1)
+    dataset_id = upload(admin, second, label="label").json()["id"]
+    with server.database.read() as connection:
+        assert list(load_items(connection, model["id"], dataset_id).labels) == list(1 - second.label)
+
+
+@pytest.mark.parametrize(("rows", "options", "cause"), [(3, {}, "rows"), (80, {"hold_out": 80}, "leaves none")])
+def test_training_that_cannot_work_fails_with_its_cause(admin, rows, options, cause):
+    model = train(admin, make_table(rows), **options)
+    assert model["status"] == "failed"
+    assert cause in model["error"]
+    assert refusal(admin.post(f"/models/{model['id']}/predict", json={"items": []}))[1] == "model_not_ready"
+
+
+@pytest.mark.parametrize(("item", "cause"), [({"size": "large"}, "large"), ({"sise": 1, "weight": 1}, "sise")])
+def test_a_bad_item_is_named(admin, model_id, item, cause):
+    assert cause in refusal(admin.post(f"/models/{model_id}/predict", json={"items": [item]}))[2]
+
+
+def test_a_study_teaches_the_bots(server, admin):
+    model_id = add_model(server.database)
+    held_out = admin.get(f"/models/{model_id}/items").json()["items"][0]["cells"]
+    # In this study the heaviest things turn out yes although they are small, which the table never showed.
+    novel = [{"size": 1 + number / 20, "weight": 40 + number, "colour": "red"} for number in range(15)]
+    markets = [{"question": "?", "features": features} for features in [*novel, held_out, {"size": 2}, {"size": 3}]]
+    study = admin.post("/studies", json={"name": "s", "model_id": model_id, "markets": markets}).json()
+
+    def teach():
+        return admin.post(f"/models/{model_id}/teach", json={"study_id": study["id"]})
+
+    admin.post(f"/studies/{study['id']}/open").raise_for_status()
+    admin.post(f"/studies/{study['id']}/close").raise_for_status()
+    assert refusal(teach())[1] == "nothing_to_teach"
+    for market, outcome in zip(study["markets"], ["yes"] * 16 + ["void"], strict=False):
+        admin.post(f"/markets/{market['id']}/resolve", json={"outcome": outcome}).raise_for_status()
+
+    taught = finished(admin, f"/models/{teach().json()['id']}")
+    assert [taught["report"][count] for count in ("rows", "taught_rows", "unseen_rows")] == [76, 16, 19]
+    item = {"items": [{"size": 1.3, "weight": 45.5, "colour": "red"}]}
+    before, after = (admin.post(f"/models/{each}/predict", json=item).json()[0] for each in (model_id, taught["id"]))
+    assert before["probability"] < 0.5 < after["probability"]
