@@ -48,3 +48,8 @@ export const queryClient = new QueryClient({
 export function isRefusal(error: unknown): error is ApiError {
   return error instanceof ApiError && error.status >= 400 && error.status < 500;
 }
+
+/** A call's reply. Failures throw, so there always is one. */
+export async function result<T>(call: Promise<{ data?: T }>): Promise<T> {
+  return (await call).data as T;
+}

@@ -22,7 +22,9 @@ function Key({ label, children }: { label: string; children: ReactNode }) {
   );
 }
 
-export function Legend({ lines, kinds, readout }: { lines: Line[]; kinds: MarkKind[]; readout: string }) {
+type Props = { lines?: Line[]; marks: { kind: MarkKind; label: string }[]; readout?: string };
+
+export function Legend({ lines = [], marks, readout }: Props) {
   return (
     <Group gap="sm" mih={18} style={{ rowGap: 2 }}>
       {lines.length > 1 &&
@@ -33,8 +35,8 @@ export function Legend({ lines, kinds, readout }: { lines: Line[]; kinds: MarkKi
             </svg>
           </Key>
         ))}
-      {kinds.map((kind) => (
-        <Key key={kind} label={MARKS[kind].label}>
+      {marks.map(({ kind, label }) => (
+        <Key key={kind} label={label}>
           <MarkIcon kind={kind} />
         </Key>
       ))}

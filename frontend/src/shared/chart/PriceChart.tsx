@@ -1,13 +1,13 @@
 import "uplot/dist/uPlot.min.css";
 import { Stack, useComputedColorScheme } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
-import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import uPlot from "uplot";
 import { duration, percent } from "../format";
 import { Legend } from "./Legend";
 import { drawMarks, drawPlayhead, MARKS } from "./marks";
 import { axisOptions, columns, seriesOptions } from "./options";
-import type { Line, Mark, MarkKind } from "./types";
+import type { Line, Mark } from "./types";
 
 type Props = {
   lines: Line[];
@@ -82,15 +82,14 @@ export function PriceChart({
   // biome-ignore lint/correctness/useExhaustiveDependencies: the hooks above read these as they draw
   useEffect(() => plot.current?.setData(columns(lines)), [lines, marks, xMax, playhead]);
 
-  const kinds = useMemo(
-    () => (Object.keys(MARKS) as MarkKind[]).filter((kind) => marks.some((mark) => mark.kind === kind)),
-    [marks],
-  );
+  const keys = (["me", "person", "bot"] as const)
+    .filter((kind) => marks.some((mark) => mark.kind === kind))
+    .map((kind) => ({ kind, label: MARKS[kind].label }));
   const summary = lines.map(({ label, y }) => `${label} went from ${percent(y[0])} to ${percent(y.at(-1))}.`);
   return (
     <Stack ref={ref} gap={4} miw={0}>
       <div ref={canvas} role="img" aria-label={summary.join(" ")} style={{ height, contain: "strict" }} />
-      <Legend lines={lines} kinds={kinds.reverse()} readout={readout} />
+      <Legend lines={lines} marks={keys} readout={readout} />
     </Stack>
   );
 }

@@ -1,0 +1,18 @@
+"""The practice market."""
+
+from fastapi import APIRouter
+
+from hybridmarket.api.dependencies import Db
+from hybridmarket.api.participant_access import Me
+from hybridmarket.studies.practice_market import PracticeRun, PracticeState, practise
+from hybridmarket.studies.study import load_study
+
+router = APIRouter(tags=["me"])
+
+
+@router.post("/me/{participant_id}/practice")
+def run_practice_market(me: Me, db: Db, body: PracticeRun) -> PracticeState:
+    """Run a market that counts for nothing through the given instructions. Nothing is stored."""
+    with db.read() as connection:
+        design = load_study(connection, me.study_id).design
+    return practise(design.market_settings(me.arm), design.has_bots(me.arm), body)

@@ -1,0 +1,55 @@
+import { Anchor, Stack } from "@mantine/core";
+import type { Feature } from "../api/schema";
+import classes from "./Item.module.css";
+import { Prose } from "./Prose";
+
+export function pictureUrl(id: string): string {
+  return `/api/v1/pictures/${id}`;
+}
+
+type ItemProps = { picture_id: string | null; description: string; links: string[] };
+
+/** What a question is about: its picture, description and links. */
+export function Item({ picture_id, description, links }: ItemProps) {
+  return (
+    <div className={classes.item}>
+      {picture_id && (
+        <a href={pictureUrl(picture_id)} target="_blank" rel="noreferrer">
+          <img src={pictureUrl(picture_id)} alt="What the question asks about" />
+        </a>
+      )}
+      {(description || links.length > 0) && (
+        <Stack gap={6} className={classes.words}>
+          {description && <Prose size="sm">{description}</Prose>}
+          {links.map((link) => (
+            <Anchor
+              key={link}
+              href={link}
+              target="_blank"
+              rel="noreferrer"
+              size="sm"
+              underline="always"
+              truncate
+            >
+              {link.replace(/^https?:\/\//, "")}
+            </Anchor>
+          ))}
+        </Stack>
+      )}
+    </div>
+  );
+}
+
+/** An item's features under their labels. */
+export function Features({ features }: { features: Feature[] }) {
+  return (
+    <dl className={classes.features}>
+      {features.map(({ label, value }) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{value ?? "unknown"}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

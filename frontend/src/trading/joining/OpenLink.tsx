@@ -1,0 +1,37 @@
+import { Button, Group, Text } from "@mantine/core";
+import { useState } from "react";
+import { Link, Navigate, useParams, useSearchParams } from "react-router";
+import { api } from "../../api/client";
+import { pageOf } from "../session";
+import { Arrival, ONCE } from "./Arrival";
+import { Sheet } from "./Sheet";
+
+/** `/study/CODE`: the link for everyone, to which Prolific appends who is coming. */
+export function OpenLink() {
+  const { code = "" } = useParams();
+  const [query] = useSearchParams();
+  const [someone_else, setSomeoneElse] = useState(false);
+  const [prolific_pid, session_id] = [query.get("PROLIFIC_PID"), query.get("SESSION_ID")];
+  const body = { code, prolific_pid, session_id, someone_else };
+  const joined = api.useQuery("post", "/api/v1/join/open", { body }, ONCE);
+  if (!joined.data) return <Arrival error={joined.error} onRetry={joined.refetch} />;
+
+  const { participant_id, pseudonym, returning } = joined.data;
+  const home = { to: pageOf(participant_id), replace: true, state: "arrived" };
+  if (!returning || prolific_pid) return <Navigate {...home} />;
+  return (
+    <Sheet title="Welcome back">
+      <Text>
+        This browser has already joined as <b>{pseudonym}</b>.
+      </Text>
+      <Group>
+        <Button component={Link} {...home}>
+          Continue as {pseudonym}
+        </Button>
+        <Button variant="default" onClick={() => setSomeoneElse(true)}>
+          I am someone else
+        </Button>
+      </Group>
+    </Sheet>
+  );
+}

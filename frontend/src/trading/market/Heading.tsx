@@ -1,0 +1,27 @@
+import { Text, Title } from "@mantine/core";
+import type { ReactNode } from "react";
+import { percent } from "../../shared/format";
+import classes from "./market.module.css";
+
+type Props = { question: string; price: number | null; children: ReactNode };
+
+export function Heading({ question, price, children }: Props) {
+  return (
+    <div className={classes.heading}>
+      <title>{question}</title>
+      <div>
+        <Title order={1} data-long={question.length > 70 || undefined}>
+          {question}
+        </Title>
+        <Text component="div" size="sm" c="dimmed" mt={6}>
+          {children}
+        </Text>
+      </div>
+      {price !== null && (
+        <p className={classes.price}>
+          <b data-testid="price">{percent(price)}</b> chance of yes
+        </p>
+      )}
+    </div>
+  );
+}

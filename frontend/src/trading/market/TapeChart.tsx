@@ -1,0 +1,43 @@
+import { useMemo } from "react";
+import type { MarketView, TradeMark } from "../../api/schema";
+import { PriceChart } from "../../shared/chart/PriceChart";
+import type { MarkKind } from "../../shared/chart/types";
+import { useClock } from "../../shared/clock";
+import type { Tape } from "../socket/tape";
+
+/** A young market is drawn on a shorter axis, so that the first hour of two weeks is not one pixel. */
+const SHORTEST_AXIS_SECONDS = 90;
+
+export function markKind(trade: TradeMark, me: number | null): MarkKind {
+  if (trade.trader === me) return "me";
+  return trade.trader_kind === "bot" ? "bot" : "person";
+}
+
+export function TapeChart({ market, tape }: { market: MarketView; tape: Tape }) {
+  const { status, closes_at_ms, holding } = market;
+  const start = market.opened_at_ms ?? 0;
+  const close = closes_at_ms === null ? Infinity : (closes_at_ms - start) / 1000;
+  const ended = status !== "open" && closes_at_ms !== null;
+  const elapsed = useClock((now) => Math.min(close, ended ? close : Math.floor((now - start) / 1000)));
+
+  const lines = useMemo(() => {
+    const x = tape.points.map(({ at_ms }) => (at_ms - start) / 1000);
+    const y = tape.points.map(({ price }) => price);
+    const last = x.at(-1) ?? 0;
+    return [{ label: "The price", x: [...x, Math.max(last, elapsed)], y: [...y, ...y.slice(-1)] }];
+  }, [tape.points, start, elapsed]);
+
+  const marks = useMemo(
+    () =>
+      [...tape.sample.filter(({ trader }) => trader !== holding.trader), ...tape.own].map((trade) => ({
+        x: (trade.at_ms - start) / 1000,
+        y: trade.price,
+        kind: markKind(trade, holding.trader),
+      })),
+    [tape.sample, tape.own, start, holding.trader],
+  );
+
+  let axis = SHORTEST_AXIS_SECONDS;
+  while (axis < elapsed) axis *= 1.5;
+  return <PriceChart lines={lines} marks={marks} xMax={Math.min(axis, close)} height={200} />;
+}

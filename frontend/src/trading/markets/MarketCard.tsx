@@ -1,0 +1,45 @@
+import { memo } from "react";
+import { Link } from "react-router";
+import type { MarketView, MyMarket } from "../../api/schema";
+import { percent, signedCredits } from "../../shared/format";
+import { pictureUrl } from "../../shared/Item";
+import { pageOf, useBoard } from "../session";
+import classes from "./markets.module.css";
+import { hasTraded, StageLabel } from "./standing";
+
+// A hundred of these follow the price feed at once, so they are plain elements, each subscribed on its own.
+export const MarketCard = memo(function MarketCard({ item, me }: { item: MyMarket; me: string }) {
+  return (
+    <li>
+      <Link to={pageOf(me, `markets/${item.id}`)} className={classes.card}>
+        {item.picture_id && <img src={pictureUrl(item.picture_id)} alt="" loading="lazy" />}
+        <span className={classes.question}>{item.question}</span>
+        <Live item={item} />
+      </Link>
+    </li>
+  );
+});
+
+function Live({ item }: { item: MyMarket }) {
+  const market = useBoard((board) => board.markets.get(item.id));
+  const price = market ? market.price : item.price;
+  return (
+    <>
+      {price !== null && <span className={classes.price}>{percent(price)}</span>}
+      <span className={classes.meter}>{price !== null && <span style={{ scale: `${price} 1` }} />}</span>
+      <span className={classes.foot}>
+        <StageLabel market={market ?? item} />
+        {market && <Mine market={market} />}
+      </span>
+    </>
+  );
+}
+
+function Mine({ market: { status, holding } }: { market: MarketView }) {
+  if (!hasTraded(holding)) {
+    return <span data-todo={status === "open" || undefined}>Not traded{status === "open" && " yet"}</span>;
+  }
+  if (holding.payout_micros !== null)
+    return <b>{signedCredits(holding.payout_micros - holding.stake_micros)}</b>;
+  return <span>{holding.probability === null ? "Traded" : `You said ${percent(holding.probability)}`}</span>;
+}

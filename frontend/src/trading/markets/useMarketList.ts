@@ -1,0 +1,17 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { api } from "../../api/client";
+import { mine, useProfile } from "../session";
+
+export const PAGE_SIZE = 120;
+
+/** A page of the participant's markets, the open ones first. */
+export function useMarketList(page = 0) {
+  const { params } = mine(useProfile());
+  const query = { offset: page * PAGE_SIZE, limit: PAGE_SIZE };
+  return api.useQuery(
+    "get",
+    "/api/v1/me/{participant_id}/markets",
+    { params: { ...params, query } },
+    { placeholderData: keepPreviousData },
+  );
+}

@@ -1,0 +1,127 @@
+import { Alert, Button, Group, Text } from "@mantine/core";
+import { IconBulb } from "@tabler/icons-react";
+import { useEffect, useState } from "react";
+import { Link } from "react-router";
+import type { PracticeState } from "../../api/schema";
+import { credits, percent } from "../../shared/format";
+import { Loaded } from "../../shared/states";
+import { Heading } from "../market/Heading";
+import { MarketLayout } from "../market/MarketLayout";
+import { movesOf } from "../market/moves";
+import { Position } from "../market/Position";
+import { Moves } from "../market/RecentTrades";
+import { winnings } from "../market/Verdict";
+import { hasTraded } from "../markets/standing";
+import { pageOf, useProfile } from "../session";
+import { Section } from "../shell/Page";
+import type { Desk } from "../socket/frames";
+import { gainIf } from "../ticket/orders";
+import { Ticket } from "../ticket/Ticket";
+import { Bag, MARBLES, SOLID } from "./Bag";
+import { usePracticeMarket } from "./usePracticeMarket";
+import { usePractised } from "./usePractised";
+
+/** A market that counts for nothing, in which the participant plainly knows better than the price. */
+export function PracticePage() {
+  const { desk, query } = usePracticeMarket();
+  const [, setPractised] = usePractised();
+  useEffect(() => setPractised(true), [setPractised]);
+  return <Loaded query={query}>{(state) => <Practice desk={desk} state={state} />}</Loaded>;
+}
+
+function Practice({ desk, state }: { desk: Desk; state: PracticeState }) {
+  const { id, allowed, shows } = useProfile();
+  const [drawn, setDrawn] = useState<number>();
+  const market = shows.price ? state.market : { ...state.market, price: null };
+  const { holding } = market;
+  const traded = hasTraded(holding);
+  const leave = { component: Link, to: pageOf(id), state: "arrived" } as const;
+  const side = drawn !== undefined && (MARBLES[drawn] ? "yes" : "no");
+
+  return (
+    <MarketLayout
+      heading={
+        <Heading question="One marble is drawn at random. Will it be solid?" price={market.price}>
+          <Group gap="xs">
+            Practice, with {credits(holding.stake_micros)} credits that count for nothing.
+            <Button {...leave} variant="default" size="compact-sm">
+              Skip practice
+            </Button>
+          </Group>
+        </Heading>
+      }
+      item={
+        <>
+          <Bag drawn={drawn} />
+          {!side && (
+            <Coach
+              traded={traded}
+              price={market.price}
+              onDraw={() => setDrawn(Math.floor(Math.random() * MARBLES.length))}
+            />
+          )}
+        </>
+      }
+      action={
+        side ? (
+          <Section
+            title={`It is ${side === "yes" ? "solid" : "hollow"}, so the answer is ${side.toUpperCase()}`}
+          >
+            <Text>{winnings(gainIf(holding, side))}</Text>
+            <Text size="sm" c="dimmed">
+              The true chance was {percent(SOLID / MARBLES.length)}. One question is luck; over many, saying
+              what you really believe does best.
+            </Text>
+            <Button {...leave} size="md" autoFocus>
+              Go to the real markets
+            </Button>
+          </Section>
+        ) : (
+          <>
+            <Ticket desk={desk} market={market} allowed={allowed} ready />
+            {traded && <Position holding={holding} />}
+          </>
+        )
+      }
+      detail={
+        traded &&
+        shows.price && (
+          <Section title="What happened">
+            <Moves
+              label="Trades"
+              moves={movesOf(state.trades, holding.trader).slice(0, 8)}
+              me={holding.trader}
+            />
+          </Section>
+        )
+      }
+    />
+  );
+}
+
+function Coach({ traded, price, onDraw }: { traded: boolean; price: number | null; onDraw(): void }) {
+  const { has_bots, allowed } = useProfile();
+  const look = { role: "status", icon: <IconBulb aria-hidden /> };
+  if (!traded) {
+    return (
+      <Alert {...look} title="Step 1 of 2: say what you think">
+        {price !== null &&
+          `${has_bots ? "The bots cannot see the bag, so the" : "The"} market says only ${percent(price)}. `}
+        You can count.{" "}
+        {allowed.one_share
+          ? "Buy a share of the likelier side."
+          : "Move the slider to your own chance, then press the button."}
+      </Alert>
+    );
+  }
+  return (
+    <Alert {...look} title="Step 2 of 2: see how you did">
+      Your trade moved the price.
+      {has_bots && " Bots that disagree push back, so it settles between their view and yours."} Trade again
+      if you like, then draw.
+      <Button display="block" mt="xs" onClick={onDraw}>
+        Draw the marble
+      </Button>
+    </Alert>
+  );
+}

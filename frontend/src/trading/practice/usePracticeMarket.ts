@@ -1,0 +1,37 @@
+import { useQuery } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import { client, isRefusal, result } from "../../api/client";
+import type { PracticeRun, PracticeState } from "../../api/schema";
+import { mine, useProfile } from "../session";
+import { type Desk, type Quote, type Receipt, Refusal } from "../socket/frames";
+
+async function run(id: string, body: PracticeRun): Promise<PracticeState> {
+  try {
+    return await result(client.POST("/api/v1/me/{participant_id}/practice", { ...mine({ id }), body }));
+  } catch (error) {
+    throw isRefusal(error) ? new Refusal(error.code, error.message) : error;
+  }
+}
+
+/** The server keeps nothing of a practice market: each request carries its whole story, and is run afresh. */
+export function usePracticeMarket() {
+  const { id } = useProfile();
+  const opening = useQuery({ queryKey: ["practice", id], queryFn: () => run(id, {}), staleTime: "static" });
+  const [latest, setLatest] = useState<PracticeState>();
+
+  const desk = useMemo((): Desk => {
+    let instructions: NonNullable<PracticeRun["instructions"]> = [];
+    return {
+      quote: async (request) => (await run(id, { instructions, quote: { ...request, id } })).quote as Quote,
+      async instruct(instruction) {
+        const longer = [...instructions, { ...instruction, id }];
+        const state = await run(id, { instructions: longer });
+        instructions = longer;
+        setLatest(state);
+        return state.receipt as Receipt;
+      },
+    };
+  }, [id]);
+
+  return { desk, query: { data: latest ?? opening.data, error: opening.error, refetch: opening.refetch } };
+}

@@ -1,0 +1,37 @@
+import { MarkIcon } from "../../shared/chart/Legend";
+import { cssColor, MARKS } from "../../shared/chart/marks";
+import { FORECASTERS, type Forecaster } from "./results";
+import classes from "./scores.module.css";
+
+type Props = {
+  label: string;
+  values: Record<Forecaster, number | null>;
+  max: number;
+  format(value: number): string;
+};
+
+/** One figure for the participant, the bots and the market, side by side. */
+export function Bars({ label, values, max, format }: Props) {
+  return (
+    <table className={classes.bars}>
+      <caption>{label}</caption>
+      <tbody>
+        {FORECASTERS.map(({ key, name, mark }) => {
+          const value = values[key];
+          if (value === null) return null;
+          return (
+            <tr key={key}>
+              <th scope="row">
+                <MarkIcon kind={mark} /> {name}
+              </th>
+              <td aria-hidden>
+                <span style={{ width: `${(100 * value) / max}%`, background: cssColor(MARKS[mark].color) }} />
+              </td>
+              <td>{format(value)}</td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

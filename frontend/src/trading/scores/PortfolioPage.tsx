@@ -1,0 +1,76 @@
+import { Card, SimpleGrid, Text } from "@mantine/core";
+import { IconBriefcase } from "@tabler/icons-react";
+import { api } from "../../api/client";
+import type { Portfolio } from "../../api/schema";
+import { percent, score, signedCredits } from "../../shared/format";
+import { Empty, Loaded } from "../../shared/states";
+import { sharesHeld } from "../market/Position";
+import { StageLabel } from "../markets/standing";
+import { mine, useProfile } from "../session";
+import { Page } from "../shell/Page";
+import { MarketRows } from "./MarketRows";
+
+export function PortfolioPage() {
+  const request = mine(useProfile());
+  const portfolio = api.useQuery("get", "/api/v1/me/{participant_id}/portfolio", request, {
+    refetchInterval: 5000,
+  });
+  return (
+    <Page narrow title="Portfolio" lead="Gains and losses, in credits.">
+      <Loaded query={portfolio}>
+        {(portfolio) =>
+          portfolio.holdings.length ? (
+            <Holdings portfolio={portfolio} />
+          ) : (
+            <Card>
+              <Empty title="You have not traded yet" icon={<IconBriefcase />}>
+                Open a market and say how likely you think it is.
+              </Empty>
+            </Card>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function Holdings({ portfolio }: { portfolio: Portfolio }) {
+  const { allowed } = useProfile();
+  const rows = portfolio.holdings.map((line) => ({
+    ...line,
+    stage: <StageLabel market={line} />,
+    facts: [
+      line.price !== null && `Price ${percent(line.price)}`,
+      line.profit_micros !== null && sharesHeld(line.yes_shares, line.no_shares),
+    ],
+    figure: signedCredits(line.profit_micros),
+  }));
+  const unsettled = rows.filter(({ outcome }) => !outcome);
+  const unknown = unsettled.some(({ profit_micros }) => profit_micros === null);
+  const paper = unsettled.reduce((sum, { profit_micros }) => sum + (profit_micros ?? 0), 0);
+  const totals = Object.entries({
+    Settled: signedCredits(portfolio.settled_profit_micros),
+    Unsettled: signedCredits(unknown ? null : paper),
+    ...(allowed.reputation && { Reputation: score(portfolio.reputation, 2) }),
+  });
+  return (
+    <>
+      <Card>
+        <SimpleGrid component="dl" cols={totals.length} spacing="xs" m={0}>
+          {totals.map(([label, figure]) => (
+            <div key={label}>
+              <Text component="dt" size="xs" c="dimmed">
+                {label}
+              </Text>
+              <Text component="dd" fz={{ base: 20, sm: 26 }} fw={650}>
+                {figure}
+              </Text>
+            </div>
+          ))}
+        </SimpleGrid>
+      </Card>
+      <MarketRows title="Unsettled, at current prices" rows={unsettled} />
+      <MarketRows title="Settled" rows={rows.filter(({ outcome }) => outcome)} />
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+import { Card, SimpleGrid, Text } from "@mantine/core";
+import { IconTarget } from "@tabler/icons-react";
+import type { MyResults } from "../../api/schema";
+import { count, percent, score, signedCredits } from "../../shared/format";
+import { Empty, Loaded } from "../../shared/states";
+import { StageLabel } from "../markets/standing";
+import { useProfile } from "../session";
+import { Page, Section } from "../shell/Page";
+import { Bars } from "./Bars";
+import { Calibration } from "./Calibration";
+import { MarketRows } from "./MarketRows";
+import { COIN_FLIP, FORECASTERS, scoreBars, useResults } from "./results";
+
+export function ResultsPage() {
+  const results = useResults();
+  return (
+    <Page narrow title="Results">
+      <Loaded query={results}>
+        {(results) =>
+          results.markets.length ? (
+            <Results results={results} />
+          ) : (
+            <Card>
+              <Empty title="No results yet" icon={<IconTarget />}>
+                Once a market that you took part in is resolved, your score appears here.
+              </Empty>
+            </Card>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function Results({ results }: { results: MyResults }) {
+  const { reputation } = useProfile().allowed;
+  const rows = results.markets.map((result) => ({
+    ...result,
+    stage: <StageLabel market={{ status: "resolved", outcome: result.outcome }} />,
+    facts: [
+      ...FORECASTERS.map(({ key, name }) => result[key] !== null && `${name} ${percent(result[key])}`),
+      reputation &&
+        `Reputation ${score(result.reputation_before, 2)} to ${score(result.reputation_after, 2)}`,
+    ],
+    figure: signedCredits(result.profit_micros),
+  }));
+  return (
+    <>
+      {results.mine ? (
+        <SimpleGrid cols={{ base: 1, sm: 2 }}>
+          <Section title="Accuracy">
+            <Bars
+              label={`Brier score over ${count(results.mine.markets, "question")}`}
+              {...scoreBars(results)}
+            />
+            <Text size="sm" c="dimmed">
+              The mean squared error of the forecasts, so lower is better: 0 is perfect, and always saying 50%
+              scores {COIN_FLIP}.
+            </Text>
+            {reputation && (
+              <Text size="sm" mt="auto">
+                Your reputation is <b>{score(results.reputation, 2)}</b>. It began at 1, and multiplies your
+                stake in each new market.
+              </Text>
+            )}
+          </Section>
+          <Section title="Calibration">
+            <Calibration results={results} />
+            <Text size="sm" c="dimmed">
+              On the dashed line, what is given 70% comes true 70% of the time.
+              {results.mine.markets < 30 && " It takes dozens of questions to tell."}
+            </Text>
+          </Section>
+        </SimpleGrid>
+      ) : (
+        <Text size="sm" c="dimmed">
+          State a probability with the slider to have your accuracy scored.
+        </Text>
+      )}
+      <MarketRows title="Resolved markets" rows={rows} />
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { createContext, use, useSyncExternalStore } from "react";
+import { api, queryClient } from "../api/client";
+import type { Profile } from "../api/schema";
+import type { Board } from "./socket/board";
+import type { Connection } from "./socket/Connection";
+
+export const ProfileContext = createContext<Profile>(null as never);
+export const ConnectionContext = createContext<Connection>(null as never);
+
+export const useProfile = () => use(ProfileContext);
+export const useConnection = () => use(ConnectionContext);
+
+/** A part of the live board. The component renders only when that part changes. */
+export function useBoard<Part>(select: (board: Board) => Part): Part {
+  const connection = useConnection();
+  return useSyncExternalStore(connection.subscribe, () => select(connection.board));
+}
+
+export function useMarket(id: string) {
+  return useBoard((board) => board.markets.get(id));
+}
+
+/** The address of one of a participant's pages. It names them, so that two can share a browser. */
+export function pageOf(participantId: string, page = "") {
+  return `/p/${participantId}/${page}`;
+}
+
+/** The request options for the participant's own routes. */
+export function mine<Path extends object>({ id }: { id: string }, path?: Path) {
+  return { params: { path: { participant_id: id, ...(path as Path) } } };
+}
+
+export function profileQuery(id: string) {
+  return api.queryOptions("get", "/api/v1/me/{participant_id}", mine({ id }));
+}
+
+/** For the `onSuccess` of a step that answers with the new profile. */
+export function adoptProfile(profile: Profile) {
+  queryClient.setQueryData(profileQuery(profile.id).queryKey, profile);
+}

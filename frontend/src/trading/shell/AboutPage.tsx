@@ -1,0 +1,76 @@
+import { Button, Group, List, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { count, dateTime } from "../../shared/format";
+import { Prose } from "../../shared/Prose";
+import { pageOf, useProfile } from "../session";
+import { Withdraw } from "../steps/Withdraw";
+import { newestFirst } from "./notices";
+import { Page, Section } from "./Page";
+
+export function AboutPage() {
+  const profile = useProfile();
+  const { id, study, pseudonym, allowed, has_bots, simulated_people, instructions, consent } = profile;
+  return (
+    <Page narrow title={study.name} lead={`Other participants know you only as ${pseudonym}.`}>
+      {instructions && (
+        <Section title="Instructions">
+          <Prose>{instructions}</Prose>
+        </Section>
+      )}
+      <Section title="How it works">
+        <List spacing={6} pr="md">
+          <List.Item>Each market asks a yes-or-no question. Its price is the chance of yes.</List.Item>
+          <List.Item>
+            You have a separate stake of credits in each. Unused credits are yours to keep.
+          </List.Item>
+          <List.Item>
+            You gain by moving the price toward the right answer, and lose by moving it away.
+          </List.Item>
+          {has_bots && (
+            <List.Item>Bots trained on past cases trade too, and push back if they disagree.</List.Item>
+          )}
+          {simulated_people > 0 && (
+            <List.Item>
+              There {simulated_people === 1 ? "is" : "are"} also{" "}
+              {count(simulated_people, "simulated person", "simulated people")}, always marked as such.
+            </List.Item>
+          )}
+          {allowed.reputation && (
+            <List.Item>Good results raise your reputation, which enlarges your later stakes.</List.Item>
+          )}
+        </List>
+        <Button component={Link} to={pageOf(id, "practice")} variant="light" mr="auto">
+          Try a practice market
+        </Button>
+      </Section>
+      {profile.announcements.length > 0 && (
+        <Section title="Announcements">
+          {newestFirst(profile).map(({ text, sent_at }) => (
+            <div key={sent_at}>
+              <Text size="xs" c="dimmed">
+                {dateTime(sent_at)}
+              </Text>
+              <Prose>{text}</Prose>
+            </div>
+          ))}
+        </Section>
+      )}
+      {consent && (
+        <Section title="What you agreed to">
+          <Prose size="sm">{consent}</Prose>
+        </Section>
+      )}
+      <Section title="Leaving">
+        <Text size="sm">You may withdraw at any time, without giving a reason.</Text>
+        <Group>
+          {profile.can_finish && (
+            <Button component={Link} to={pageOf(id, "finish")} variant="default">
+              Finish the study
+            </Button>
+          )}
+          <Withdraw label="Withdraw from the study" />
+        </Group>
+      </Section>
+    </Page>
+  );
+}

@@ -1,0 +1,64 @@
+import { Text } from "@mantine/core";
+import { useThrottledCallback } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useEffectEvent, useState } from "react";
+import { useParams } from "react-router";
+import { isRefusal, queryClient } from "../../api/client";
+import type { Profile } from "../../api/schema";
+import { ErrorState, Loading } from "../../shared/states";
+import { Sheet } from "../joining/Sheet";
+import { ConnectionContext, ProfileContext, profileQuery } from "../session";
+import { Connection } from "../socket/Connection";
+import type { ServerMessage } from "../socket/frames";
+import { Steps } from "../steps/Steps";
+import { Shell } from "./Shell";
+
+/** Frames after which the pages fetched over REST may be out of date. */
+const NEWS: ServerMessage["type"][] = ["snapshot", "markets", "announcement", "refresh"];
+
+/** Everything under `/p/ID/`: loads who this is, and keeps them connected. */
+export function Participant() {
+  const { participantId = "" } = useParams();
+  const profile = useQuery(profileQuery(participantId));
+  if (isRefusal(profile.error)) {
+    return (
+      <Sheet title="Open your link again">
+        <Text>
+          This browser is not signed in to the study. Use the link that you were given, or ask the researcher
+          for a new one.
+        </Text>
+      </Sheet>
+    );
+  }
+  if (profile.data) return <Connected key={participantId} profile={profile.data} />;
+  if (!profile.error) return <Loading />;
+  return (
+    <Sheet title="The study could not be loaded">
+      <ErrorState error={profile.error} onRetry={profile.refetch} />
+    </Sheet>
+  );
+}
+
+function Connected({ profile }: { profile: Profile }) {
+  const refetch = useThrottledCallback(() => queryClient.invalidateQueries(), 1000);
+  const [connection] = useState(() => new Connection(profile.study.id, profile.id));
+  const onNews = useEffectEvent(() => refetch());
+  const gone = profile.step === "withdrawn" || profile.step === "excluded";
+  useEffect(() => {
+    if (gone) return;
+    return connection.open({
+      onFrame: (frame) => NEWS.includes(frame.type) && onNews(),
+      onRefused: () => onNews(),
+    });
+  }, [connection, gone]);
+
+  return (
+    <ProfileContext value={profile}>
+      <ConnectionContext value={connection}>
+        <Steps>
+          <Shell />
+        </Steps>
+      </ConnectionContext>
+    </ProfileContext>
+  );
+}

@@ -1,0 +1,145 @@
+import ReconnectingSocket from "partysocket/ws";
+import { setServerTime } from "../../shared/clock";
+import { type Board, EMPTY_BOARD, nextBoard } from "./board";
+import {
+  type ClientMessage,
+  type Desk,
+  type Instruction,
+  type Quote,
+  type Receipt,
+  Refusal,
+  type Request,
+  type ServerMessage,
+  UNREAD,
+} from "./frames";
+
+const SIGNED_OUT = 4401;
+// Two missed heartbeats: a sleeping laptop or a proxy can end a connection without a word.
+const SILENCE_MS = 12_000;
+
+type Handlers = { onFrame(frame: ServerMessage): void; onRefused(): void };
+type Waiting = { message: ClientMessage; resolve(reply: ServerMessage): void; reject(error: Error): void };
+
+const isInstruction = ({ type }: ClientMessage) => type !== "quote" && type !== "watch";
+
+/**
+ * One participant's socket, and the board that its frames add up to.
+ *
+ * An instruction stays in `waiting` until it is answered, and is sent again, unchanged, after every reconnect.
+ * Its id keeps the server from applying it twice, and its expiry from applying it late.
+ */
+export class Connection implements Desk {
+  board: Board = EMPTY_BOARD;
+  private readonly socket: ReconnectingSocket;
+  private readonly waiting = new Map<string, Waiting>();
+  private readonly listeners = new Set<() => void>();
+  private watchdog?: number;
+  private handlers?: Handlers;
+
+  constructor(studyId: string, participantId: string) {
+    const origin = location.origin.replace(/^http/, "ws");
+    const url = `${origin}/api/v1/studies/${studyId}/ws?participant=${participantId}`;
+    this.socket = new ReconnectingSocket(url, [], {
+      startClosed: true,
+      maxEnqueuedMessages: 0,
+      // Spread out, so that a room does not return to a restarted server in one instant.
+      minReconnectionDelay: 300 + Math.random() * 700,
+      maxReconnectionDelay: 3000,
+      connectionTimeout: 10_000,
+    });
+    this.socket.onopen = () => this.expectFrame();
+    this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
+    this.socket.onclose = ({ code }) => this.dropped(code);
+  }
+
+  /** Connects, and returns the function that disconnects. */
+  open(handlers: Handlers) {
+    this.handlers = handlers;
+    this.socket.reconnect();
+    return () => {
+      this.socket.close();
+      clearTimeout(this.watchdog);
+    };
+  }
+
+  subscribe = (listener: () => void) => {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  };
+
+  quote(request: Request<"quote">) {
+    return this.ask(request) as Promise<Quote>;
+  }
+
+  instruct(instruction: Instruction) {
+    return this.ask(instruction) as Promise<Receipt>;
+  }
+
+  /** The market's history arrives as the board's `tape`. */
+  watch(marketId: string) {
+    return this.ask({ type: "watch", market_id: marketId });
+  }
+
+  private ask(request: Request<ClientMessage["type"]>) {
+    return new Promise<ServerMessage>((resolve, reject) => {
+      if (this.board.link !== "online") throw new Refusal("offline", "You are offline, so nothing was sent.");
+      // `crypto.randomUUID` is missing over plain HTTP.
+      const message = { ...request, id: crypto.getRandomValues(new Uint32Array(3)).join("-") };
+      this.waiting.set(message.id, { message, resolve, reject });
+      this.send(message);
+    });
+  }
+
+  private receive(frame: ServerMessage) {
+    this.expectFrame();
+    if ("server_time_ms" in frame) setServerTime(frame.server_time_ms);
+    if (frame.type === "snapshot" && this.board.link !== "online") {
+      for (const { message } of this.waiting.values()) this.send(message);
+    }
+    this.publish(nextBoard(this.board, frame));
+    if ("id" in frame && frame.id) this.answer(frame.id, frame);
+    this.handlers?.onFrame(frame);
+  }
+
+  private answer(id: string, frame: ServerMessage) {
+    const asker = this.waiting.get(id);
+    if (!asker) return;
+    // A resent instruction that the server was too busy to read may have been applied the first time.
+    if (frame.type === "refusal" && UNREAD.includes(frame.code) && isInstruction(asker.message)) {
+      setTimeout(() => this.waiting.has(id) && this.send(asker.message), 500 + Math.random() * 500);
+      return;
+    }
+    this.waiting.delete(id);
+    if (frame.type === "refusal") asker.reject(new Refusal(frame.code, frame.message));
+    else asker.resolve(frame);
+  }
+
+  private send(message: ClientMessage) {
+    this.socket.send(JSON.stringify(message));
+  }
+
+  private expectFrame() {
+    clearTimeout(this.watchdog);
+    this.watchdog = window.setTimeout(() => this.socket.reconnect(), SILENCE_MS);
+  }
+
+  private dropped(code: number) {
+    clearTimeout(this.watchdog);
+    if (this.board.link === "refused") return;
+    this.publish({ ...this.board, link: code === SIGNED_OUT ? "refused" : "offline" });
+    if (code === SIGNED_OUT) {
+      this.socket.close();
+      this.handlers?.onRefused();
+    }
+    // Whoever wanted a quote or a history asks afresh once online.
+    for (const [id, { message }] of this.waiting) {
+      if (!isInstruction(message)) this.waiting.delete(id);
+    }
+  }
+
+  private publish(board: Board) {
+    if (board === this.board) return;
+    this.board = board;
+    for (const listener of this.listeners) listener();
+  }
+}

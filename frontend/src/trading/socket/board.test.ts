@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import type { MarketView, TradeMark } from "../../api/schema";
+import { movesOf } from "../market/moves";
+import { EMPTY_BOARD, nextBoard } from "./board";
+import type { Frame, ServerMessage } from "./frames";
+import { MAX_POINTS, RECENT_TRADES, startTape, withPrice, withTrades } from "./tape";
+
+const market = (market_id: string) =>
+  ({ market_id, seq: 5, price: 0.5, holding: { trader: 7 } }) as MarketView;
+const board = nextBoard(EMPTY_BOARD, {
+  type: "snapshot",
+  markets: [market("a"), market("b")],
+} as ServerMessage);
+const prices = (seq: number): ServerMessage => ({
+  type: "prices",
+  markets: [{ market_id: "a", seq, price: 0.6 }],
+});
+const history = { market_id: "a", seq: 1, history: { at_ms: [0], price: [0.4] }, trades: [], own_trades: [] };
+const emptyTape = startTape(history as unknown as Frame<"history">);
+
+function trade(seq: number, changes: Partial<TradeMark> = {}): TradeMark {
+  const usual = {
+    at_ms: seq,
+    trader: 1,
+    trader_kind: "bot",
+    side: "no",
+    shares: 1,
+    cost_micros: 10,
+  } as const;
+  return { seq, price: seq / 100, ...usual, ...changes };
+}
+
+test("a price changes only its own market, and never goes back", () => {
+  const next = nextBoard(board, prices(6));
+  expect(next.markets.get("a")?.price).toBe(0.6);
+  expect(next.markets.get("b")).toBe(board.markets.get("b"));
+  expect(nextBoard(board, prices(4)).markets.get("a")?.price).toBe(0.5);
+});
+
+test("a tape stays bounded, and keeps both its ends and one's own trade", () => {
+  let tape = emptyTape;
+  for (let seq = 2; seq <= 6000; seq++) {
+    tape = withPrice(tape, { market_id: "a", seq, price: seq / 10_000 }, seq * 200);
+    tape = withTrades(tape, [trade(seq, { trader: seq === 3 ? 7 : 1, trader_kind: "person" })], 7);
+  }
+  expect(Math.max(tape.points.length, tape.sample.length)).toBeLessThanOrEqual(MAX_POINTS);
+  expect([tape.points[0]?.price, tape.points.at(-1)?.price]).toEqual([0.4, 0.6]);
+  expect(tape.recent).toHaveLength(RECENT_TRADES);
+  expect(tape.own.map(({ seq }) => seq)).toEqual([3]);
+});
+
+test("a trade that arrives twice is kept once", () => {
+  const tape = withTrades(withTrades(emptyTape, [trade(2)], 7), [trade(2), trade(3)], 7);
+  expect(tape.recent.map(({ seq }) => seq)).toEqual([2, 3]);
+});
+
+test("the answers to one order read as one move for the bots and one for an autopilot", () => {
+  const mine = { at_ms: 1, trader: 7, side: "yes" } as const;
+  const trades = [
+    trade(1, { ...mine, trader_kind: "person" }),
+    trade(2, { at_ms: 1 }),
+    trade(3, { ...mine, trader_kind: "autopilot" }),
+    trade(4, { at_ms: 1, trader: 2 }),
+  ];
+  expect(
+    movesOf(trades, 7).map(({ last, netYesShares }) => [last.trader_kind, netYesShares, last.price]),
+  ).toEqual([
+    ["bot", -2, 0.04],
+    ["autopilot", 1, 0.03],
+    ["person", 1, 0.01],
+  ]);
+});

@@ -1,0 +1,62 @@
+import type { PricePoint, TradeMark } from "../../api/schema";
+import type { Frame } from "./frames";
+
+export const MAX_POINTS = 2000;
+export const RECENT_TRADES = 300;
+
+/** The watched market's past. Every list is bounded, however long the page stays open. */
+export type Tape = {
+  marketId: string;
+  seq: number;
+  points: { at_ms: number; price: number }[];
+  /** Every one of the latest trades. */
+  recent: TradeMark[];
+  /** A sample of all the trades seen, for the chart. */
+  sample: TradeMark[];
+  /** One's own orders. */
+  own: TradeMark[];
+};
+
+export function startTape({ market_id, seq, history, trades, own_trades }: Frame<"history">): Tape {
+  const points = history.at_ms.map((at_ms, i) => ({ at_ms, price: history.price[i] as number }));
+  return { marketId: market_id, seq, points, recent: trades, sample: marked(trades), own: own_trades };
+}
+
+export function withPrice(tape: Tape, { seq, price }: PricePoint, nowMs: number): Tape {
+  if (seq <= tape.seq) return tape;
+  const at_ms = Math.max(nowMs, tape.points.at(-1)?.at_ms ?? 0);
+  return { ...tape, seq, points: thinned([...tape.points, { at_ms, price }]) };
+}
+
+export function withTrades(tape: Tape, trades: TradeMark[], me: number | null | undefined): Tape {
+  const lastSeq = tape.recent.at(-1)?.seq ?? 0;
+  const fresh = trades.filter((trade) => trade.seq > lastSeq);
+  const lastOwnSeq = tape.own.at(-1)?.seq ?? 0;
+  const own = fresh.filter(
+    (trade) => trade.trader === me && trade.trader_kind === "person" && trade.seq > lastOwnSeq,
+  );
+  return {
+    ...tape,
+    recent: [...tape.recent, ...fresh].slice(-RECENT_TRADES),
+    sample: thinned([...tape.sample, ...marked(fresh)]),
+    own: [...tape.own, ...own].slice(-RECENT_TRADES),
+  };
+}
+
+/** The trades worth a mark: every order, and the last of the many small trades with which bots answer it. */
+function marked(trades: TradeMark[]) {
+  const ordersAndBots = trades.filter(({ trader_kind }) => trader_kind !== "autopilot");
+  return ordersAndBots.filter(({ trader_kind, at_ms }, i) => {
+    const next = ordersAndBots[i + 1];
+    return !(trader_kind === "bot" && next?.trader_kind === "bot" && next.at_ms === at_ms);
+  });
+}
+
+/** Past the bound, keeps the first item, and the last in each of `MAX_POINTS / 2` equal spans of time. */
+function thinned<Item extends { at_ms: number }>(items: Item[]): Item[] {
+  if (items.length <= MAX_POINTS) return items;
+  const start = items[0]?.at_ms ?? 0;
+  const spanMs = ((items.at(-1)?.at_ms ?? 0) - start) / (MAX_POINTS / 2) || 1;
+  const spans = items.map((item) => Math.floor((item.at_ms - start) / spanMs));
+  return items.filter((_, i) => i === 0 || spans[i] !== spans[i + 1]);
+}

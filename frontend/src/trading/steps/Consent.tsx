@@ -1,0 +1,29 @@
+import { Button, Group } from "@mantine/core";
+import { api, queryClient } from "../../api/client";
+import { Prose } from "../../shared/Prose";
+import { ErrorState } from "../../shared/states";
+import { Sheet } from "../joining/Sheet";
+import { adoptProfile, mine, useProfile } from "../session";
+import { Withdraw } from "./Withdraw";
+
+export function Consent() {
+  const profile = useProfile();
+  const agree = api.useMutation("post", "/api/v1/me/{participant_id}/consent", {
+    onSuccess: adoptProfile,
+    // The form may have changed since it was loaded.
+    onError: () => queryClient.invalidateQueries(),
+  });
+  const body = { version: profile.consent_version ?? "" };
+  return (
+    <Sheet eyebrow={profile.study.name} title="Your consent">
+      <Prose>{profile.consent}</Prose>
+      {agree.error && <ErrorState error={agree.error} />}
+      <Group mt="xs">
+        <Button loading={agree.isPending} onClick={() => agree.mutate({ ...mine(profile), body })}>
+          I agree to take part
+        </Button>
+        <Withdraw label="I do not agree" />
+      </Group>
+    </Sheet>
+  );
+}

@@ -1,0 +1,54 @@
+import { Button, Card, Code, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { Prose } from "../../shared/Prose";
+import { Empty } from "../../shared/states";
+import { pageOf, useProfile } from "../session";
+import { Page, Section } from "../shell/Page";
+import { ExitQuestions } from "./ExitQuestions";
+
+/** The exit questions, and after them the debrief and the completion code. */
+export function FinishPage() {
+  const { id, step, can_finish, exit_questions, debrief, completion_code, completion_url } = useProfile();
+  if (step !== "done") {
+    return (
+      <Page narrow title="Before you go" lead={exit_questions.length > 0 && "You may skip any question."}>
+        {step === "exit" || can_finish ? (
+          <ExitQuestions />
+        ) : (
+          <Card>
+            <Empty title="The study is still going">
+              Come back here once you have been through its markets.
+            </Empty>
+          </Card>
+        )}
+      </Page>
+    );
+  }
+  return (
+    <Page narrow title="Thank you for taking part">
+      {debrief && (
+        <Section title="About this study">
+          <Prose>{debrief}</Prose>
+        </Section>
+      )}
+      {completion_code && (
+        <Section title="Your completion code">
+          <Code fz="xl" p="sm" mr="auto" style={{ userSelect: "all" }}>
+            {completion_code}
+          </Code>
+          {completion_url && (
+            <Button component="a" href={completion_url} mr="auto">
+              Return to Prolific
+            </Button>
+          )}
+        </Section>
+      )}
+      <Text size="sm" c="dimmed">
+        Your link keeps working, so you can come back as the outcomes become known.
+      </Text>
+      <Button component={Link} to={pageOf(id, "results")} variant="default" mr="auto">
+        See your results
+      </Button>
+    </Page>
+  );
+}

@@ -1,0 +1,22 @@
+import { Button } from "@mantine/core";
+import { api } from "../../api/client";
+import { Prose } from "../../shared/Prose";
+import { ErrorState } from "../../shared/states";
+import { Sheet } from "../joining/Sheet";
+import { adoptProfile, mine, useProfile } from "../session";
+
+export function Instructions() {
+  const profile = useProfile();
+  const read = api.useMutation("post", "/api/v1/me/{participant_id}/instructions", {
+    onSuccess: adoptProfile,
+  });
+  return (
+    <Sheet eyebrow={profile.study.name} title="Instructions">
+      <Prose>{profile.instructions}</Prose>
+      {read.error && <ErrorState error={read.error} />}
+      <Button mt="xs" mr="auto" loading={read.isPending} onClick={() => read.mutate(mine(profile))}>
+        Continue
+      </Button>
+    </Sheet>
+  );
+}

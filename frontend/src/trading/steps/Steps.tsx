@@ -1,0 +1,32 @@
+import { Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { Sheet } from "../joining/Sheet";
+import { useProfile } from "../session";
+import { Consent } from "./Consent";
+import { Instructions } from "./Instructions";
+import { PracticeQuestions } from "./PracticeQuestions";
+
+/** Shows whatever the study asks for before trading. The server decides the step, and enforces it. */
+export function Steps({ children }: { children: ReactNode }) {
+  const { step, study } = useProfile();
+  switch (step) {
+    case "consent":
+      return <Consent />;
+    case "instructions":
+      return <Instructions />;
+    case "withdrawn":
+      return (
+        <Sheet eyebrow={study.name} title="You have withdrawn">
+          <Text>Nothing more is asked of you. To have your data erased as well, contact the researcher.</Text>
+        </Sheet>
+      );
+    case "excluded":
+      return (
+        <Sheet eyebrow={study.name} title="You are no longer in this study">
+          <Text>If you think that this is a mistake, contact the researcher.</Text>
+        </Sheet>
+      );
+    default:
+      return <PracticeQuestions>{children}</PracticeQuestions>;
+  }
+}

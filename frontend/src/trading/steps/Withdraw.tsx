@@ -1,0 +1,34 @@
+import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { api } from "../../api/client";
+import { ErrorState } from "../../shared/states";
+import { adoptProfile, mine, useProfile } from "../session";
+
+export function Withdraw({ label }: { label: string }) {
+  const profile = useProfile();
+  const [asking, { open, close }] = useDisclosure();
+  const withdraw = api.useMutation("post", "/api/v1/me/{participant_id}/withdraw", {
+    onSuccess: adoptProfile,
+  });
+  return (
+    <>
+      <Button variant="default" onClick={open}>
+        {label}
+      </Button>
+      <Modal opened={asking} onClose={close} title="Leave this study?">
+        <Stack>
+          <Text size="sm">You will not be able to trade or come back. This cannot be undone.</Text>
+          {withdraw.error && <ErrorState error={withdraw.error} />}
+          <Group justify="flex-end">
+            <Button variant="default" data-autofocus onClick={close}>
+              Stay
+            </Button>
+            <Button color="red" loading={withdraw.isPending} onClick={() => withdraw.mutate(mine(profile))}>
+              Leave for good
+            </Button>
+          </Group>
+        </Stack>
+      </Modal>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { Stack, Text } from "@mantine/core";
+import { useState } from "react";
+import { percent } from "../../shared/format";
+import { AutopilotSwitch } from "./AutopilotSwitch";
+import { ChanceInput } from "./ChanceInput";
+import { Commit } from "./Commit";
+import type { Counter } from "./counter";
+import { ReasonInput } from "./ReasonInput";
+
+/** A forecast made without seeing the price: the private first one, or every one where prices stay hidden. */
+export function BlindForm({ counter }: { counter: Counter }) {
+  const { market_id, needs_forecast, holding } = counter.market;
+  const [probability, setProbability] = useState<number | null>(null);
+  const [reason, setReason] = useState<string>();
+
+  const commit = (probability: number) =>
+    counter.act(async (send) => {
+      const autopilot = needs_forecast ? undefined : { probability };
+      await send({
+        type: "forecast",
+        market_id,
+        probability,
+        autopilot,
+        rationale: reason?.trim() || undefined,
+      });
+      setProbability(null);
+      setReason(undefined);
+      return `Your forecast of ${percent(probability)} is recorded.`;
+    });
+
+  return (
+    <Stack component="form" gap="sm" aria-label="Forecast">
+      <Text size="sm" c="dimmed">
+        {needs_forecast
+          ? "First, your own view. It costs nothing, other participants never see it, and you can trade afterwards."
+          : "Prices are hidden in this study. State your chance, and autopilot trades on it until the close, with at most your stake."}
+      </Text>
+      <ChanceInput value={probability} onChange={setProbability} previous={holding.probability} />
+      <Commit counter={counter} onCommit={probability !== null && (() => commit(probability))}>
+        {probability === null ? "Move the slider to begin" : `Record ${percent(probability)}`}
+      </Commit>
+      {holding.autopilot && <AutopilotSwitch counter={counter} armed={false} onChange={() => {}} />}
+      {probability !== null && <ReasonInput value={reason} onChange={setReason} />}
+    </Stack>
+  );
+}

@@ -1,0 +1,93 @@
+import { Text } from "@mantine/core";
+import { type CSSProperties, useId, useState } from "react";
+import { percent } from "../../shared/format";
+import classes from "./ChanceInput.module.css";
+import { parseChance } from "./orders";
+
+type Props = {
+  /** Null until the person has touched it, so that a default is never taken for an opinion. */
+  value: number | null;
+  onChange(value: number | null): void;
+  /** The market's price, marked on the same track. */
+  price?: number | null;
+  /** One's last forecast, where an untouched handle rests. */
+  previous?: number | null;
+};
+
+const asNumber = (chance: number) => String(Number((chance * 100).toFixed(2)));
+
+/** "I think it is 70%", dragged, stepped with the arrow keys or typed. */
+export function ChanceInput({ value, onChange, price, previous }: Props) {
+  const id = useId();
+  const [typed, setTyped] = useState<string | null>(null);
+  const [openingPrice] = useState(price);
+  const position = value ?? previous ?? openingPrice ?? 0.5;
+  const unreadable = !!typed?.trim() && parseChance(typed) === null;
+  const slide = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
+    setTyped(null);
+    onChange(currentTarget.valueAsNumber / 100);
+  };
+  const track = { "--price": price ?? position, "--mine": position } as CSSProperties;
+
+  return (
+    <div>
+      <div className={classes.sentence}>
+        <label htmlFor={id}>I think it is</label>
+        <span className={classes.field}>
+          <input
+            id={id}
+            inputMode="decimal"
+            autoComplete="off"
+            maxLength={7}
+            placeholder={previous == null ? "?" : asNumber(previous)}
+            aria-invalid={unreadable}
+            aria-describedby={`${id}-hint`}
+            value={typed ?? (value === null ? "" : asNumber(value))}
+            onFocus={(event) => event.currentTarget.select()}
+            onBlur={() => unreadable || setTyped(null)}
+            onChange={({ currentTarget }) => {
+              setTyped(currentTarget.value);
+              onChange(parseChance(currentTarget.value));
+            }}
+          />
+          %
+        </span>
+        likely
+      </div>
+      <div className={classes.track} style={track} data-side={position < (price ?? 0) ? "no" : "yes"}>
+        {price != null && (
+          <>
+            {value !== null && <span className={classes.gap} />}
+            <span className={classes.tick} />
+            <span className={classes.price}>Market {percent(price)}</span>
+          </>
+        )}
+        <input
+          type="range"
+          min={0}
+          max={100}
+          aria-label="Your chance of yes"
+          aria-valuetext={value === null ? "Not set" : percent(value)}
+          data-untouched={value === null || undefined}
+          value={Math.round(position * 100)}
+          onChange={slide}
+          onClick={slide}
+        />
+      </div>
+      <Text className={classes.ends} id={`${id}-hint`} component="div" size="xs" c="dimmed">
+        {unreadable ? (
+          <Text span inherit c="red" role="alert">
+            Type a number from 0 to 100.
+          </Text>
+        ) : typed && value && value < 1 && /^\s*0?[.,]\d+\s*$/.test(typed) ? (
+          `Read as ${percent(value)}. For ${typed}%, type the % sign too.`
+        ) : (
+          <>
+            <span>Surely no</span>
+            <span>Surely yes</span>
+          </>
+        )}
+      </Text>
+    </div>
+  );
+}

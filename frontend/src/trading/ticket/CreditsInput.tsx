@@ -1,0 +1,53 @@
+import { Text, TextInput, type TextInputProps } from "@mantine/core";
+import { useState } from "react";
+import { credits } from "../../shared/format";
+import { parseCredits } from "./orders";
+
+/** An amount that follows a suggestion until the person types their own. `micros` is null if that is unreadable. */
+export function useCredits() {
+  const [typed, setTyped] = useState<string>();
+  return { typed, setTyped, micros: typed === undefined ? undefined : parseCredits(typed) };
+}
+
+type Props = Omit<TextInputProps, "value" | "onChange"> & {
+  amount: ReturnType<typeof useCredits>;
+  suggested: number | undefined;
+};
+
+export function CreditsInput({ amount: { typed, setTyped, micros }, suggested, ...look }: Props) {
+  // A suggestion follows the price, but must not change under the fingers of someone about to type.
+  const [held, setHeld] = useState<string>();
+  const suggestion = suggested === undefined ? "" : credits(suggested);
+  return (
+    <TextInput
+      inputMode="decimal"
+      autoComplete="off"
+      size="md"
+      value={typed ?? held ?? suggestion}
+      error={micros === null && !!typed && "Type an amount above zero."}
+      onChange={(event) => setTyped(event.currentTarget.value)}
+      onFocus={(event) => {
+        setHeld(suggestion || undefined);
+        event.currentTarget.select();
+      }}
+      onBlur={() => {
+        setHeld(undefined);
+        if (!typed) setTyped(undefined);
+      }}
+      rightSectionWidth={64}
+      rightSectionPointerEvents="none"
+      rightSection={
+        <Text size="sm" c="dimmed">
+          credits
+        </Text>
+      }
+      labelProps={{ fz: "sm" }}
+      {...look}
+    />
+  );
+}
+
+/** Only a large amount that the person chose themselves is asked about twice. */
+export function largeAmountQuestion(micros: number | null | undefined, stakeMicros: number) {
+  return !!micros && micros > stakeMicros / 2 && "Over half your stake. Sure?";
+}
