@@ -1,0 +1,72 @@
+"""A study's items: adding them, listing their markets, and resolving them in all arms."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body
+
+from hybridmarket.api.access import Admin
+from hybridmarket.api.dependencies import Db, Live
+from hybridmarket.api.paging import Paged, Search
+from hybridmarket.live import Status
+from hybridmarket.studies import control, overview
+from hybridmarket.studies.admin_schemas import (
+    MAX_ITEMS_PER_CALL,
+    AddedMarket,
+    DatasetItems,
+    ItemName,
+    ItemResolution,
+    MarketDetail,
+    MarketPage,
+    NewItem,
+    Resolved,
+)
+from hybridmarket.studies.dataset_items import items_from_dataset
+from hybridmarket.studies.items import add_items
+from hybridmarket.studies.study import load_study
+
+router = APIRouter(tags=["items"])
+
+
+@router.post("/studies/{study_id}/markets")
+def add_markets(
+    admin: Admin, live: Live, study_id: str, body: Annotated[list[NewItem], Body(max_length=MAX_ITEMS_PER_CALL)]
+) -> list[AddedMarket]:
+    """Add items, also while the study is open. A known `item_id` gives the markets that it already has."""
+    return add_items(live, study_id, body)
+
+
+@router.post("/studies/{study_id}/markets/from-dataset")
+def add_markets_from_dataset(admin: Admin, db: Db, live: Live, study_id: str, body: DatasetItems) -> list[AddedMarket]:
+    with db.read() as connection:
+        found = items_from_dataset(connection, load_study(connection, study_id).design, body)
+    return add_items(live, study_id, found, refuse_clashes=True)
+
+
+@router.get("/studies/{study_id}/markets")
+def list_study_markets(
+    admin: Admin, db: Db, study_id: str, page: Paged, q: Search = "", status: Status | None = None, arm: Search = ""
+) -> MarketPage:
+    with db.read() as connection:
+        return overview.list_markets(connection, study_id, page, q, status, arm)
+
+
+@router.get("/markets/{market_id}/item")
+def get_market_item(admin: Admin, db: Db, market_id: str) -> MarketDetail:
+    with db.read() as connection:
+        return overview.describe_market(connection, market_id)
+
+
+@router.post("/studies/{study_id}/items/resolve")
+def resolve_item(admin: Admin, live: Live, study_id: str, body: ItemResolution) -> Resolved:
+    return Resolved(markets=control.resolve_item(live, study_id, body.item_id, body.outcome))
+
+
+@router.post("/studies/{study_id}/items/undo")
+def undo_item(admin: Admin, live: Live, study_id: str, body: ItemName) -> Resolved:
+    return Resolved(markets=control.resolve_item(live, study_id, body.item_id, None))
+
+
+@router.post("/studies/{study_id}/resolve-known")
+def resolve_known(admin: Admin, live: Live, study_id: str) -> Resolved:
+    """Resolve every closed market whose item has a known label."""
+    return Resolved(markets=control.resolve_by_labels(live, study_id))

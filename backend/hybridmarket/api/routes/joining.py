@@ -1,0 +1,36 @@
+"""Following a link into a study. The page posts it, so fetching a link changes nothing."""
+
+from fastapi import APIRouter, Request, Response
+
+from hybridmarket.api.cookies import set_cookie
+from hybridmarket.api.dependencies import Config, Db, Live
+from hybridmarket.api.participant_access import COOKIE_PREFIX
+from hybridmarket.settings import Settings
+from hybridmarket.studies.joining import Admission, join_by_code, join_by_token
+from hybridmarket.studies.participant_schemas import Joined, OpenLink, PersonalLink
+
+router = APIRouter(tags=["joining"])
+
+# Outcomes can take a year, and browsers keep no cookie for longer than this.
+_COOKIE_SECONDS = 400 * 86_400
+
+
+@router.post("/join")
+def join_with_personal_link(db: Db, settings: Config, body: PersonalLink, response: Response) -> Joined:
+    return _welcome(response, settings, join_by_token(db, body.token))
+
+
+@router.post("/join/open")
+def join_with_open_link(live: Live, settings: Config, body: OpenLink, request: Request, response: Response) -> Joined:
+    """The open link, or with `prolific_pid` and `session_id` the link from Prolific."""
+    held = [token for name, token in request.cookies.items() if name.startswith(COOKIE_PREFIX)]
+    return _welcome(response, settings, join_by_code(live, body, held))
+
+
+def _welcome(response: Response, settings: Settings, admission: Admission) -> Joined:
+    person = admission.participant
+    name = f"{COOKIE_PREFIX}{person.id}"
+    set_cookie(response, settings, name, admission.token, max_age_seconds=_COOKIE_SECONDS, path="/api")
+    return Joined(
+        participant_id=person.id, study_id=person.study_id, pseudonym=person.pseudonym, returning=admission.returning
+    )

@@ -1,0 +1,115 @@
+"""A participant's own pages."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path
+
+from hybridmarket.api.dependencies import Db, Live
+from hybridmarket.api.paging import Paged
+from hybridmarket.api.participant_access import Bearer, Me
+from hybridmarket.studies import item_pages, removal, scores, steps
+from hybridmarket.studies.participant_schemas import (
+    BotsView,
+    Consent,
+    ExitAnswers,
+    Leaderboard,
+    MyItem,
+    MyMarkets,
+    MyResults,
+    Portfolio,
+    PracticeAnswer,
+    Profile,
+    Rationale,
+)
+from hybridmarket.studies.visitor import Visitor, require_shown
+
+router = APIRouter(tags=["me"])
+
+
+@router.get("/me")
+def who_am_i(me: Bearer, db: Db) -> Profile:
+    """For a program, which has a token but may not know its own id."""
+    return get_profile(me, db)
+
+
+@router.get("/me/{participant_id}")
+def get_profile(me: Me, db: Db) -> Profile:
+    with db.read() as connection:
+        return steps.profile(connection, me.id)
+
+
+@router.post("/me/{participant_id}/consent")
+def give_consent(me: Me, db: Db, live: Live, body: Consent) -> Profile:
+    steps.give_consent(live, me, body.version)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/instructions")
+def pass_instructions(me: Me, db: Db, live: Live) -> Profile:
+    steps.pass_instructions(live, me)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/practice-questions/{number}")
+def answer_practice_question(
+    me: Me, db: Db, live: Live, number: Annotated[int, Path(ge=0)], body: PracticeAnswer
+) -> Profile:
+    steps.answer_practice(live, me, number, body.probability)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/finish")
+def finish_study(me: Me, db: Db, live: Live, body: ExitAnswers) -> Profile:
+    steps.finish(live, me, body.answers)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/withdraw")
+def withdraw(me: Me, db: Db, live: Live) -> Profile:
+    """Leave for good. One's autopilots stop."""
+    removal.withdraw(live, me)
+    return get_profile(me, db)
+
+
+@router.get("/me/{participant_id}/markets")
+def list_my_markets(me: Me, db: Db, page: Paged) -> MyMarkets:
+    with db.read() as connection:
+        return item_pages.my_markets(connection, Visitor.admitted(connection, me), page)
+
+
+@router.get("/me/{participant_id}/markets/{market_id}")
+def get_my_item(me: Me, db: Db, market_id: str) -> MyItem:
+    with db.read() as connection:
+        return item_pages.my_item(connection, Visitor.admitted(connection, me), market_id)
+
+
+@router.get("/me/{participant_id}/markets/{market_id}/explanation")
+def get_bots_view(me: Me, db: Db, market_id: str) -> BotsView:
+    with db.read() as connection:
+        return item_pages.bots_view(connection, Visitor.admitted(connection, me), market_id)
+
+
+@router.get("/me/{participant_id}/markets/{market_id}/rationales")
+def list_rationales(me: Me, db: Db, market_id: str) -> list[Rationale]:
+    with db.read() as connection:
+        return item_pages.rationales(connection, Visitor.admitted(connection, me), market_id)
+
+
+@router.get("/me/{participant_id}/portfolio")
+def get_portfolio(me: Me, db: Db) -> Portfolio:
+    with db.read() as connection:
+        return scores.portfolio(connection, Visitor.admitted(connection, me))
+
+
+@router.get("/me/{participant_id}/results")
+def get_my_results(me: Me, db: Db) -> MyResults:
+    with db.read() as connection:
+        return scores.my_results(connection, Visitor.admitted(connection, me))
+
+
+@router.get("/me/{participant_id}/leaderboard")
+def get_leaderboard(me: Me, db: Db) -> Leaderboard:
+    with db.read() as connection:
+        visitor = Visitor.admitted(connection, me)
+        require_shown(visitor.shows.leaderboard, "a leaderboard")
+        return scores.leaderboard(connection, visitor.study, me.arm, me.id)

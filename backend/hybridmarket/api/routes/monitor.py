@@ -1,0 +1,35 @@
+"""Watching a study as it runs: from the dashboard, and on a projector."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Header
+
+from hybridmarket.api.access import Admin
+from hybridmarket.api.dependencies import Config, Db, Live
+from hybridmarket.studies.admin_schemas import Monitor, NewAnnouncement
+from hybridmarket.studies.control import announce
+from hybridmarket.studies.monitor import monitor
+from hybridmarket.studies.participant_schemas import Projection
+from hybridmarket.studies.projector import project
+
+router = APIRouter(tags=["monitor"])
+
+
+@router.get("/studies/{study_id}/monitor")
+def get_monitor(admin: Admin, db: Db, study_id: str) -> Monitor:
+    with db.read() as connection:
+        return monitor(connection, study_id)
+
+
+@router.post("/studies/{study_id}/announcements", status_code=204)
+def send_announcement(admin: Admin, live: Live, study_id: str, body: NewAnnouncement) -> None:
+    announce(live, study_id, body.text)
+
+
+@router.get("/projector/{study_id}")
+def get_projection(
+    db: Db, settings: Config, study_id: str, x_projector_key: Annotated[str, Header()] = ""
+) -> Projection:
+    """Open to whoever has the study's projector key, so the room's computer needs no admin's session."""
+    with db.read() as connection:
+        return project(connection, study_id, x_projector_key, settings.address)

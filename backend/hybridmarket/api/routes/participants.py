@@ -1,0 +1,71 @@
+"""A study's people, as its admins manage them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, UploadFile
+
+from hybridmarket.api.access import Admin
+from hybridmarket.api.dependencies import Config, Db, Live
+from hybridmarket.api.paging import Paged, Search
+from hybridmarket.errors import Conflict
+from hybridmarket.store.tables.studies import participants
+from hybridmarket.studies import enrolment, monitor, removal
+from hybridmarket.studies.admin_schemas import Exclusion, Invitation, Invitations, ParticipantPage, PeopleFilter
+from hybridmarket.studies.participant import Participant, load_participant
+from hybridmarket.studies.roster import read_roster
+
+router = APIRouter(tags=["participants"])
+
+
+def _managed(admin: Admin, db: Db, participant_id: str) -> Participant:
+    with db.read() as connection:
+        return load_participant(connection, participant_id)
+
+
+Managed = Annotated[Participant, Depends(_managed)]
+
+
+@router.post("/studies/{study_id}/participants")
+def invite_participants(
+    admin: Admin, live: Live, settings: Config, study_id: str, body: Invitations
+) -> list[Invitation]:
+    return enrolment.invite(live, study_id, body, settings.address)
+
+
+@router.post("/studies/{study_id}/participants/roster")
+def invite_roster(admin: Admin, live: Live, settings: Config, study_id: str, file: UploadFile) -> list[Invitation]:
+    """One participant for each row of a table with a name or an email column."""
+    return enrolment.invite(live, study_id, Invitations(roster=read_roster(file.file.read())), settings.address)
+
+
+@router.get("/studies/{study_id}/participants")
+def list_participants(
+    admin: Admin, db: Db, study_id: str, page: Paged, q: Search = "", only: PeopleFilter | None = None, arm: Search = ""
+) -> ParticipantPage:
+    with db.read() as connection:
+        return monitor.list_participants(connection, study_id, page, q, only, arm)
+
+
+@router.post("/studies/{study_id}/participants/reissue")
+def reissue_unused_links(admin: Admin, live: Live, settings: Config, study_id: str) -> list[Invitation]:
+    """New links for everyone who has neither joined nor traded, as when the first ones were lost."""
+    unused = participants.c.joined_at.is_(None), participants.c.standing == "active", ~monitor.TRADED
+    return enrolment.reissue(live, study_id, settings.address, *unused)
+
+
+@router.post("/participants/{participant_id}/reissue")
+def reissue_link(admin: Admin, live: Live, settings: Config, person: Managed) -> Invitation:
+    for invitation in enrolment.reissue(live, person.study_id, settings.address, participants.c.id == person.id):
+        return invitation
+    raise Conflict("participant_erased", "This participant has been erased.")
+
+
+@router.post("/participants/{participant_id}/exclude", status_code=204)
+def exclude_participant(admin: Admin, live: Live, person: Managed, body: Exclusion | None = None) -> None:
+    removal.exclude(live, person, body or Exclusion())
+
+
+@router.post("/participants/{participant_id}/erase", status_code=204)
+def erase_participant(admin: Admin, live: Live, person: Managed) -> None:
+    """Forget their name, address, Prolific id and words. Their trades stay, so the ledger still balances."""
+    removal.erase(live, person)

@@ -1,0 +1,131 @@
+"""Designing a study and running it."""
+
+from fastapi import APIRouter, Response
+
+from hybridmarket.api.access import Admin, ReadingAdmin
+from hybridmarket.api.dependencies import Config, Db, Live
+from hybridmarket.api.downloads import attachment
+from hybridmarket.api.paging import Paged
+from hybridmarket.engine import Preset
+from hybridmarket.studies import control, launch, overview
+from hybridmarket.studies.admin_schemas import (
+    ArmReach,
+    CreatedStudy,
+    Extension,
+    NewStudy,
+    Opening,
+    Rehearsal,
+    StudyDetail,
+    StudyFromFile,
+    StudyPage,
+)
+from hybridmarket.studies.design import Design, DesignFile, Rules
+from hybridmarket.studies.reach import reach
+from hybridmarket.studies.study import load_study
+
+router = APIRouter(tags=["studies"])
+
+
+@router.post("/studies")
+def create_study(admin: Admin, live: Live, body: NewStudy) -> CreatedStudy:
+    """A draft, with one market for each item in each arm."""
+    return launch.create_study(live, body)
+
+
+@router.get("/studies")
+def list_studies(admin: Admin, db: Db, page: Paged) -> StudyPage:
+    with db.read() as connection:
+        return overview.list_studies(connection, page)
+
+
+@router.post("/studies/from-file")
+def create_study_from_file(admin: Admin, live: Live, body: StudyFromFile) -> CreatedStudy:
+    design = body.file.design
+    return launch.create_from(live, design.model_copy(update={"model_id": body.model_id or design.model_id}))
+
+
+@router.get("/studies/{study_id}")
+def get_study(admin: Admin, db: Db, settings: Config, study_id: str) -> StudyDetail:
+    with db.read() as connection:
+        return overview.describe_study(connection, study_id, settings.address)
+
+
+@router.put("/studies/{study_id}")
+def change_study(admin: Admin, db: Db, live: Live, settings: Config, study_id: str, body: Design) -> StudyDetail:
+    """Replace the design. Once the study has been opened, its markets' settings are fixed."""
+    launch.change_design(live, study_id, body)
+    return get_study(admin, db, settings, study_id)
+
+
+@router.delete("/studies/{study_id}", status_code=204)
+def delete_study(admin: Admin, live: Live, study_id: str) -> None:
+    """Delete it with its ledgers, participants and payments."""
+    launch.delete_study(live, study_id)
+
+
+@router.get("/studies/{study_id}/design")
+def download_design(admin: Admin, db: Db, study_id: str, response: Response) -> DesignFile:
+    with db.read() as connection:
+        design = load_study(connection, study_id).design
+    response.headers.update(attachment(f"{design.name}.design.json"))
+    return DesignFile(design=design)
+
+
+@router.post("/studies/{study_id}/clone")
+def clone_study(admin: Admin, live: Live, study_id: str) -> CreatedStudy:
+    return launch.clone_study(live, study_id)
+
+
+@router.post("/studies/{study_id}/rehearse")
+def rehearse_study(admin: Admin, live: Live, study_id: str, body: Rehearsal | None = None) -> CreatedStudy:
+    """Open a separate, sped-up copy with simulated people."""
+    return launch.rehearse(live, study_id, body or Rehearsal())
+
+
+@router.post("/studies/{study_id}/open")
+def open_study(
+    admin: Admin, db: Db, live: Live, settings: Config, study_id: str, body: Opening | None = None
+) -> StudyDetail:
+    """Returns once the first round's markets have opened, or once the opening is scheduled."""
+    control.open_study(live, study_id, body.at if body else None)
+    return get_study(admin, db, settings, study_id)
+
+
+@router.post("/studies/{study_id}/pause")
+def pause_study(admin: Admin, db: Db, live: Live, settings: Config, study_id: str) -> StudyDetail:
+    control.pause_study(live, study_id)
+    return get_study(admin, db, settings, study_id)
+
+
+@router.post("/studies/{study_id}/resume")
+def resume_study(admin: Admin, db: Db, live: Live, settings: Config, study_id: str) -> StudyDetail:
+    control.resume_study(live, study_id)
+    return get_study(admin, db, settings, study_id)
+
+
+@router.post("/studies/{study_id}/extend")
+def extend_study(admin: Admin, db: Db, live: Live, settings: Config, study_id: str, body: Extension) -> StudyDetail:
+    control.extend_study(live, study_id, body.seconds)
+    return get_study(admin, db, settings, study_id)
+
+
+@router.post("/studies/{study_id}/close")
+def close_study(admin: Admin, db: Db, live: Live, settings: Config, study_id: str) -> StudyDetail:
+    """Returns after every open market's closing call. Markets that have not opened become void."""
+    control.close_study(live, study_id)
+    return get_study(admin, db, settings, study_id)
+
+
+@router.get("/designs/defaults")
+def default_design(admin: Admin, preset: Preset = "balanced") -> Design:
+    """A design with every rule at its preset's value."""
+    design = Design(name="New study", preset=preset)
+    rules = design.shared_settings().model_dump(include=set(Rules.model_fields))
+    return design.model_copy(update={"rules": Rules(**rules)})
+
+
+@router.post("/designs/reach")
+def design_reach(admin: ReadingAdmin, db: Db, body: Design) -> list[ArmReach]:
+    """How far one person, and all people, can move a price in each arm."""
+    with db.read() as connection:
+        return reach(connection, body)

@@ -1,0 +1,118 @@
+"""Studies, their items and their participants. What identifies a person is kept in tables of its own."""
+
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, String, Table, Text, UniqueConstraint
+
+from hybridmarket.store.tables import Id, UtcDateTime, metadata
+
+
+def belongs_to(table: str) -> ForeignKey:
+    return ForeignKey(f"{table}.id", ondelete="CASCADE")
+
+
+studies = Table(
+    "studies",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("model_id", Id, ForeignKey("models.id"), index=True),
+    Column("design", JSON, nullable=False),
+    Column("join_code", String(32), nullable=False, unique=True),
+    # Signs the projector's key and Prolific tokens. It never leaves the server.
+    Column("secret", String(64), nullable=False),
+    Column("rehearsal_of", Id, ForeignKey("studies.id", ondelete="SET NULL")),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("opens_at", UtcDateTime),
+    Column("paused", Boolean, nullable=False, default=False),
+    Column("closed_at", UtcDateTime),
+)
+
+items = Table(
+    "items",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("study_id", Id, belongs_to("studies"), nullable=False),
+    # The researcher's own id, which the API calls item_id.
+    Column("name", Text, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("picture_id", Id),
+    Column("links", JSON, nullable=False),
+    Column("features", JSON, nullable=False),
+    Column("label", Boolean),
+    # The closing price of the bots alone, whatever the arm. Null without a model, or if no bot would trade.
+    Column("bots_forecast", Double),
+    UniqueConstraint("study_id", "name"),
+    UniqueConstraint("study_id", "number"),
+)
+
+# One market for each item in each arm. `arm` counts from 0 in the design's list.
+item_markets = Table(
+    "item_markets",
+    metadata,
+    Column("market_id", Id, primary_key=True),
+    Column("item_id", Id, belongs_to("items"), nullable=False),
+    Column("arm", Integer, nullable=False),
+    UniqueConstraint("item_id", "arm"),
+)
+
+participants = Table(
+    "participants",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("study_id", Id, belongs_to("studies"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("pseudonym", Text, nullable=False),
+    Column("arm", Integer, nullable=False),
+    Column("source", String(16), nullable=False),  # invited, open_link or prolific
+    Column("standing", String(16), nullable=False),  # active, withdrawn, excluded or erased
+    Column("token_digest", String(64), unique=True),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("joined_at", UtcDateTime),
+    Column("consent_version", String(16)),
+    Column("consented_at", UtcDateTime),
+    Column("instructed_at", UtcDateTime),
+    Column("finished_at", UtcDateTime),
+    UniqueConstraint("study_id", "number"),
+)
+
+roster = Table(
+    "roster",
+    metadata,
+    Column("participant_id", Id, belongs_to("participants"), primary_key=True),
+    Column("name", Text),
+    Column("email", Text),
+    Column("prolific_id", String(64), index=True),
+)
+
+item_exclusions = Table(
+    "item_exclusions",
+    metadata,
+    Column("participant_id", Id, belongs_to("participants"), primary_key=True),
+    Column("item_id", Id, belongs_to("items"), primary_key=True, index=True),
+)
+
+# Every wording that the consent form has had, so that a recorded version can be read.
+consent_forms = Table(
+    "consent_forms",
+    metadata,
+    Column("study_id", Id, belongs_to("studies"), primary_key=True),
+    Column("version", String(16), primary_key=True),
+    Column("text", Text, nullable=False),
+)
+
+practice_answers = Table(
+    "practice_answers",
+    metadata,
+    Column("participant_id", Id, belongs_to("participants"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("probability", Double, nullable=False),
+)
+
+exit_answers = Table(
+    "exit_answers",
+    metadata,
+    Column("participant_id", Id, belongs_to("participants"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("answer", Text, nullable=False),
+)

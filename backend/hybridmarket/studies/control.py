@@ -1,0 +1,105 @@
+"""Running a study: opening, pausing, extending, closing, resolving and announcing."""
+
+from datetime import datetime
+
+from sqlalchemy import Select, select
+
+from hybridmarket.engine import Outcome
+from hybridmarket.errors import Conflict, Refusal
+from hybridmarket.live import Exchange, Floor
+from hybridmarket.live.specs import RUNNING
+from hybridmarket.store.tables.ledger import markets
+from hybridmarket.store.tables.studies import item_markets, items
+from hybridmarket.studies.items import find_item
+from hybridmarket.studies.study import Study, locked, update_study
+
+
+def open_study(exchange: Exchange, study_id: str, at: datetime | None = None) -> None:
+    """Open now, or set the time. Until that time comes, it can be set again."""
+    with locked(exchange, study_id) as (floor, study):
+        study.require_not_closed()
+        if study.opens_at and study.opens_at <= floor.now:
+            if at:
+                raise Conflict("study_opened", "This study has already opened.")
+            return
+        if at and at < floor.now:
+            raise Refusal("time_passed", "That opening time has already passed.")
+        update_study(floor.connection, study_id, opens_at=at or floor.now)
+        floor.start(at)
+
+
+def pause_study(exchange: Exchange, study_id: str) -> None:
+    with locked(exchange, study_id) as (floor, study):
+        _require_running(floor, study)
+        update_study(floor.connection, study_id, paused=True)
+        floor.hold()
+        floor.pause(floor.markets)
+
+
+def resume_study(exchange: Exchange, study_id: str) -> None:
+    with locked(exchange, study_id) as (floor, study):
+        _require_running(floor, study)
+        update_study(floor.connection, study_id, paused=False)
+        floor.resume(floor.markets)
+        floor.start()
+
+
+def extend_study(exchange: Exchange, study_id: str, seconds: float) -> None:
+    """Add time to the markets that are open now. Later rounds keep their duration."""
+    with locked(exchange, study_id) as (floor, _):
+        running = [key for key, market in floor.markets.items() if market.status in RUNNING]
+        if not running:
+            raise Conflict("nothing_open", "None of this study's markets is open, so there is nothing to extend.")
+        floor.extend(running, seconds)
+
+
+def close_study(exchange: Exchange, study_id: str) -> None:
+    """Close for good. Markets that have not opened become void."""
+    with locked(exchange, study_id) as (floor, study):
+        if study.closed_at:
+            return
+        if study.opens_at is None:
+            raise Conflict("study_not_open", "This study has not been opened.")
+        update_study(floor.connection, study_id, closed_at=floor.now, paused=False)
+        floor.hold()
+        floor.close(floor.markets)
+
+
+def _require_running(floor: Floor, study: Study) -> None:
+    study.require_not_closed()
+    if study.opens_at is None or study.opens_at > floor.now:
+        raise Conflict("study_not_open", "This study has not been opened.")
+
+
+def resolve_item(exchange: Exchange, study_id: str, item_id: str, outcome: Outcome | None) -> int:
+    """Resolve an item's market in every arm, or with no outcome undo that. Gives the number of markets."""
+    with locked(exchange, study_id) as (floor, _):
+        row_id = find_item(floor.connection, study_id, item_id)
+        ids = list(floor.connection.scalars(select(item_markets.c.market_id).where(item_markets.c.item_id == row_id)))
+        if outcome:
+            floor.resolve(dict.fromkeys(ids, outcome))
+        else:
+            floor.undo(ids)
+    return len(ids)
+
+
+def awaiting_known_label(study_id: str) -> Select[str, bool]:
+    """The closed markets whose items have a label, with that label."""
+    return (
+        select(markets.c.id, items.c.label)
+        .join_from(items, item_markets)
+        .join(markets, markets.c.id == item_markets.c.market_id)
+        .where(items.c.study_id == study_id, items.c.label.is_not(None), markets.c.status == "closed")
+    )
+
+
+def resolve_by_labels(exchange: Exchange, study_id: str) -> int:
+    with locked(exchange, study_id) as (floor, _):
+        known = floor.connection.execute(awaiting_known_label(study_id)).all()
+        floor.resolve({market_id: "yes" if label else "no" for market_id, label in known})
+    return len(known)
+
+
+def announce(exchange: Exchange, study_id: str, text: str) -> None:
+    with locked(exchange, study_id) as (floor, _):
+        floor.announce(text)

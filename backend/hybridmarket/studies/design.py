@@ -1,0 +1,200 @@
+"""A study's design: everything a researcher decides, apart from the items and the people."""
+
+import hashlib
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
+
+from hybridmarket.engine import MarketSettings, Preset
+from hybridmarket.errors import NotFound
+from hybridmarket.live import PriceView
+from hybridmarket.schemas import Body, Name
+
+MAX_PARTICIPANTS = 20_000
+MAX_DURATION_SECONDS = 2 * 366 * 86_400
+
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=50_000)]
+Seconds = Annotated[float, Field(ge=0.1, le=MAX_DURATION_SECONDS)]
+
+
+CHANGEABLE_WHILE_OPEN: dict[str, Any] = {
+    **dict.fromkeys(["name", "feature_labels", "ongoing", "open_link", "seats", "prolific_code", "payments"], True),
+    **dict.fromkeys(["consent", "instructions", "debrief", "practice_market"], True),
+    "shows": {"features", "explanation", "training_rows", "rationales", "leaderboard", "comparison"},
+}
+
+
+class Part(Body):
+    """A piece of a design, which is both sent and read back."""
+
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+
+
+class Rules(Part):
+    """Changes to the preset's market settings. Null keeps the preset's value."""
+
+    people_share: float | None = None
+    cash: float | None = None
+    liquidity: float | None = None
+    bot_stakes: float | None = None
+    opening: Literal["belief", "even"] | None = None
+    instant_answers: bool | None = None
+    arrival_rate: float | None = None
+    horizon: float | None = None
+    lot_share: float | None = None
+    one_share: bool | None = None
+    selling: bool | None = None
+    autopilot: bool | None = None
+    closing_call: bool | None = None
+    reputation: bool | None = None
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True)
+
+
+class Shows(Part):
+    """What participants may see. What is off never leaves the server."""
+
+    price: bool = True
+    trades: bool = True
+    features: bool = True
+    explanation: bool = True
+    training_rows: bool = False
+    rationales: bool = True
+    leaderboard: bool = True
+    comparison: bool = Field(True, description="The bots' and the crowd's scores beside one's own.")
+
+
+class Arm(Part):
+    """One condition of a study. Null keeps the study's value."""
+
+    name: Name
+    bots: bool = True
+    people: bool = True
+    duration_seconds: Seconds | None = None
+    rules: Rules = Rules()
+    shows: Shows | None = None
+
+
+class PracticeQuestion(Part):
+    question: Sentence
+    answer: bool
+
+
+class ExitQuestion(Part):
+    question: Sentence
+    choices: list[Name] = Field([], max_length=20, description="None asks for free text.")
+
+
+class PaymentRules(Part):
+    """What participants earn, in hundredths of the currency."""
+
+    currency: Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")] = "USD"
+    fee_cents: int = Field(0, ge=0, le=10_000_000)
+    bonus_cents: int = Field(0, ge=0, le=10_000_000, description="The bonus of someone who breaks even.")
+    bonus_from: Literal["all", "one"] = Field("all", description="All markets, or one drawn at random.")
+    minimum_trades: int = Field(0, ge=0, le=1_000_000)
+    minimum_for: Literal["bonus", "fee_and_bonus"] = "bonus"
+
+
+class Design(Part):
+    """The same fields create a study, change it, clone it and fill its design file."""
+
+    name: Name
+    model_id: str | None = Field(None, description="Without a model, people trade alone.")
+    preset: Preset | None = Field(None, description="By default, the model's.")
+    duration_seconds: Seconds = 600
+    expected_participants: int = Field(30, ge=1, le=MAX_PARTICIPANTS)
+    seed: int | None = Field(None, ge=0, lt=2**32, description="By default, drawn at random.")
+    rules: Rules = Rules()
+    shows: Shows = Shows()
+    arms: list[Arm] = Field([Arm(name="main")], min_length=1, max_length=12)
+    feature_labels: dict[Name, Name] = Field({}, max_length=2_000)
+
+    items_per_round: int | None = Field(None, ge=1, le=10_000, description="Null opens all together.")
+    resolve_at_close: bool = Field(False, description="Resolve by the item's known label, if it has one.")
+    close_when_all_answered: bool = False
+    ongoing: bool = Field(False, description="More items will come, so only closing the study ends it.")
+    simulated_people: int = Field(0, ge=0, le=200)
+
+    consent: Text = ""
+    instructions: Text = ""
+    debrief: Text = ""
+    practice_market: bool = False
+    practice_questions: list[PracticeQuestion] = Field([], max_length=50)
+    private_forecast: bool = False
+    exit_questions: list[ExitQuestion] = Field([], max_length=50)
+
+    open_link: bool = False
+    seats: int | None = Field(None, ge=1, le=MAX_PARTICIPANTS)
+    prolific_code: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")] | None = Field(
+        None, description="The completion code. With one, the study admits people from Prolific."
+    )
+    payments: PaymentRules = PaymentRules()
+
+    @model_validator(mode="after")
+    def check_arms(self) -> Self:
+        if len({arm.name.casefold() for arm in self.arms}) < len(self.arms):
+            raise ValueError("two arms have the same name")
+        for arm in self.arms:
+            if not arm.people and not (arm.bots and self.model_id):
+                raise ValueError(f"the arm '{arm.name}' has no people, so it needs bots and a model")
+        return self
+
+    @property
+    def consent_version(self) -> str | None:
+        return hashlib.sha256(self.consent.encode()).hexdigest()[:12] if self.consent else None
+
+    @property
+    def arms_with_people(self) -> list[int]:
+        return [number for number, arm in enumerate(self.arms) if arm.people]
+
+    def has_bots(self, arm: int) -> bool:
+        return self.model_id is not None and self.arms[arm].bots
+
+    def shows_in(self, arm: int) -> Shows:
+        return self.arms[arm].shows or self.shows
+
+    def arm_named(self, name: str) -> int:
+        for number, arm in enumerate(self.arms):
+            if arm.name == name:
+                return number
+        raise NotFound("unknown_arm", "This study has no arm of that name.")
+
+    def round_of(self, item_number: int) -> int:
+        return item_number // self.items_per_round if self.items_per_round else 0
+
+    def shared_settings(self) -> MarketSettings:
+        """The preset with the study's rules. Arms start from these, so they have one liquidity by default."""
+        return MarketSettings.preset(self.preset or "balanced", self.expected_participants, **self.rules.changes)
+
+    def market_settings(self, arm: int) -> MarketSettings:
+        chosen = self.arms[arm]
+        settings = self.shared_settings().changed(
+            duration_seconds=chosen.duration_seconds or self.duration_seconds, **chosen.rules.changes
+        )
+        if not chosen.people:
+            return settings.offline()
+        if settings.people_share is None:
+            return settings
+        # The engine matches only real people's money, so the bots get the simulated people's match at the start.
+        match = self.simulated_people * (1 - settings.people_share) / settings.people_share
+        return settings.changed(bot_stakes=settings.bot_stakes + match)
+
+    def price_view(self, arm: int) -> PriceView:
+        if not self.shows_in(arm).price:
+            return "hidden"
+        return "after_forecast" if self.private_forecast else "shown"
+
+    def changes_from(self, other: Self) -> list[str]:
+        """The fields that differ, among those that markets and assignments are built from."""
+        ours, theirs = (design.model_dump(exclude=CHANGEABLE_WHILE_OPEN) for design in (self, other))
+        return [name for name in ours if ours[name] != theirs[name]]
+
+
+class DesignFile(Part):
+    format: Literal["hybridmarket-design"] = "hybridmarket-design"
+    version: Literal[1] = 1
+    design: Design

@@ -1,0 +1,92 @@
+"""Who is in a study, who is present, and who has yet to trade."""
+
+from collections import defaultdict
+
+from sqlalchemy import Connection, exists, func, or_, select
+
+from hybridmarket.live import present
+from hybridmarket.live.specs import instant
+from hybridmarket.store.tables.ledger import answers, notices, positions, seats
+from hybridmarket.store.tables.studies import item_exclusions, items, participants, roster
+from hybridmarket.studies.admin_schemas import (
+    Announcement,
+    Monitor,
+    ParticipantPage,
+    ParticipantRow,
+    PeopleFilter,
+    Turnout,
+)
+from hybridmarket.studies.paging import Page, count_rows, matching
+from hybridmarket.studies.study import clock, load_study
+
+_ACTIVE = participants.c.standing == "active"
+# A stated probability counts, since the autopilot trades it.
+TRADED = or_(*(exists().where(table.c.participant_id == participants.c.id) for table in (positions, answers)))
+_LATEST_ANNOUNCEMENTS = 50
+
+
+def list_participants(
+    connection: Connection, study_id: str, page: Page, text: str, only: PeopleFilter | None, arm: str | None
+) -> ParticipantPage:
+    design, here = load_study(connection, study_id).design, present(connection, study_id)
+    query = (
+        select(participants, roster.c["name", "email", "prolific_id"], seats.c.orders.label("trades"))
+        .outerjoin_from(participants, roster)
+        .join(seats, seats.c.participant_id == participants.c.id)
+        .where(participants.c.study_id == study_id)
+    )
+    if text:
+        names = participants.c.id, participants.c.pseudonym, roster.c.name, roster.c.email, roster.c.prolific_id
+        query = query.where(matching(text, *names))
+    if arm:
+        query = query.where(participants.c.arm == design.arm_named(arm))
+    match only:
+        case "present":
+            query = query.where(participants.c.id.in_(here))
+        case "not_joined":
+            query = query.where(_ACTIVE, participants.c.joined_at.is_(None))
+        case "not_traded":
+            query = query.where(_ACTIVE, ~TRADED)
+    rows = connection.execute(page.of(query.order_by(participants.c.number))).all()
+    excluded = defaultdict(list)
+    exclusions = select(item_exclusions.c.participant_id, items.c.name).join(items).where(items.c.study_id == study_id)
+    for participant_id, item_id in connection.execute(exclusions.order_by(items.c.number)):
+        excluded[participant_id].append(item_id)
+    return ParticipantPage(
+        total=count_rows(connection, query),
+        participants=[
+            ParticipantRow.model_validate(
+                row._asdict()
+                | {"arm": design.arms[row.arm].name, "present": row.id in here, "excluded_items": excluded[row.id]}
+            )
+            for row in rows
+        ],
+    )
+
+
+def monitor(connection: Connection, study_id: str) -> Monitor:
+    """Counts leave out those who have withdrawn or been excluded."""
+    design = load_study(connection, study_id).design
+    counts = {
+        "enrolled": func.count(),
+        "joined": func.count(participants.c.joined_at),
+        "present": func.count().filter(participants.c.id.in_(present(connection, study_id))),
+        "traded": func.count().filter(TRADED),
+        "finished": func.count(participants.c.finished_at),
+    }
+    query = select(participants.c.arm, *counts.values()).where(participants.c.study_id == study_id, _ACTIVE)
+    by_arm = {arm: dict(zip(counts, row, strict=True)) for arm, *row in connection.execute(query.group_by("arm"))}
+    nobody = dict.fromkeys(counts, 0)
+    return Monitor(
+        now=clock(connection),
+        total=Turnout(arm=None, **{name: sum(row[name] for row in by_arm.values()) for name in counts}),
+        arms=[Turnout(arm=design.arms[arm].name, **by_arm.get(arm, nobody)) for arm in design.arms_with_people],
+        announcements=announcements(connection, study_id),
+    )
+
+
+def announcements(connection: Connection, study_id: str) -> list[Announcement]:
+    """The latest first."""
+    query = select(notices).where(notices.c.study_id == study_id, notices.c.kind == "announcement")
+    rows = connection.execute(query.order_by(notices.c.version.desc()).limit(_LATEST_ANNOUNCEMENTS))
+    return [Announcement(text=row.text, sent_at=instant(row.clock_us)) for row in rows]

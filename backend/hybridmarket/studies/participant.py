@@ -1,0 +1,110 @@
+"""A stored participant, how far they have come, and the seat in the markets that this earns them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, select, update
+
+from hybridmarket.engine import next_reputation
+from hybridmarket.errors import NotFound
+from hybridmarket.live import Floor, Seat
+from hybridmarket.store.tables.studies import item_exclusions, item_markets, participants, practice_answers
+from hybridmarket.store.tokens import digest
+from hybridmarket.studies.admin_schemas import Source, Standing
+from hybridmarket.studies.design import Design
+from hybridmarket.studies.participant_schemas import Step
+
+
+@dataclass(frozen=True, slots=True)
+class Participant:
+    id: str
+    study_id: str
+    number: int
+    pseudonym: str
+    arm: int
+    source: Source
+    standing: Standing
+    token_digest: str | None
+    created_at: datetime
+    joined_at: datetime | None
+    consent_version: str | None
+    consented_at: datetime | None
+    instructed_at: datetime | None
+    finished_at: datetime | None
+
+    def held_at(self, design: Design, practice: Sequence[float]) -> Step | None:
+        """The step that keeps them from the markets, if any. `practice` is their answers so far."""
+        if self.standing != "active":
+            return "excluded" if self.standing == "excluded" else "withdrawn"
+        if self.finished_at:
+            return None
+        if design.consent and self.consent_version != design.consent_version:
+            return "consent"
+        if design.instructions and not self.instructed_at:
+            return "instructions"
+        return "practice_questions" if len(practice) < len(design.practice_questions) else None
+
+
+def find_participants(connection: Connection, *which: ColumnElement[bool]) -> list[Participant]:
+    rows = connection.execute(select(participants).where(*which).order_by(participants.c.number))
+    return [Participant(**row._asdict()) for row in rows]
+
+
+def load_participant(connection: Connection, participant_id: str) -> Participant:
+    for participant in find_participants(connection, participants.c.id == participant_id):
+        return participant
+    raise NotFound("unknown_participant", "There is no such participant.")
+
+
+def holder_of(connection: Connection, token: str) -> Participant | None:
+    return next(iter(find_participants(connection, participants.c.token_digest == digest(token))), None)
+
+
+def update_participant(connection: Connection, participant_id: str, **values: object) -> None:
+    connection.execute(update(participants).where(participants.c.id == participant_id).values(values))
+
+
+def practice_of(connection: Connection, *which: ColumnElement[bool]) -> dict[str, list[float]]:
+    """The probabilities that participants gave to the practice questions, in order."""
+    answers = defaultdict(list)
+    query = select(practice_answers).join(participants).where(*which).order_by(practice_answers.c.number)
+    for row in connection.execute(query):
+        answers[row.participant_id].append(row.probability)
+    return answers
+
+
+def starting_reputation(design: Design, practice: Sequence[float]) -> float:
+    """Each practice answer counts as a Kelly bet at even odds, which returns twice its chance for the truth."""
+    reputation = 1.0
+    for question, probability in zip(design.practice_questions, practice, strict=False):
+        reputation = next_reputation(reputation, 2 * (probability if question.answer else 1 - probability))
+    return reputation
+
+
+def reseat(floor: Floor, design: Design, *which: ColumnElement[bool]) -> None:
+    """Tell the markets what these participants may now see and trade. Every change to that ends here."""
+    practice = practice_of(floor.connection, *which)
+    barred = defaultdict(list)
+    exclusions = (
+        select(participants.c.id, item_markets.c.market_id)
+        .join_from(participants, item_exclusions)
+        .join(item_markets, item_markets.c.item_id == item_exclusions.c.item_id)
+        .where(item_markets.c.arm == participants.c.arm, *which)
+    )
+    for participant_id, market_id in floor.connection.execute(exclusions):
+        barred[participant_id].append(market_id)
+    floor.seat(
+        [
+            Seat(
+                person.id,
+                rooms=(str(person.arm),) if person.standing == "active" else (),
+                barred=tuple(barred[person.id]),
+                may_trade=person.standing == "active" and not person.finished_at,
+                admitted=person.held_at(design, practice[person.id]) is None,
+                starting_reputation=starting_reputation(design, practice[person.id]),
+            )
+            for person in find_participants(floor.connection, *which)
+        ]
+    )

@@ -1,0 +1,39 @@
+"""Reading a roster: a table of names and e-mail addresses."""
+
+from hybridmarket.data import read_table, records
+from hybridmarket.data.words import listing, name_key, spell
+from hybridmarket.errors import Refusal, TooLarge
+from hybridmarket.studies.admin_schemas import Contact
+from hybridmarket.studies.design import MAX_PARTICIPANTS
+
+_HEADINGS = {
+    "name": ("name", "fullname", "participant", "student"),
+    "first": ("firstname", "givenname", "forename"),
+    "last": ("lastname", "familyname", "surname"),
+    "email": ("email", "emailaddress", "mail"),
+}
+_LONGEST = 200
+
+
+def read_roster(content: bytes) -> list[Contact]:
+    table = read_table(content)
+    if len(table) > MAX_PARTICIPANTS:
+        raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
+    keys = {name_key(column).replace("-", ""): column for column in table.columns}
+    columns = {part: keys[key] for part, headings in _HEADINGS.items() for key in headings if key in keys}
+    if not columns:
+        raise Refusal(
+            "no_roster_columns",
+            f"A roster needs a column headed name or email; this table has {listing(table.columns)}.",
+        )
+    contacts = []
+    for number, row in zip(table.index, records(table), strict=True):
+        cells = {part: spell(row[column]) for part, column in columns.items() if row[column] is not None}
+        name = cells.get("name") or " ".join(cells[part] for part in ("first", "last") if part in cells)
+        email = cells.get("email", "")
+        if max(len(name), len(email)) > _LONGEST:
+            raise Refusal("bad_contact", f"Row {number} has a name or address of over {_LONGEST} characters.")
+        if not name and not email:
+            raise Refusal("bad_contact", f"Row {number} has neither a name nor an e-mail address.")
+        contacts.append(Contact(name=name or None, email=email or None))
+    return contacts

@@ -1,0 +1,86 @@
+"""A stored study, and the lock under which it is changed."""
+
+import hmac
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+from sqlalchemy import Connection, Row, func, select, update
+
+from hybridmarket.errors import Conflict, NotFound
+from hybridmarket.live import Exchange, Floor
+from hybridmarket.live.specs import instant
+from hybridmarket.store.database import clock_us
+from hybridmarket.store.tables.ledger import markets
+from hybridmarket.store.tables.studies import studies
+from hybridmarket.studies.admin_schemas import MarketCounts, StudyStatus
+from hybridmarket.studies.design import Design
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    id: str
+    model_id: str | None
+    design: Design
+    join_code: str
+    secret: str
+    rehearsal_of: str | None
+    created_at: datetime
+    opens_at: datetime | None
+    paused: bool
+    closed_at: datetime | None
+
+    @classmethod
+    def of(cls, row: Row[Any]) -> Self:
+        return cls(**row._asdict() | {"design": Design.model_validate(row.design)})
+
+    def sign(self, *words: str) -> str:
+        """A secret that only this server can derive from the words, so that it need not be stored."""
+        return hmac.new(self.secret.encode(), "\n".join(words).encode(), "sha256").hexdigest()[:32]
+
+    def status(self, counts: MarketCounts, now: datetime) -> StudyStatus:
+        if self.closed_at:
+            return "closed"
+        if self.opens_at is None:
+            return "draft"
+        if self.opens_at > now:
+            return "scheduled"
+        if self.paused:
+            return "paused"
+        finished = counts.closed + counts.resolved + counts.void
+        unfinished = counts.pending + counts.open + counts.paused
+        return "ended" if finished and not unfinished and not self.design.ongoing else "open"
+
+    def require_not_closed(self) -> None:
+        if self.closed_at:
+            raise Conflict("study_closed", "This study has closed.")
+
+
+def load_study(connection: Connection, study_id: str) -> Study:
+    row = connection.execute(select(studies).where(studies.c.id == study_id)).first()
+    if row is None:
+        raise NotFound("unknown_study", "There is no such study.")
+    return Study.of(row)
+
+
+def update_study(connection: Connection, study_id: str, **values: object) -> None:
+    connection.execute(update(studies).where(studies.c.id == study_id).values(values))
+
+
+@contextmanager
+def locked(exchange: Exchange, study_id: str) -> Iterator[tuple[Floor, Study]]:
+    """One transaction, during which no node changes the study or trades in it."""
+    with exchange.floor(study_id) as floor:
+        yield floor, load_study(floor.connection, study_id)
+
+
+def count_markets(connection: Connection, study_id: str) -> MarketCounts:
+    query = select(markets.c.status, func.count()).where(markets.c.study_id == study_id).group_by(markets.c.status)
+    return MarketCounts(**dict(connection.execute(query).all()))
+
+
+def clock(connection: Connection) -> datetime:
+    """The time on the clock that markets run by."""
+    return instant(clock_us(connection))
