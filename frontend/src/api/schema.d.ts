@@ -3601,6 +3601,46 @@ export interface components {
                 [key: string]: boolean | number | string | null;
             };
         };
+        /** MarketResult */
+        MarketResult: {
+            /**
+             * Matches Record
+             * @description Of a replay: whether every number came out the same.
+             */
+            matches_record: boolean | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "market";
+            /** Opening Price */
+            opening_price: number;
+            /** Final Price */
+            final_price: number;
+            /** Scored */
+            scored: boolean;
+            /** Truth */
+            truth: boolean | null;
+            /** Duration Seconds */
+            duration_seconds: number;
+            /** Bots */
+            bots: number;
+            /** Trade Count */
+            trade_count: number;
+            /**
+             * Trades
+             * @description The first 100,000.
+             */
+            trades: components["schemas"]["SimulatedTrade"][];
+            /** Item Id */
+            item_id: string | null;
+            /**
+             * Items
+             * @description Where it is one market of a table's row, that row's items.
+             * @default []
+             */
+            items: components["schemas"]["ItemOutcome"][];
+        };
         /** MarketRow */
         MarketRow: {
             /** Id */
@@ -3839,6 +3879,35 @@ export interface components {
             /** Markets */
             markets: components["schemas"]["MyMarket"][];
         };
+        /** MyResult */
+        MyResult: {
+            /** Market Id */
+            market_id: string;
+            /** Question */
+            question: string;
+            /** Picture Id */
+            picture_id: string | null;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "yes" | "no" | "void";
+            /** Mine */
+            mine: number | null;
+            /** Bots */
+            bots: number | null;
+            /**
+             * Crowd
+             * @description The closing price.
+             */
+            crowd: number | null;
+            /** Profit Micros */
+            profit_micros: number;
+            /** Reputation Before */
+            reputation_before: number;
+            /** Reputation After */
+            reputation_after: number;
+        };
         /**
          * MyResults
          * @description All three scores cover the same markets: the resolved ones in which the participant gave a forecast.
@@ -3850,7 +3919,7 @@ export interface components {
             bots: components["schemas"]["Score"] | null;
             crowd: components["schemas"]["Score"] | null;
             /** Markets */
-            markets: components["schemas"]["hybridmarket__studies__participant_schemas__MarketResult"][];
+            markets: components["schemas"]["MyResult"][];
         };
         /** NewAdmin */
         NewAdmin: {
@@ -4314,8 +4383,11 @@ export interface components {
         PaymentRow: {
             /** Participant Id */
             participant_id: string;
-            /** Number */
-            number: number;
+            /**
+             * Export Name
+             * @description What the export calls this person.
+             */
+            export_name: string;
             /** Pseudonym */
             pseudonym: string;
             /** Name */
@@ -5254,7 +5326,7 @@ export interface components {
             /** Parent Row */
             parent_row: number | null;
             /** Result */
-            result: (components["schemas"]["hybridmarket__lab__results__MarketResult"] | components["schemas"]["SweepResult"] | components["schemas"]["AblationResult"] | components["schemas"]["BacktestResult"]) | null;
+            result: (components["schemas"]["MarketResult"] | components["schemas"]["SweepResult"] | components["schemas"]["AblationResult"] | components["schemas"]["BacktestResult"]) | null;
         };
         /** SimulationRow */
         SimulationRow: {
@@ -5724,75 +5796,6 @@ export interface components {
             metric: "accuracy" | "f1" | "brier" | "log_loss" | "auc";
             interval: components["schemas"]["Interval"];
         };
-        /** MarketResult */
-        hybridmarket__lab__results__MarketResult: {
-            /**
-             * Matches Record
-             * @description Of a replay: whether every number came out the same.
-             */
-            matches_record: boolean | null;
-            /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
-             */
-            kind: "market";
-            /** Opening Price */
-            opening_price: number;
-            /** Final Price */
-            final_price: number;
-            /** Scored */
-            scored: boolean;
-            /** Truth */
-            truth: boolean | null;
-            /** Duration Seconds */
-            duration_seconds: number;
-            /** Bots */
-            bots: number;
-            /** Trade Count */
-            trade_count: number;
-            /**
-             * Trades
-             * @description The first 100,000.
-             */
-            trades: components["schemas"]["SimulatedTrade"][];
-            /** Item Id */
-            item_id: string | null;
-            /**
-             * Items
-             * @description Where it is one market of a table's row, that row's items.
-             * @default []
-             */
-            items: components["schemas"]["ItemOutcome"][];
-        };
-        /** MarketResult */
-        hybridmarket__studies__participant_schemas__MarketResult: {
-            /** Market Id */
-            market_id: string;
-            /** Question */
-            question: string;
-            /** Picture Id */
-            picture_id: string | null;
-            /**
-             * Outcome
-             * @enum {string}
-             */
-            outcome: "yes" | "no" | "void";
-            /** Mine */
-            mine: number | null;
-            /** Bots */
-            bots: number | null;
-            /**
-             * Crowd
-             * @description The closing price.
-             */
-            crowd: number | null;
-            /** Profit Micros */
-            profit_micros: number;
-            /** Reputation Before */
-            reputation_before: number;
-            /** Reputation After */
-            reputation_after: number;
-        };
         /**
          * Difference
          * @description `first` minus `second` on the items that both scored, with its 95% interval.
@@ -5913,6 +5916,7 @@ export type MarketPage = components['schemas']['MarketPage'];
 export type MarketPath = components['schemas']['MarketPath'];
 export type MarketReply = components['schemas']['MarketReply'];
 export type MarketRequest = components['schemas']['MarketRequest'];
+export type MarketResult = components['schemas']['MarketResult'];
 export type MarketRow = components['schemas']['MarketRow'];
 export type MarketView = components['schemas']['MarketView'];
 export type MarketsFrame = components['schemas']['MarketsFrame'];
@@ -5922,6 +5926,7 @@ export type Monitor = components['schemas']['Monitor'];
 export type MyItem = components['schemas']['MyItem'];
 export type MyMarket = components['schemas']['MyMarket'];
 export type MyMarkets = components['schemas']['MyMarkets'];
+export type MyResult = components['schemas']['MyResult'];
 export type MyResults = components['schemas']['MyResults'];
 export type NewAdmin = components['schemas']['NewAdmin'];
 export type NewAnnouncement = components['schemas']['NewAnnouncement'];
@@ -6008,8 +6013,6 @@ export type Turnout = components['schemas']['Turnout'];
 export type ValidationError = components['schemas']['ValidationError'];
 export type WatchRequest = components['schemas']['WatchRequest'];
 export type HybridmarketLabBacktestDifference = components['schemas']['hybridmarket__lab__backtest__Difference'];
-export type HybridmarketLabResultsMarketResult = components['schemas']['hybridmarket__lab__results__MarketResult'];
-export type HybridmarketStudiesParticipantSchemasMarketResult = components['schemas']['hybridmarket__studies__participant_schemas__MarketResult'];
 export type HybridmarketStudiesResultsSchemasDifference = components['schemas']['hybridmarket__studies__results__schemas__Difference'];
 export type $defs = Record<string, never>;
 export interface operations {
