@@ -1,0 +1,249 @@
+"""`sweep`, `ablate`, `backtest` and `reproduce`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hybridmarket.cli.options import (
+    Data,
+    Features,
+    Group,
+    Id,
+    Ignore,
+    Json,
+    Label,
+    Positive,
+    Preset,
+    Seed,
+    names,
+    progress_bar,
+    read_dataset,
+)
+from hybridmarket.errors import Refusal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from hybridmarket.data import Dataset
+
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for the results.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", metavar="N", help="Cores to use; by default, all.")]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
+Hours = Annotated[float, typer.Option("--max-cpu-hours", metavar="H", help="Refuse a job estimated to cost more.")]
+Repeats = Annotated[int, typer.Option("--repeats", metavar="N", help="Runs, each with new folds, bots and chance.")]
+Values = Annotated[str | None, typer.Option(metavar="A,B", help="Values to try; by default, the paper's.")]
+Value = Annotated[float | None, typer.Option(metavar="X", help="By default, the preset's.")]
+Table = Annotated[str, typer.Option(metavar="DATA", help="A file, or a catalogue name.")]
+
+
+def sweep(
+    data: Data,
+    out: Out,
+    label: Label = None,
+    positive: Positive = None,
+    features: Features = None,
+    ignore: Ignore = None,
+    id: Id = None,
+    group: Group = None,
+    preset: Preset = "paper",
+    seed: Seed = 0,
+    liquidity: Values = None,
+    arrival_rate: Values = None,
+    cash: Values = None,
+    duration: Values = None,
+    generations: Values = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    max_cpu_hours: Hours = 4,
+) -> None:
+    """Score the market on five folds at each setting of a grid. Run it again to resume after an interruption."""
+    from hybridmarket.lab.sweep import Sweep, ranked
+    from hybridmarket.lab.workers import Workers
+
+    grid = _grid(liquidity=liquidity, arrival_rate=arrival_rate, cash=cash, duration=duration, generations=generations)
+    dataset = read_dataset(data, label, positive, features, ignore, id, group)
+    plan = Sweep(dataset, grid, preset, seed, max_cpu_hours)
+    partial = out / "sweep.partial"
+    if partial.exists():
+        typer.echo("Resuming: settings already finished on the same data and seed are kept.", err=True)
+    with progress_bar(f"Sweeping {len(plan.settings):,} settings") as progress:
+        workers = Workers(jobs, scheduler, progress)
+        out.mkdir(parents=True, exist_ok=True)
+        table = plan.run(workers, partial)
+    _save(out / "sweep.csv", table, dataset, preset=preset, seed=seed, settings=plan.axes)
+    partial.unlink()
+    _show(ranked(table).head(5))
+    typer.echo("These are the best by F1, on the folds that chose them, which flatters them.", err=True)
+
+
+def ablate(
+    data: Data,
+    out: Out,
+    traders: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KIND:SHARE,...",
+            help="Of gt, gtinv, random, turncoat and noisy (noisy:SHARE:ACCURACY); by default, the paper's ten.",
+        ),
+    ] = None,
+    label: Label = None,
+    positive: Positive = None,
+    features: Features = None,
+    ignore: Ignore = None,
+    id: Id = None,
+    group: Group = None,
+    preset: Preset = "balanced",
+    seed: Seed = 0,
+    repeats: Repeats = 3,
+    together: Annotated[bool, typer.Option("--together", help="Open all markets at once, not in turn.")] = False,
+    reputation: Annotated[bool | None, typer.Option(help="By default, on under balanced.")] = None,
+    liquidity: Value = None,
+    arrival_rate: Value = None,
+    cash: Value = None,
+    duration: Value = None,
+    generations: Annotated[int, typer.Option(metavar="N", help="Of the paper's training.")] = 5,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    max_cpu_hours: Hours = 4,
+) -> None:
+    """Score the market with bots alone, then with each group of simulated people added."""
+    from hybridmarket.engine import MarketSettings
+    from hybridmarket.lab.ablation import Ablation
+    from hybridmarket.lab.traders import PAPER_TRADERS, as_groups
+    from hybridmarket.lab.workers import Workers
+
+    given = {"liquidity": liquidity, "arrival_rate": arrival_rate, "cash": cash, "horizon": duration}
+    changes: dict[str, Any] = {k: v for k, v in (given | {"reputation": reputation}).items() if v is not None}
+    groups, settings = as_groups(traders or PAPER_TRADERS), MarketSettings.preset(preset, **changes)
+    dataset = read_dataset(data, label, positive, features, ignore, id, group)
+    options: dict[str, Any] = {"repeats": repeats, "together": together, "generations": generations, "seed": seed}
+    plan = Ablation(dataset, groups, preset, settings, max_cpu_hours=max_cpu_hours, **options)
+    with progress_bar("Ablating") as progress:
+        workers = Workers(jobs, scheduler, progress)
+        out.mkdir(parents=True, exist_ok=True)
+        table = plan.run(workers)
+    _save(out / "ablation.csv", table, dataset, preset=preset, settings=settings.model_dump(), **options)
+    _show(table[["traders", "share", "people", "accuracy", "f1", "brier", "auc", "scored", "bots_trading"]])
+
+
+def backtest(
+    data: Data,
+    beliefs: Annotated[
+        str, typer.Option(metavar="FILE", help="The id column, person_id and probability; or a catalogue name.")
+    ],
+    id: Id = None,
+    label: Label = None,
+    positive: Positive = None,
+    features: Features = None,
+    ignore: Ignore = None,
+    group: Group = None,
+    preset: Preset = "balanced",
+    seed: Seed = 0,
+    as_json: Json = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    max_cpu_hours: Hours = 4,
+) -> None:
+    """Trade people's recorded probabilities against bots, and score bots, people and both."""
+    from hybridmarket.data import catalogue, read_beliefs
+    from hybridmarket.lab.backtest import Backtest
+    from hybridmarket.lab.workers import Workers
+
+    dataset = read_dataset(data, label, positive, features, ignore, id, group)
+    if dataset.id is None:
+        raise Refusal("no_id", "Name the column that links the beliefs to the items with --id.")
+    from_catalogue = beliefs in catalogue.NAMES and not Path(beliefs).is_file()
+    stated = catalogue.beliefs(beliefs) if from_catalogue else read_beliefs(Path(beliefs), dataset.id)
+    plan = Backtest(dataset, stated, preset, seed, max_cpu_hours)
+    with progress_bar("Backtesting") as progress:
+        result = plan.run(Workers(jobs, scheduler, progress))
+    if result.unmatched_beliefs:
+        typer.echo(f"Beliefs about ids with no labelled row are left out: {result.unmatched_beliefs:,}.", err=True)
+    if as_json:
+        typer.echo(result.model_dump_json())
+        return
+    _show(result.table())
+    for difference in result.differences:
+        interval = difference.interval
+        typer.echo(
+            f"hybrid less {difference.against}, {difference.metric}: {interval.mean:+.3f} "
+            f"(95%: {interval.low:+.3f} to {interval.high:+.3f}){', within noise' * interval.within_noise}"
+        )
+
+
+def reproduce(
+    out: Out,
+    iris: Table = "iris",
+    heart: Table = "heart",
+    replication: Annotated[
+        str, typer.Option(metavar="DATA", help="The table for the hard task; the options below are about it.")
+    ] = "replication-wide",
+    label: Label = None,
+    positive: Positive = None,
+    features: Features = None,
+    ignore: Ignore = None,
+    id: Id = None,
+    group: Group = None,
+    seed: Seed = 0,
+    repeats: Repeats = 3,
+    liquidity: Values = None,
+    arrival_rate: Values = None,
+    cash: Values = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    max_cpu_hours: Hours = 4,
+) -> None:
+    """Rerun the paper's whole study: its tables, its figures, and a report on which findings hold."""
+    from hybridmarket.data import load_dataset
+    from hybridmarket.lab.reproduce.report import write_report
+    from hybridmarket.lab.reproduce.study import Study
+    from hybridmarket.lab.workers import Workers
+
+    grid = _grid(liquidity=liquidity, arrival_rate=arrival_rate, cash=cash)
+    tables = {
+        "iris": (Path(iris).name, load_dataset(iris)),
+        "heart": (Path(heart).name, load_dataset(heart)),
+        "replication": (
+            Path(replication).name,
+            read_dataset(replication, label, positive, features, ignore, id, group),
+        ),
+    }
+    plan = Study(tables, grid, seed, repeats, max_cpu_hours)
+    with progress_bar("Reproducing") as progress:
+        workers = Workers(jobs, scheduler, progress)
+        out.mkdir(parents=True, exist_ok=True)
+        findings = write_report(plan.run(workers, out / "reproduce.partial"), out)
+    (out / "reproduce.partial").unlink()
+    for finding in findings:
+        typer.echo(f"{finding.verdict.upper():<13} {finding.claim}")
+    typer.echo(f"Wrote {out / 'report.html'}, with its tables and figures beside it.", err=True)
+
+
+def _grid(**options: str | None) -> dict[str, list[float]]:
+    grid = {}
+    for name, option in options.items():
+        try:
+            if option is not None:
+                grid[name] = [float(value) for value in names(option)]
+        except ValueError:
+            flag = "--" + name.replace("_", "-")
+            raise Refusal("bad_grid", f"{flag} takes numbers separated by commas, not {option!r}.") from None
+    return grid
+
+
+def _save(path: Path, table: "pd.DataFrame", dataset: "Dataset", **how: Any) -> None:
+    from hybridmarket.lab.provenance import VERSION, data_hash
+    from hybridmarket.lab.saving import write_csv
+
+    write_csv(path, table)
+    record = {"version": VERSION, "data_hash": data_hash(dataset)} | how
+    path.with_suffix(".json").write_text(json.dumps(record, indent=2) + "\n")
+    typer.echo(f"Wrote {path}.", err=True)
+
+
+def _show(table: "pd.DataFrame") -> None:
+    typer.echo(table.to_string(index=False, na_rep="-", float_format=lambda value: f"{round(value, 3) or value:.4g}"))

@@ -1,0 +1,183 @@
+"""What simulated people do to the market's forecasts: each group of traders against the bots alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hybridmarket.bots import metrics
+from hybridmarket.bots.arrays import Floats
+from hybridmarket.bots.metrics import Metric, paired_interval, score
+from hybridmarket.bots.progress import Progress
+from hybridmarket.data import Dataset, Source, records
+from hybridmarket.engine import Bots, MarketSettings, Run
+from hybridmarket.errors import Refusal
+from hybridmarket.lab import cost
+from hybridmarket.lab.crowd import Crowd, head_count
+from hybridmarket.lab.grid import evolution_of
+from hybridmarket.lab.held_out import Trainer, as_dataset, fold_rows, market_seeds
+from hybridmarket.lab.traders import PAPER_TRADERS, Traders, TradersLike, as_groups
+from hybridmarket.lab.workers import Workers
+
+REPEATS = 3
+MAX_REPEATS = 100
+_WITH_INTERVALS: tuple[Metric, ...] = ("accuracy", "f1", "brier")
+
+
+def ablate(
+    data: Dataset | Source,
+    traders: TradersLike = PAPER_TRADERS,
+    *,
+    label: str | None = None,
+    preset: str = "balanced",
+    repeats: int = REPEATS,
+    together: bool = False,
+    generations: int = 5,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    max_cpu_hours: float = cost.MAX_CPU_HOURS,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> pd.DataFrame:
+    """Score the market with bots alone, and then with each group of simulated people added in turn.
+
+    data: a table, a file's path, a catalogue name, or a `Dataset` from `load_dataset`.
+    traders: the groups, as `{"gt": 0.01, my_function: 0.1}` or `[("gt", 0.01), ("gt", 0.1)]`; see `Traders`.
+    repeats: how often to run it all, each time with new folds, bots, order of items and chance.
+    together: open all the markets at once. By default each resolves before the next opens, so that under
+        `balanced` the traders earn or lose reputation.
+    settings: changes to the preset's `MarketSettings`, such as `reputation=False` or `liquidity=5`.
+
+    The first row of the result is `none`. Every item is forecast by bots that never saw it. Scores pool the repeats;
+    `_low` and `_high` bound 95% intervals over items, and `brier_change` is paired against `none`.
+
+    >>> ablate("heart", {"gt": 0.001, "gtinv": 0.5})[["traders", "share", "f1"]]  # doctest: +SKIP
+    """
+    plan = Ablation(
+        as_dataset(data, label),
+        as_groups(traders),
+        preset,
+        MarketSettings.preset(preset, **settings),
+        repeats=repeats,
+        together=together,
+        generations=generations,
+        seed=seed,
+        max_cpu_hours=max_cpu_hours,
+    )
+    return plan.run(Workers(jobs, scheduler, progress))
+
+
+@dataclass(frozen=True, eq=False)
+class Repeat:
+    """One pass over the items. Every group of traders meets the same bots, order and seeds."""
+
+    dataset: Dataset
+    bots: list[Bots]
+    settings: MarketSettings
+    together: bool
+    seed: int
+    conditions: list[tuple[Traders, ...]]
+
+    def markets(self, condition: int) -> Iterator[tuple[int, Run]]:
+        groups, count = self.conditions[condition], len(self.bots)
+        crowd = Crowd(groups, self.settings, round(np.mean([bots.count for bots in self.bots])))
+        own = any(callable(group.kind) for group in groups)
+        items = records(self.dataset.frame.drop(columns=self.dataset.names("label"))) if own else [{}] * count
+        seeds = market_seeds(self.seed, count)
+        # Tables often come sorted by their label, which a trader's reputation must not profit from.
+        for place, row in enumerate(np.random.default_rng(self.seed).permutation(count).tolist()):
+            truth = bool(self.dataset.labels[row])
+            run = crowd.trade(self.bots[row], items[row], truth, seeds[row], turned=place >= count / 2)
+            if not self.together:
+                crowd.resolve(run.market, truth)
+            yield row, run
+
+    def outcomes(self, condition: int) -> Floats:
+        """Shape (3, items): the probability (NaN if unscored), the bots that traded, and the people present."""
+        outcomes = np.empty((3, len(self.bots)))
+        for row, run in self.markets(condition):
+            market = run.market
+            bots_trading = np.count_nonzero(market.state.traders["trades"][: market.bot_count])
+            outcomes[:, row] = market.price if market.scored else np.nan, bots_trading, len(market.spec.simulated)
+        return outcomes
+
+
+class Ablation:
+    """An ablation that has been checked and costed, but not run."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        traders: tuple[Traders, ...],
+        preset: str,
+        settings: MarketSettings,
+        *,
+        repeats: int = REPEATS,
+        together: bool = False,
+        generations: int = 5,
+        seed: int = 0,
+        max_cpu_hours: float = cost.MAX_CPU_HOURS,
+    ) -> None:
+        if not 1 <= repeats <= MAX_REPEATS:
+            raise Refusal("bad_repeats", f"Repeats must be from 1 to {MAX_REPEATS}, not {repeats}.")
+        fold_rows(dataset, seed)
+        self.dataset, self.settings, self.repeats, self.together = dataset, settings, repeats, together
+        self.conditions: list[tuple[Traders, ...]] = [(), *((group,) for group in dict.fromkeys(traders))]
+        self._trainer = Trainer(dataset, preset, settings, evolution_of(generations), seed)
+        bots = self._trainer.bot_count
+        self._trading_seconds = len(dataset) * sum(
+            cost.market_seconds(settings, bots, sum(heads for heads, _ in head_count(groups, settings, bots)))
+            for groups in self.conditions
+        )
+        self.seconds = repeats * (self._trainer.seconds + self._trading_seconds)
+        what = f"An ablation of {len(traders):,} groups of traders on {len(dataset):,} rows"
+        cost.check_cost(what, self.seconds, max_cpu_hours)
+
+    def run(self, workers: Workers) -> pd.DataFrame:
+        return self.table(self.outcomes(workers))
+
+    def outcomes(self, workers: Workers) -> Floats:
+        """Shape (conditions, 3, repeats, items); see `Repeat.outcomes`."""
+        outcomes = np.empty((len(self.conditions), 3, self.repeats, len(self.dataset)))
+        stages = workers.stages([self._trainer.seconds, self._trading_seconds] * self.repeats)
+        for number in range(self.repeats):
+            repeat = self._repeat(number, stages[2 * number])
+            for place, outcome in stages[2 * number + 1].run(Repeat.outcomes, repeat, range(len(outcomes))):
+                outcomes[place, :, number] = outcome
+        return outcomes
+
+    def table(self, outcomes: Floats) -> pd.DataFrame:
+        truth = np.tile(self.dataset.labels, self.repeats)
+        groups = self.dataset.groups
+        units = np.tile(np.arange(len(self.dataset)) if groups is None else groups, self.repeats)
+        alone = outcomes[0, 0].ravel()
+        rows = []
+        for condition, outcome in zip(self.conditions, outcomes, strict=True):
+            probabilities, bots_trading, people = outcome.reshape(3, -1)
+            where_bots_scored = score(truth, np.where(np.isnan(alone), np.nan, probabilities))
+            row = {"traders": condition[0].name if condition else "none", "share": sum(g.share for g in condition)}
+            row |= score(truth, probabilities).model_dump(exclude={"items", "log_loss"})
+            row |= {"people": round(people.mean()), "bots_trading": bots_trading.mean()}
+            row |= {"bot_scored_accuracy": where_bots_scored.accuracy, "bot_scored_f1": where_bots_scored.f1}
+            intervals = {
+                metric: metrics.metric_interval(truth, probabilities, metric, units) for metric in _WITH_INTERVALS
+            }
+            change = paired_interval(truth, probabilities, alone, "brier", units)
+            for name, interval in (*intervals.items(), ("brier_change", change)):
+                row.setdefault(name, interval and interval.mean)
+                row |= {f"{name}_low": interval and interval.low, f"{name}_high": interval and interval.high}
+            rows.append(row)
+        table = pd.DataFrame(rows)
+        return table.astype(dict.fromkeys(table.columns.drop(["traders", "people"]), float))
+
+    def markets(self, row: int) -> Iterator[tuple[int, Run]]:
+        """Each item's position and market in the first repeat, behind one row of the result."""
+        return self._repeat(0, Workers()).markets(row)
+
+    def _repeat(self, number: int, workers: Workers) -> Repeat:
+        trainer = replace(self._trainer, seed=(self._trainer.seed + number) % 2**32)
+        bots = trainer.every_item(workers)
+        return Repeat(self.dataset, bots, trainer.settings, self.together, trainer.seed, self.conditions)

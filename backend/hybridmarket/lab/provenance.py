@@ -1,0 +1,21 @@
+"""What a result was made from, in a form that can be stored and compared."""
+
+import hashlib
+import json
+
+import pandas as pd
+
+from hybridmarket import __version__
+from hybridmarket.data import Dataset
+from hybridmarket.engine import ENGINE_VERSION
+
+VERSION = f"{__version__}+engine.{ENGINE_VERSION}"
+
+
+def data_hash(dataset: Dataset) -> str:
+    """SHA-256 of all that bots can see: features, labels and groups. How the file was saved plays no part."""
+    digest = hashlib.sha256(json.dumps(list(dataset.features.columns)).encode())
+    digest.update(pd.util.hash_pandas_object(dataset.features, index=False).to_numpy().tobytes())
+    digest.update(dataset.labels.tobytes())
+    digest.update(b"" if dataset.groups is None else dataset.groups.astype("<i8").tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""The paper's whole study: run by `study`, set beside `published` in `tables` and `figures`, judged in `findings`."""

@@ -1,0 +1,159 @@
+"""What each kind of simulation leaves, as it is stored and sent."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from hybridmarket.data import Dataset, records
+from hybridmarket.engine import Run, Side, TraderKind
+from hybridmarket.errors import NotFound
+from hybridmarket.lab.backtest import Arm, Difference
+from hybridmarket.lab.simulation import Simulation
+from hybridmarket.schemas import Reply
+
+MAX_STORED_TRADES = 100_000
+MAX_LISTED_ITEMS = 2_000
+
+
+class _Result(Reply):
+    matches_record: bool | None = Field(None, description="Of a replay: whether every number came out the same.")
+
+
+class SimulatedTrade(Reply):
+    seq: int
+    seconds: float
+    trader_id: str
+    trader_kind: TraderKind
+    side: Side
+    shares: int
+    cost_micros: int
+    price: float
+
+
+class ItemOutcome(Reply):
+    id: str
+    truth: bool
+    probability: float | None
+    trades: int
+
+
+class MarketResult(_Result):
+    kind: Literal["market"] = "market"
+    opening_price: float
+    final_price: float
+    scored: bool
+    truth: bool | None
+    duration_seconds: float
+    bots: int
+    trade_count: int
+    trades: list[SimulatedTrade] = Field(description=f"The first {MAX_STORED_TRADES:,}.")
+    item_id: str | None = None
+    items: list[ItemOutcome] = Field([], description="Where it is one market of a table's row, that row's items.")
+
+    @classmethod
+    def of(cls, simulation: Simulation, truth: bool | None, **more: Any) -> Self:
+        trades, market = simulation.trades, simulation.run.market
+        return cls(
+            opening_price=simulation.opening_price,
+            final_price=simulation.final_price,
+            scored=simulation.scored,
+            truth=truth,
+            duration_seconds=market.settings.duration_seconds,
+            bots=market.bot_count,
+            trade_count=len(trades),
+            trades=records(trades.head(MAX_STORED_TRADES)),
+            **more,
+        )
+
+    @classmethod
+    def among(cls, markets: Iterable[tuple[int, Run]], dataset: Dataset, item_id: str | None) -> Self:
+        """One item's market, with a summary of the others to choose from."""
+        items, chosen = {}, None
+        for row, run in markets:
+            items[row] = item = ItemOutcome(
+                id=dataset.ids[row],
+                truth=bool(dataset.labels[row]),
+                probability=run.market.price if run.market.scored else None,
+                trades=len(run.trades),
+            )
+            rank = item.id != item_id, item.trades == 0, row
+            if chosen is None or rank < chosen[0]:
+                chosen = rank, item, run
+        if chosen is None or item_id not in (None, chosen[1].id):
+            raise NotFound("unknown_item", "No market was run on an item with that id.")
+        _, item, run = chosen
+        listed = [items[row] for row in sorted(items)[:MAX_LISTED_ITEMS]]
+        return cls.of(Simulation.of(run), item.truth, item_id=item.id, items=listed)
+
+
+class _Scores(Reply):
+    accuracy: float | None
+    f1: float | None
+    brier: float | None
+    auc: float | None
+    scored: float
+
+
+class _Setting(Reply):
+    liquidity: float
+    arrival_rate: float
+    cash: float
+    duration: float
+    generations: int
+
+
+class SweepRow(_Scores, _Setting):
+    bots_trading: float
+
+
+class SweepResult(_Result):
+    kind: Literal["sweep"] = "sweep"
+    rows: list[SweepRow]
+    best_row: int
+
+
+class _Condition(Reply):
+    traders: str
+    share: float
+
+
+class AblationRow(_Scores, _Condition):
+    people: int
+    bots_trading: float
+    bot_scored_accuracy: float | None
+    bot_scored_f1: float | None
+    accuracy_low: float | None
+    accuracy_high: float | None
+    f1_low: float | None
+    f1_high: float | None
+    brier_low: float | None
+    brier_high: float | None
+    brier_change: float | None
+    brier_change_low: float | None
+    brier_change_high: float | None
+
+
+class AblationResult(_Result):
+    kind: Literal["ablation"] = "ablation"
+    rows: list[AblationRow]
+
+
+class _Arm(Reply):
+    arm: Arm
+
+
+class BacktestRow(_Scores, _Arm):
+    log_loss: float | None
+    items: int
+
+
+class BacktestResult(_Result):
+    kind: Literal["backtest"] = "backtest"
+    rows: list[BacktestRow]
+    differences: list[Difference]
+    beliefs: int
+    unmatched_beliefs: int
+
+
+SimulationResult = Annotated[MarketResult | SweepResult | AblationResult | BacktestResult, Field(discriminator="kind")]

@@ -1,0 +1,81 @@
+"""Runs independent tasks on this machine's cores or on a Dask cluster.
+
+Every task carries its own seed, so neither the number of workers nor the order they finish in shows in a result.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from joblib import Parallel, delayed
+
+from hybridmarket.bots.progress import Progress
+from hybridmarket.errors import Refusal
+
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where tasks run, and who hears the fraction that is done."""
+
+    jobs: int | None = None
+    """Threads on this machine; None or -1 for one a core."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then run the tasks instead."""
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs not in (None, -1) and not (isinstance(self.jobs, int) and 1 <= self.jobs <= 1024):
+            raise Refusal("bad_jobs", f"Jobs must be from 1 to 1,024, or -1 for every core, not {self.jobs}.")
+
+    def run(
+        self, work: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task]
+    ) -> Iterator[tuple[Task, Result]]:
+        """Yields each task with `work(shared, task)`, as they finish."""
+        if self.scheduler:
+            finished = _on_cluster(work, shared, tasks, self.scheduler)
+        else:
+            # The kernels release the GIL, so threads fill the cores with no start-up and no copy of the data.
+            pool = Parallel(self.jobs or -1, prefer="threads", return_as="generator_unordered")
+            finished = pool(delayed(_paired)(work, shared, task) for task in tasks)
+        for done, pair in enumerate(finished, start=1):
+            yield pair
+            if self.progress:
+                self.progress(done / len(tasks))
+
+    def stages(self, costs: Sequence[float]) -> list["Workers"]:
+        """The same workers for each stage of a job, whose progress counts for that stage's part of the cost."""
+
+        def stage(before: float, cost: float) -> Workers:
+            whole, report = sum(costs), self.progress
+            return replace(self, progress=report and (lambda done: report((before + done * cost) / whole)))
+
+        return [stage(sum(costs[:number]), cost) for number, cost in enumerate(costs)]
+
+
+def _paired(work: Callable[[Shared, Task], Result], shared: Shared, task: Task) -> tuple[Task, Result]:
+    return task, work(shared, task)
+
+
+def _on_cluster(
+    work: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task], address: str
+) -> Iterator[tuple[Task, Result]]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise Refusal("no_dask", "A scheduler needs Dask: pip install 'hybridmarket[dask]'.") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise Refusal("no_scheduler", f"No Dask scheduler answers at {address}.") from None
+    with client:
+        # Scattered data dies with its worker. The scheduler can run a task again, so the data travels as one.
+        data = client.submit(lambda: shared, pure=False)
+        futures = [client.submit(_paired, work, data, task, pure=False) for task in tasks]
+        for _, finished in as_completed(futures, with_results=True, loop=client.loop):
+            yield finished
