@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Row, func, select
 
 from hybridmarket.engine import SIDES, TRADE, TRADER_KINDS, Trades
+from hybridmarket.engine.ledger import PERSON, SIMULATED
 from hybridmarket.live import records
 from hybridmarket.live.messages import PriceHistory, TradeMark
 from hybridmarket.live.specs import MarketState
@@ -79,12 +80,12 @@ def own_trades(connection: Connection, market_id: str, participant_id: str) -> l
     theirs = select(entries).where(entries.c.participant_id == participant_id)
     theirs = theirs.where(entries.c.market_id + "" == market_id).order_by(entries.c.seq.desc())
     made = _on_the_clock(connection.execute(theirs.limit(OWN_TRADES)).all()[::-1])
-    return marks(made[made["kind"] == TRADER_KINDS.index("person")])
+    return marks(made[made["kind"] == PERSON])
 
 
 def latest(made: Trades) -> Trades:
     """The last few trades. People's are kept apart, or the answers to one order would crowd them out."""
-    by_hand = made["kind"] == TRADER_KINDS.index("person")
+    by_hand = (made["kind"] == PERSON) | (made["kind"] == SIMULATED)
     kept = [np.flatnonzero(chosen)[-RECENT_TRADES // 2 :] for chosen in (by_hand, ~by_hand)]
     return made[np.sort(np.concatenate(kept))]
 

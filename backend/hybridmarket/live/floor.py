@@ -24,7 +24,7 @@ from hybridmarket.live.books import SAVE_BLOBS, Book, Journal, Memory
 from hybridmarket.live.records import no_such_market
 from hybridmarket.live.specs import RUNNING, UNFINISHED, MarketSpec, MarketState, Seat, Status, clock_of, instant
 from hybridmarket.live.standings import Standings
-from hybridmarket.store import upsert
+from hybridmarket.store import new_id, upsert
 from hybridmarket.store.database import clock_us
 from hybridmarket.store.tables import ledger
 
@@ -59,12 +59,12 @@ class Floor:
         return instant(self.now_us)
 
     def create(self, specs: Sequence[MarketSpec]) -> None:
-        rows = []
-        for spec in specs:
+        rows, first = [], max((state.number + 1 for state in self.markets.values()), default=0)
+        for number, spec in enumerate(specs, start=first):
             self.journal.changed = True
             market = Market(spec.opening)
             state = self.markets[spec.id] = MarketState(
-                *(spec.id, self.study_id, len(self.markets), spec.room, spec.round, spec.label),
+                *(spec.id, self.study_id, number, spec.room, spec.round, spec.label),
                 *(spec.close_when_answered, spec.price_view, spec.show_trades),
                 *(market.settings, market.price, market.price, market.closes_us, self.journal.version),
             )
@@ -75,6 +75,18 @@ class Floor:
             self.connection.execute(insert(ledger.markets), rows)
             SAVE_BLOBS.run(self.connection, [(s.id, "opening", 0, input_to_json(s.opening)) for s in specs])
             self._open_round()
+
+    def discard(self, market_ids: Iterable[str]) -> None:
+        """Remove markets that have not opened."""
+        doomed = [market_id for market_id in market_ids if self.state(market_id).opened_version is None]
+        if doomed:
+            self.journal.changed = True
+            self.connection.execute(delete(ledger.market_blobs).where(ledger.market_blobs.c.market_id.in_(doomed)))
+            self.connection.execute(delete(ledger.markets).where(ledger.markets.c.id.in_(doomed)))
+            # No version can show a row that is gone, so every node starts afresh.
+            self.connection.execute(_SAVE_FLOOR, {"id": self.study_id, "epoch": new_id()})
+            for market_id in doomed:
+                del self.markets[market_id]
 
     def seat(self, seats: Iterable[Seat]) -> None:
         """Say what people may see and trade. Their autopilots stop in markets that are no longer theirs."""

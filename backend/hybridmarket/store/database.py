@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from hybridmarket.errors import Conflict, Refusal
 
@@ -38,6 +38,9 @@ class Database:
             self._writer = _postgresql(self.url, "READ COMMITTED", idle_seconds=WAIT_SECONDS)
             self._reader = _postgresql(self.url, "REPEATABLE READ", idle_seconds=0)
 
+    def __str__(self) -> str:
+        return str(self.file or f"{self.url.host}/{self.url.database}")
+
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One consistent snapshot. It neither waits for writers nor holds them up."""
@@ -49,6 +52,13 @@ class Database:
         """One transaction, on disk when the block ends. Never nest two: SQLite has one writer."""
         with self._writer.begin() as connection:
             yield connection
+
+    def exists(self) -> bool:
+        """Whether it has our tables. Asking creates nothing."""
+        if self.file and not self.file.exists():
+            return False
+        with self.read() as connection:
+            return inspect(connection).has_table("floors")
 
     def migrate(self) -> None:
         """Create the tables, or bring them up to this version."""
@@ -90,6 +100,11 @@ class Database:
     def close(self) -> None:
         self._reader.dispose()
         self._writer.dispose()
+
+
+def unusable(database: Database, error: DBAPIError) -> Refusal:
+    cause = str(error.orig).splitlines()[0].rstrip(".")
+    return Refusal("database_unusable", f"The database at {database} cannot be used: {cause}.")
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

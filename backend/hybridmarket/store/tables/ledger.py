@@ -44,7 +44,7 @@ floors = Table(
     metadata,
     Column("study_id", Id, primary_key=True),
     _count("version"),
-    Column("epoch", Id, nullable=False),  # Changes when a backup is restored, which voids every node's memory.
+    Column("epoch", Id, nullable=False),  # Changes when rows vanish, as in a restore. That voids every node's memory.
     Column("starts_at_us", BigInteger),  # Rounds open by themselves from this time on.
     Column("due_at_us", BigInteger, index=True),  # When the scheduler next has work here.
 )

@@ -1,0 +1,83 @@
+"""Looking after the stored ledgers: auditing them, backing them up and restoring them."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hybridmarket.cli.options import progress_bar
+from hybridmarket.cli.serve import DataDir, load_settings
+from hybridmarket.errors import Refusal
+
+if TYPE_CHECKING:
+    from hybridmarket.store import Database
+
+BackupFile = Annotated[Path, typer.Argument(dir_okay=False, help="The backup: one file, for either database.")]
+
+
+def verify(data_dir: DataDir = None) -> None:
+    """Audit every ledger: no gaps, money conserved, balances right, and a replay that matches."""
+    from sqlalchemy import select
+
+    from hybridmarket.live import audit, records
+    from hybridmarket.store.tables.ledger import floors
+
+    faults = []
+    with _opened(data_dir) as database, database.read() as connection, progress_bar("Verifying") as progress:
+        studies = {key: records.market_states(connection, key) for key in connection.scalars(select(floors.c.study_id))}
+        markets = [state for states in studies.values() for state in states]
+        for done, state in enumerate(markets, start=1):
+            faults += [f"Market {state.id}: {fault}" for fault in audit.market_faults(connection, state)]
+            progress(done / len(markets))
+        for study_id, states in studies.items():
+            faults += [f"Study {study_id}: {fault}" for fault in audit.seat_faults(connection, study_id, states)]
+    print(*faults, sep="\n", end="\n" if faults else "")
+    if faults:
+        raise Refusal("mismatch", f"The audit failed. Mismatches: {len(faults):,}.")
+    print(f"All ledgers agree. Markets: {len(markets):,}. Trades: {sum(state.trades for state in markets):,}.")
+
+
+def backup(file: BackupFile, data_dir: DataDir = None) -> None:
+    """Copy everything to one file. The server can keep running."""
+    from hybridmarket.store import backups
+
+    with _opened(data_dir) as database, progress_bar("Backing up") as progress:
+        backups.back_up(database, file, progress)
+    print(file)
+
+
+def restore(file: BackupFile, data_dir: DataDir = None) -> None:
+    """Replace everything with a backup, after saving what is there. The server can keep running."""
+    from hybridmarket.store import backups
+
+    with _opened(data_dir, existing=False) as database, backups.readable(file) as source:
+        if database.exists():
+            kept = load_settings(data_dir=data_dir).data_dir / f"before-restore-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.db"
+            with progress_bar("Saving what is there") as progress:
+                backups.back_up(database, kept, progress)
+            print(f"What was there is saved in {kept}.", file=sys.stderr)
+        with progress_bar("Restoring") as progress:
+            backups.restore(database, source, progress)
+    print(f"Restored {file}.")
+
+
+@contextmanager
+def _opened(data_dir: Path | None, existing: bool = True) -> Iterator["Database"]:
+    from sqlalchemy.exc import DBAPIError
+
+    from hybridmarket.store import Database
+    from hybridmarket.store.database import unusable
+
+    with closing(Database(load_settings(data_dir=data_dir).database)) as database:
+        try:
+            if database.exists():
+                database.migrate()
+            elif existing:
+                raise Refusal("no_database", f"There is no database at {database}; check --data-dir.")
+            yield database
+        except DBAPIError as error:
+            raise unusable(database, error) from None

@@ -1,0 +1,89 @@
+"""Backups. Whichever database is in use, a backup is one SQLite file with all of its tables."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, delete, func, insert, select, update
+from sqlalchemy.exc import DatabaseError
+
+from hybridmarket.errors import Conflict, Refusal
+from hybridmarket.store.database import Database
+from hybridmarket.store.tables import whole_schema
+from hybridmarket.store.tables.ledger import floors
+from hybridmarket.store.tokens import new_id
+
+Progress = Callable[[float], None]
+
+_ROWS_AT_ONCE = 2000
+_BLOBS_AT_ONCE = 4
+
+
+def back_up(database: Database, file: Path, progress: Progress = lambda _: None) -> None:
+    """Copy one moment of the database, while its servers carry on. The file appears only when it is whole."""
+    if file.exists():
+        raise Conflict("file_exists", f"{file} already exists; choose another name.")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+        draft = Path(folder, "backup")
+        with closing(_in_file(draft)) as copy:
+            copy.migrate()
+            with database.read() as source, copy.write() as target:
+                _copy(source, target, progress)
+        draft.rename(file)
+
+
+@contextmanager
+def readable(file: Path) -> Iterator[Database]:
+    """A checked copy of a backup, brought up to this version. The file itself is left as it is."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(shutil.copyfile(file, Path(folder, "backup")))
+        with closing(_in_file(copy)) as backup:
+            if not _sound(backup):
+                raise Refusal("bad_backup", f"{file} is not a hybridmarket backup, or is damaged.")
+            backup.migrate()
+            yield backup
+
+
+def restore(database: Database, backup: Database, progress: Progress = lambda _: None) -> None:
+    """Replace everything, in one transaction. Running servers drop their sockets and go on."""
+    database.migrate()
+    tables = whole_schema().sorted_tables
+    with backup.read() as source, database.write() as target:
+        if not database.file:
+            names = ", ".join(f'"{table.name}"' for table in tables)
+            target.exec_driver_sql(f"LOCK TABLE floors, {names} IN EXCLUSIVE MODE")
+        for table in reversed(tables):
+            target.execute(delete(table))
+        _copy(source, target, progress)
+        target.execute(update(floors).values(epoch=new_id()))
+        for table in tables:
+            if not database.file and (serial := table.autoincrement_column) is not None:
+                sequence = func.pg_get_serial_sequence(table.name, serial.name)
+                target.execute(select(func.setval(sequence, func.max(serial))))
+
+
+def _in_file(file: Path) -> Database:
+    return Database(URL.create("sqlite", database=str(file)))
+
+
+def _sound(backup: Database) -> bool:
+    with suppress(DatabaseError), backup.read() as connection:
+        return backup.exists() and connection.exec_driver_sql("PRAGMA quick_check").scalar() == "ok"
+    return False
+
+
+def _copy(source: Connection, target: Connection, progress: Progress) -> None:
+    tables = whole_schema().sorted_tables
+    total = sum(source.scalar(select(func.count()).select_from(table)) or 0 for table in tables)
+    done = 0
+    for table in tables:
+        # A row of datasets or models can be many megabytes; those of the ledger are small.
+        large = any(column.type.python_type is bytes for column in table.c) and table.name != "entries"
+        rows = select(table).execution_options(yield_per=_BLOBS_AT_ONCE if large else _ROWS_AT_ONCE)
+        for page in source.execute(rows).mappings().partitions():
+            target.execute(insert(table), list(page))
+            done += len(page)
+            progress(done / total)

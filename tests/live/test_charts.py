@@ -1,0 +1,31 @@
+import numpy as np
+from tests.support.floors import request
+
+from hybridmarket.live import charts, history
+
+
+def test_thinning_is_bounded_and_keeps_the_shape():
+    points = np.empty(100_000, charts.POINT)
+    points["at_ms"] = 10**12 + np.arange(len(points)) * 7
+    points["price"] = 0.5 + 0.4 * np.sin(np.arange(len(points)) / 5000)
+    thin = charts.thinned(points)
+    assert charts.MAX_POINTS // 2 <= len(thin) <= charts.MAX_POINTS
+    assert (thin[0], thin[-1]) == (points[0], points[-1])
+    assert np.abs(np.interp(points["at_ms"], thin["at_ms"], thin["price"]) - points["price"]).max() < 0.001
+
+
+def test_a_history_runs_from_the_opening_to_the_settled_price(node):
+    node.launch()
+    for _ in range(3):
+        node.wind(1)
+        node.batch(*(("ada", request(shares=1)) for _ in range(200)))
+    node.wind(1)
+    node.send("ben", side="no", shares=300)
+    with node.database.read() as connection:
+        prices = history(connection, "m").price
+        own = charts.own_trades(connection, "m", "ben")
+        recent = charts.recent_trades(connection, "m")
+    assert (prices[0], prices[-1]) == (node.state().opening_price, node.state().price)
+    assert len(prices) <= 6
+    assert [trade.shares for trade in own] == [300] and own[0] in recent
+    assert recent[-1].seq == node.state().seq and len(recent) <= charts.RECENT_TRADES

@@ -1,0 +1,87 @@
+"""A study on the live runtime with no server around it, and a clock that tests can wind on."""
+
+from itertools import count
+
+from pydantic import TypeAdapter
+from sqlalchemy import select, update
+
+from hybridmarket.engine import Bots, MarketSettings, Open
+from hybridmarket.live import Exchange, MarketSpec, Seat, audit, records
+from hybridmarket.live.messages import ClientMessage
+from hybridmarket.live.orders import Batch
+from hybridmarket.store.tables import ledger
+
+STUDY = "study"
+PEOPLE = ("ada", "ben", "cy")
+BOTS = Bots.kelly([0.3, 0.45, 0.6, 0.7], [1, 2, 2, 1])
+REQUESTS = TypeAdapter(ClientMessage)
+
+_ids = count()
+
+
+def spec(market_id="m", settings=None, bots=BOTS, simulated=(), **options):
+    return MarketSpec(market_id, Open(settings or MarketSettings(duration_seconds=3600), 7, bots, simulated), **options)
+
+
+def request(type="order", market_id="m", **fields):
+    defaults = {"side": "yes", "shares": 10} if type == "order" else {}
+    return REQUESTS.validate_python({"type": type, "id": f"r{next(_ids)}", "market_id": market_id} | defaults | fields)
+
+
+class Node:
+    """A new one on the same database is a restart, or a second node."""
+
+    def __init__(self, database):
+        self.database = database
+        self.exchange = Exchange(database)
+
+    def floor(self):
+        return self.exchange.floor(STUDY)
+
+    def launch(self, *specs, people=PEOPLE):
+        with self.floor() as floor:
+            floor.create(specs or [spec()])
+            floor.seat(Seat(person) for person in people)
+            floor.start()
+        return self
+
+    def batch(self, *requests):
+        with self.floor() as floor:
+            return Batch(floor, requests).run()
+
+    def send(self, person, type="order", **fields):
+        return self.batch((person, request(type, **fields)))[0]
+
+    def do(self, action, *arguments):
+        with self.floor() as floor:
+            getattr(floor, action)(*arguments)
+
+    def wind(self, seconds):
+        """Move every stored time back, which is to say that this much time has passed."""
+        with self.database.write() as connection:
+            version = connection.scalar(select(ledger.floors.c.version)) + 1
+            for table in (ledger.floors, ledger.markets):
+                times = {c.name: c - round(seconds * 1e6) for c in table.c if c.name.endswith(("at_us", "origin_us"))}
+                connection.execute(update(table).values(version=version, **times))
+
+    def wake(self, after_seconds=0):
+        self.wind(after_seconds)
+        self.exchange.floors.run_due()
+
+    def state(self, market_id="m"):
+        with self.database.read() as connection:
+            return records.market_state(connection, market_id)
+
+    def entries(self, market_id="m"):
+        with self.database.read() as connection:
+            return list(records.entries(connection, market_id))
+
+    def rows(self, table, **where):
+        with self.database.read() as connection:
+            return connection.execute(select(table).filter_by(**where)).all()
+
+    def faults(self):
+        with self.database.read() as connection:
+            states = records.market_states(connection, STUDY)
+            found = [fault for state in states for fault in audit.market_faults(connection, state)]
+            return [*found, *audit.seat_faults(connection, STUDY, states)]
