@@ -68,6 +68,7 @@ def study(request, tmp_path_factory):
         outcomes = {item: int(label) for item, label in study.labels.items()} | {"item-15": "void"}
         ok(study.upload_outcomes("item_id,outcome\n" + "".join(f"{item},{end}\n" for item, end in outcomes.items())))
         study.post("/payments/batches", {"kind": "fee"})
+        study.names = [row["export_name"] for row in study.get("/payments")["rows"]]
         study.zip = study.export()
         yield study
 
@@ -144,9 +145,9 @@ def test_bonuses_equal_what_other_code_finds_in_the_trades(study):
         if key in stakes and outcome != "void":
             won = int(row["shares"]) * 1_000_000 * (row["side"] == outcome)
             gains[row["trader"]] += (won - int(row["cost_micros"])) / stakes[key]
-    expected = [0 if person == "P2" else round(1000 * (1 + gains[person] / 16)) for person in sorted(gains)]
-    assert [row["bonus"]["due_cents"] for row in study.get("/payments")["rows"]] == expected
-    assert [int(row["bonus_cents"]) for row in table(study.zip, "payments.csv")] == expected
+    expected = {person: round(1000 * (1 + gain / 16)) for person, gain in gains.items()} | {study.names[1]: 0}
+    assert {row["export_name"]: row["bonus"]["due_cents"] for row in study.get("/payments")["rows"]} == expected
+    assert {row["participant"]: int(row["bonus_cents"]) for row in table(study.zip, "payments.csv")} == expected
 
 
 def test_the_manifest_counts_every_row_and_the_codebook_explains_every_column(study):
@@ -174,7 +175,8 @@ def test_the_export_names_nobody_and_holds_no_words_unless_asked(study):
     assert [row["answer"] for row in table(worded, "exit_answers.csv")] == ["yes", "'" + WORDS]
     rationales = table(worded, "rationales.csv")
     assert {row["rationale"] for row in rationales} == {"'" + WORDS}
-    assert "P3" not in {row["participant"] for row in rationales}
+    assert {row["participant"] for row in rationales} == set(study.names) - {study.names[2]}
+    assert [row["participant"] for row in table(study.zip, "participants.csv")] == sorted(study.names)
 
 
 def test_the_registered_hash_outlasts_outcomes_exclusions_and_erasure(study):

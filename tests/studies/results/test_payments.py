@@ -33,7 +33,7 @@ def test_the_fee_is_paid_at_the_close_and_the_bonus_after_the_outcomes(any_serve
     assert [reply.status_code for reply in replies] == [200, 409, 409]
     fees = replies[0].json()
     assert (fees["people"], fees["total_cents"]) == (3, 1275)
-    assert lines(study, fees)[1] == f"1,{winner['pseudonym']},Person 0,person0@example.org,,4.25,GBP"
+    assert lines(study, fees)[1] == f"{winner['id']},{winner['pseudonym']},Person 0,person0@example.org,,4.25,GBP"
 
     study.resolve("item-0", "yes")
     assert refusal(batch(study, "bonus")) == "nothing_due"
@@ -82,10 +82,9 @@ def test_one_market_is_drawn_by_the_seed_from_those_open_to_the_person(any_serve
     assert {row["drawn_item_id"] for row in study.get("/payments")["rows"]} == {None}
     for item in study.labels:
         study.resolve(item, "yes")
-    for row in study.get("/payments")["rows"]:
-        number = row["number"]
+    for number, row in enumerate(study.get("/payments")["rows"], 1):
         theirs = list(study.labels)[number == 1 :]
-        drawn = theirs[int(hashlib.sha256(f"5:{number}".encode()).hexdigest(), 16) % len(theirs)]
+        drawn = theirs[int(hashlib.sha256(f"5:{row['export_name']}".encode()).hexdigest(), 16) % len(theirs)]
         expected = round(1000 * multiple(fills[number, drawn], True)) if (number, drawn) in fills else 1000
         assert (row["drawn_item_id"], row["bonus"]["earned_cents"]) == (drawn, expected)
 

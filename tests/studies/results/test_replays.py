@@ -20,6 +20,14 @@ def study(server, model_id):
     return study
 
 
+def left_to_close(server, **design):
+    study = Study(server, items=1, people=0, duration_seconds=0.2, **design)
+    study.market = f"/markets/{study.markets['item-0', 'main']}"
+    study.post("/open")
+    wait_for(lambda: ok(study.admin.get(study.market))["status"] == "closed")
+    return study
+
+
 def replay(study, **body):
     return study.admin.post(f"{study.market}/replay", json=body)
 
@@ -39,7 +47,7 @@ def test_a_replay_notices_a_changed_ledger(study):
     assert result["first_difference"] > 1
 
 
-def test_leaving_out_and_adding_traders_moves_the_price_the_right_way(study):
+def test_leaving_out_traders_moves_the_price_the_right_way(study):
     study.resolve("item-0", "yes")
     recorded, opening = ok(replay(study))["final_price"], ok(study.admin.get(f"{study.market}/path"))["opening_price"]
 
@@ -53,7 +61,16 @@ def test_leaving_out_and_adding_traders_moves_the_price_the_right_way(study):
     assert price(without=["bots"]) == pytest.approx(1 / (1 + np.exp(550 / 500)))
     assert price(without=[study.people[1]["id"]]) < recorded < price(without=[study.people[0]["id"]])
     assert price(settings={"liquidity": 50_000}) == pytest.approx(opening, abs=0.01)
-    assert price(traders=[{"kind": "gtinv", "share": 0.3}]) < recorded < price(traders=[{"kind": "gt", "share": 0.3}])
+    assert "few visits" in ok(replay(study, traders=[{"kind": "gt", "share": 0.3}], seeds=1))["overlay"]["note"]
+
+
+def test_added_traders_pull_towards_their_side_by_their_share(server, model_id):
+    study = left_to_close(server, model_id=model_id)
+    prices = [
+        ok(replay(study, truth="yes", traders=[{"kind": kind, "share": share}]))["final_price"]
+        for kind, share in [("gtinv", 0.5), ("gtinv", 0.1), ("gt", 0.1), ("gt", 0.5)]
+    ]
+    assert prices[0] < prices[1] < ok(replay(study))["final_price"] < prices[2] < prices[3]
 
 
 def test_what_cannot_be_replayed_is_refused(study):
@@ -64,11 +81,7 @@ def test_what_cannot_be_replayed_is_refused(study):
 
 
 def test_an_overlay_shows_the_spread_over_seeds_beside_the_full_market(server):
-    rules = {"arrival_rate": 1, "liquidity": 20}
-    study = Study(server, items=1, model_id=add_model(server.database, "paper"), duration_seconds=0.3, rules=rules)
-    study.market = f"/markets/{study.markets['item-0', 'main']}"
-    study.post("/open")
-    wait_for(lambda: ok(study.admin.get(study.market))["status"] == "closed")
+    study = left_to_close(server, model_id=add_model(server.database, "paper"), rules={"arrival_rate": 1})
     result = ok(replay(study, traders=[{"kind": "random", "share": 0.2}], seeds=8))
     changed, unchanged = result["overlay"]["changed"], result["overlay"]["unchanged"]
     assert changed["final_prices"][0] == result["final_price"]

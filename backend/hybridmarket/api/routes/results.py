@@ -1,14 +1,14 @@
 """A study's outcomes, report and export."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, UploadFile
 from fastapi.responses import StreamingResponse
 
 from hybridmarket.api.access import Admin
-from hybridmarket.api.dependencies import Db, Live
+from hybridmarket.api.dependencies import Config, Db, Live
 from hybridmarket.api.downloads import attachment
 from hybridmarket.studies.results.export.layout import REGISTERED
 from hybridmarket.studies.results.export.process import produce
@@ -50,22 +50,28 @@ def get_report(_: Admin, study_id: str, db: Db) -> Report:
     responses={200: {"content": {"application/zip": {}}}},
 )
 def download_export(
-    _: Admin, study_id: str, db: Db, cleanup: Annotated[ExitStack, Depends(_after_reply)], free_text: bool = False
+    _: Admin,
+    study_id: str,
+    db: Db,
+    settings: Config,
+    cleanup: Annotated[ExitStack, Depends(_after_reply)],
+    free_text: bool = False,
 ) -> StreamingResponse:
     """The whole study as a zip. `free_text` adds what participants wrote, which may identify them."""
     with db.read() as connection:
         name = load_study(connection, study_id).design.name
-    chunks = cleanup.enter_context(closing(produce(db, study_id, "export_with_free_text" if free_text else "export")))
+    chunks = produce(db, study_id, "export_with_free_text" if free_text else "export", settings.job_niceness)
+    cleanup.callback(chunks.close)
     return StreamingResponse(chunks, media_type="application/zip", headers=attachment(f"{name}.zip"))
 
 
 @router.get("/studies/{study_id}/registration")
-def get_registration(_: Admin, study_id: str, db: Db) -> Registration:
+def get_registration(_: Admin, study_id: str, db: Db, settings: Config) -> Registration:
     """The hash to register before the outcomes exist. It reads the whole ledger."""
     with db.read() as connection:
         counts = count_markets(connection, load_study(connection, study_id).id)
     return Registration(
-        sha256=b"".join(produce(db, study_id, "hash")).decode(),
+        sha256=b"".join(produce(db, study_id, "hash", settings.job_niceness)).decode(),
         files=list(REGISTERED),
         unfinished_markets=counts.pending + counts.open + counts.paused,
         resolved_markets=counts.resolved,

@@ -75,7 +75,7 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
         elif not theirs:
             earned.reason = "No market was open to them."
         elif rules.bonus_from == "one":
-            drawn = theirs[_draw(study, person.number) % len(theirs)]
+            drawn = theirs[_draw(study, person.id) % len(theirs)]
             earned.drawn_item_id, earned.waiting = drawn.item_id, not drawn.settled
             if drawn.settled:
                 draws[drawn.id, person.id] = earned
@@ -96,7 +96,7 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
 def _people(connection: Connection, study_id: str) -> list[Row[*tuple[Any, ...]]]:
     person, seat = participants.c, seats.c
     query = (
-        select(person.id, person.number, person.arm, person.standing, person.consented_at, person.finished_at)
+        select(person.id, person.arm, person.standing, person.consented_at, person.finished_at)
         .add_columns(seat.orders, seat.markets_traded, seat.markets_settled, seat.return_sum)
         .join(seats, seat.participant_id == person.id)
         .where(person.study_id == study_id, person.joined_at.is_not(None) | (seat.markets_traded > 0))
@@ -122,9 +122,14 @@ def _barred(connection: Connection, study_id: str) -> dict[str, set[str]]:
     return barred
 
 
-def _draw(study: Study, participant_number: int) -> int:
+def export_name(study: Study, participant_id: str) -> str:
+    """A person's name in exports. Their number would tell their place on the roster, and others know the pseudonym."""
+    return "P" + study.sign("export", participant_id)[:12]
+
+
+def _draw(study: Study, participant_id: str) -> int:
     """Fixed by the study's seed, so that looking again cannot change it and anyone with the export can check it."""
-    return int(hashlib.sha256(f"{study.design.seed}:{participant_number}".encode()).hexdigest(), 16)
+    return int(hashlib.sha256(f"{study.design.seed}:{export_name(study, participant_id)}".encode()).hexdigest(), 16)
 
 
 def _look_up_draws(connection: Connection, draws: dict[tuple[str, str], Earnings]) -> None:

@@ -13,7 +13,7 @@ from hybridmarket.store import Database, new_id
 from hybridmarket.store.tables.payments import payment_batches, payments
 from hybridmarket.store.tables.studies import participants, roster
 from hybridmarket.studies.design import PaymentRules
-from hybridmarket.studies.results.earnings import Earnings, earnings
+from hybridmarket.studies.results.earnings import Earnings, earnings, export_name
 from hybridmarket.studies.results.schemas import Amounts, Batch, PaymentKind, PaymentPage, PaymentRow
 from hybridmarket.studies.study import Study, clock, locked, update_study
 
@@ -51,7 +51,7 @@ def _amounts(people: list[Earnings], paid: Paid, kind: PaymentKind) -> Amounts:
 def payment_page(connection: Connection, study: Study, offset: int, limit: int) -> PaymentPage:
     everyone, paid = earnings(connection, study), paid_cents(connection, study.id)
     shown = everyone[offset : offset + limit]
-    query = select(participants.c["id", "number", "pseudonym", "arm", "standing"], roster.c["name", "prolific_id"])
+    query = select(participants.c["id", "pseudonym", "arm", "standing"], roster.c["name", "prolific_id"])
     query = query.outerjoin(roster).where(participants.c.id.in_([earned.participant_id for earned in shown]))
     people = {person.id: person._asdict() for person in connection.execute(query)}
     batches = select(payment_batches).filter_by(study_id=study.id).order_by(payment_batches.c.number)
@@ -70,6 +70,7 @@ def _row(study: Study, person: dict[str, Any], earned: Earnings, paid: Paid) -> 
     return PaymentRow(
         **person | {"arm": study.design.arms[person["arm"]].name},
         participant_id=earned.participant_id,
+        export_name=export_name(study, earned.participant_id),
         trades=earned.trades,
         multiple=earned.multiple,
         drawn_item_id=earned.drawn_item_id,
@@ -140,7 +141,7 @@ def batch_file(connection: Connection, batch_id: str, layout: Layout) -> tuple[s
     if batch.cancelled_at:
         raise Conflict("batch_cancelled", "This batch was cancelled, so it must not be paid.")
     query = (
-        select(participants.c["number", "pseudonym"], roster.c["name", "email", "prolific_id"], payments.c.amount_cents)
+        select(participants.c["id", "pseudonym"], roster.c["name", "email", "prolific_id"], payments.c.amount_cents)
         .select_from(payments.join(participants).outerjoin(roster))
         .where(payments.c.batch_id == batch_id)
         .order_by(participants.c.number)
@@ -148,7 +149,7 @@ def batch_file(connection: Connection, batch_id: str, layout: Layout) -> tuple[s
     rows = [(*person, Decimal(cents).scaleb(-2)) for *person, cents in connection.execute(query)]
     name = f"batch-{batch.number}-{batch.kind}"
     if layout == "csv":
-        header = ["number", "pseudonym", "name", "email", "prolific_id", "amount", "currency"]
+        header = ["participant_id", "pseudonym", "name", "email", "prolific_id", "amount", "currency"]
         return f"{name}.csv", csv_text(header, [(*row, batch.currency) for row in rows])
     lines = [(prolific_id, amount) for *_, prolific_id, amount in rows if prolific_id]
     if batch.kind == "fee":  # Prolific pays the fee on approval; as a bonus too, it would be paid twice.

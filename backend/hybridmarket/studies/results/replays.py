@@ -73,6 +73,7 @@ def run_again(record: Record, request: ReplayRequest) -> ReplayResult:
             times_us,
             np.array([_prices(changed(seed), times_us) for seed in seeds]),
             np.array([_prices(counterfactual(record.entries, seed=seed), times_us) for seed in seeds]),
+            _note(record, request),
         )
     return ReplayResult(
         final_price=run.market.price,
@@ -102,13 +103,22 @@ def _added_traders(record: Record, request: ReplayRequest, seed: int) -> list[Si
     ]
 
 
+def _note(record: Record, request: ReplayRequest) -> str:
+    part = record.entries[-1].at_us / record.market.settings.duration_us
+    if request.traders and part < 0.9:
+        return f"{HELD_FIXED} The market ran for {part:.0%} of its planned time, so the added traders had few visits."
+    return HELD_FIXED
+
+
 def _prices(run: Run, times_us: NDArray[np.float64]) -> NDArray[np.float64]:
     trades = run.trades
     prices = np.concatenate([[run.market.opening_price], trades["price"]])
     return np.asarray(prices[np.searchsorted(trades["at_us"], times_us, side="right")])
 
 
-def _overlay(times_us: NDArray[np.float64], changed: NDArray[np.float64], unchanged: NDArray[np.float64]) -> Overlay:
+def _overlay(
+    times_us: NDArray[np.float64], changed: NDArray[np.float64], unchanged: NDArray[np.float64], note: str
+) -> Overlay:
     """`changed` and `unchanged` have the shape (seeds, times)."""
     effects = changed[:, -1] - unchanged[:, -1]
     return Overlay(
@@ -118,7 +128,7 @@ def _overlay(times_us: NDArray[np.float64], changed: NDArray[np.float64], unchan
         effect=effects.mean(),
         effect_low=effects.min(),
         effect_high=effects.max(),
-        note=HELD_FIXED,
+        note=note,
     )
 
 

@@ -89,7 +89,7 @@ class Amounts(Reply):
 
 class PaymentRow(Reply):
     participant_id: str
-    number: int
+    export_name: str = Field(description="What the export calls this person.")
     pseudonym: str
     name: str | None
     prolific_id: str | None

@@ -15,7 +15,7 @@ from hybridmarket.store.tables import ledger
 from hybridmarket.store.tables import studies as tables
 from hybridmarket.store.tables.ledger import markets, positions
 from hybridmarket.store.tables.studies import item_markets, items, participants
-from hybridmarket.studies.results.earnings import earnings
+from hybridmarket.studies.results.earnings import earnings, export_name
 from hybridmarket.studies.results.export.layout import OTHER_FILES, TABLES
 from hybridmarket.studies.results.markets import study_markets
 from hybridmarket.studies.results.payments import paid_cents
@@ -36,18 +36,18 @@ class Contents:
     def __init__(self, connection: Connection, study: Study, *, free_text: bool) -> None:
         self._connection, self._study, self._free_text = connection, study, free_text
         self._arms = [arm.name for arm in study.design.arms]
-        people = connection.execute(select(participants).filter_by(study_id=study.id).order_by(participants.c.number))
-        self._people = people.all()
-        # Not the pseudonym that others saw on screen, nor the id that is in the person's address bar.
-        self._names = {person.id: f"P{person.number}" for person in self._people}
+        people = connection.execute(select(participants).filter_by(study_id=study.id)).all()
+        self._names = {person.id: export_name(study, person.id) for person in people}
+        self._people = sorted(people, key=lambda person: self._names[person.id])  # Never in the roster's order.
         self._withdrawn = {person.id for person in self._people if person.standing == "withdrawn"}
 
     def _stream(self, query: Select[*tuple[Any, ...]]) -> Iterator[Any]:
         yield from self._connection.execute(query.execution_options(yield_per=1_000))
 
-    def _of_participants(self, table: Table, *columns: Any) -> Iterator[Any]:
+    def _of_participants(self, table: Table, *columns: Any) -> list[Any]:
         query = select(table.c.participant_id, *columns).select_from(table).join(participants)
-        return self._stream(query.filter_by(study_id=self._study.id).order_by(participants.c.number, *columns))
+        rows = self._stream(query.filter_by(study_id=self._study.id))
+        return sorted(rows, key=lambda row: (self._names[row.participant_id], *row))
 
     def _of_markets(self, table: Table, *order: Any) -> Iterator[Any]:
         for market_id in self._opened:
@@ -159,7 +159,8 @@ class Contents:
 
     def payments(self) -> Rows:
         paid = paid_cents(self._connection, self._study.id)
-        for earned in earnings(self._connection, self._study):
+        everyone = earnings(self._connection, self._study)
+        for earned in sorted(everyone, key=lambda earned: self._names[earned.participant_id]):
             person = earned.participant_id
             yield (
                 *(self._names[person], earned.trades, earned.multiple, earned.drawn_item_id),

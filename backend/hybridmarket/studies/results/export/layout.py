@@ -32,7 +32,7 @@ def registration_hash(files: Mapping[str, FileRecord]) -> str:
 
 _ITEM = {"item_id": "The researcher's id for the item."}
 _MARKET = {"market_id": "The market: one item in one arm."}
-_PARTICIPANT = {"participant": "P and the participant's number in the study."}
+_PARTICIPANT = {"participant": "A name that is used only in this study's exports."}
 _EVENT = {
     "seq": "The event's number in its market's ledger. An order and its fill share one.",
     "at_us": "Microseconds since the market opened, without pauses.",

@@ -21,7 +21,7 @@ class _Request(BaseModel):
     product: Product
 
 
-def produce(database: Database, study_id: str, product: Product) -> Generator[bytes, None, None]:
+def produce(database: Database, study_id: str, product: Product, niceness: int) -> Generator[bytes, None, None]:
     """The product's bytes as they are made. Closing the iterator ends the process."""
     request = _Request(
         database_url=database.url.render_as_string(hide_password=False), study_id=study_id, product=product
@@ -31,7 +31,7 @@ def produce(database: Database, study_id: str, product: Product) -> Generator[by
         assert process.stdin and process.stdout
         try:
             if sys.platform != "win32":
-                os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+                os.setpriority(os.PRIO_PROCESS, process.pid, max(niceness, os.nice(0)))
             process.stdin.write(request.model_dump_json().encode())  # Arguments would show the password to all.
             process.stdin.close()
             while chunk := process.stdout.read(1 << 16):
