@@ -13,7 +13,7 @@ from hybridmarket.engine.trading import fund_bots, reset
 MAX_PEOPLE_SHARE = 0.8
 """Where reputation swells people's stakes, bots are topped up so that people hold no more than this."""
 
-_SIMULATED_RULES = {"yes": BUYS_YES, "no": BUYS_NO, "either": BUYS_EITHER, None: IDLE}
+_RULES = {"yes": BUYS_YES, "no": BUYS_NO, "either": BUYS_EITHER, None: IDLE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,17 +39,19 @@ class Accounts:
 
     def __init__(self, spec: Open) -> None:
         self.settings = spec.settings
-        self.state = new_state(spec.settings, spec.bots)
+        self.state = new_state(spec.settings, spec.bots, len(spec.simulated))
         self.bot_count = len(self.state.weights)
         self.first_person = self.bot_count + len(spec.simulated)
-        self.names: list[str] = []
-        self.indexes: dict[str, int] = {}
-        self._people_micros = 0
-        for simulated in spec.simulated:
-            trader = self._seat(simulated.name, simulated.stake_micros)
-            trader["kind"] = SIMULATED
-            trader["rule"] = _SIMULATED_RULES[simulated.buys] if simulated.probability is None else KELLY
-            trader["belief"] = simulated.probability or 0
+        self.names = [person.name for person in spec.simulated]
+        self.indexes = {name: index for index, name in enumerate(self.names, self.bot_count)}
+        stakes = [person.stake_micros or spec.settings.stake_micros for person in spec.simulated]
+        self._people_micros = sum(stakes)
+        if spec.simulated:
+            rows = self.state.traders[self.bot_count : self.first_person]
+            rows["kind"] = SIMULATED
+            rows["stake_micros"] = rows["cash_micros"] = stakes
+            rows["rule"] = [_RULES[each.buys] if each.probability is None else KELLY for each in spec.simulated]
+            rows["belief"] = [person.probability or 0 for person in spec.simulated]
         self._match()
         reset(self.state, np.uint64(spec.seed % 2**64))
 
@@ -58,22 +60,19 @@ class Accounts:
 
     def join(self, name: str, stake_micros: int | None) -> int:
         """The trader's index. A newcomer gets their stake, and the bots get matching money."""
-        if name not in self.indexes:
-            self._seat(name, stake_micros)
-            self._match()
-        return self.indexes[name]
-
-    def _seat(self, name: str, stake_micros: int | None) -> np.void:
+        if name in self.indexes:
+            return self.indexes[name]
         index = self.indexes[name] = len(self)
         self.names.append(name)
         if index == len(self.state.traders):
             self.state = copied(self.state, 2 * index)
         stake = self.settings.stake_micros if stake_micros is None else stake_micros
-        trader: np.void = self.state.traders[index]
+        trader = self.state.traders[index]
         trader["stake_micros"] = trader["cash_micros"] = stake
         trader["kind"] = AUTOPILOT
         self._people_micros += stake
-        return trader
+        self._match()
+        return index
 
     def _match(self) -> None:
         settings, share = self.settings, self.settings.people_share

@@ -62,7 +62,7 @@ class MarketSettings(BaseModel):
         return self
 
     @classmethod
-    def preset(cls, name: str = "balanced", expected_participants: int = 0, **changes: Any) -> Self:
+    def preset(cls, name: str = "balanced", /, expected_participants: int = 0, **changes: Any) -> Self:
         """A preset with some settings changed. Under `balanced`, a larger crowd gets a deeper market."""
         if name not in _PRESETS:
             raise Refusal("unknown_preset", f"The preset must be balanced or paper, not {name!r}.")
@@ -74,7 +74,7 @@ class MarketSettings(BaseModel):
         depth = settings.cash * max(0.5, _LIQUIDITY_PER_PEOPLES_CREDIT * expected_participants)
         return settings.changed(liquidity=min(max(round(depth), 1), MAX_LIQUIDITY))
 
-    def changed(self, **changes: Any) -> Self:
+    def changed(self, /, **changes: Any) -> Self:
         """A checked copy with some settings replaced."""
         try:
             return self.model_validate(self.model_dump() | changes)

@@ -83,8 +83,8 @@ class State(NamedTuple):
     """Shape (4, columns): micro-credits it can spend on NO and YES, who it is, and whether it answers at once."""
 
 
-def new_state(settings: MarketSettings, bots: Bots | None) -> State:
-    """A market before its opening, with the bots seated but not yet funded."""
+def new_state(settings: MarketSettings, bots: Bots | None, others: int) -> State:
+    """A market before its opening, with the bots seated but not yet funded, and room for `others`."""
     bots = bots or Bots.kelly([], [])
     if bots.values.ndim != 1:
         raise ValueError("A market takes the bots' opinions of one item: index the batch first.")
@@ -99,7 +99,7 @@ def new_state(settings: MarketSettings, bots: Bots | None) -> State:
     header["opens_at_belief"] = settings.opening == "belief"
     header["instant_answers"] = settings.instant_answers
     header["selling"] = settings.selling
-    traders, bids, watch = _tables(bots.count)
+    traders, bids, watch = _tables(bots.count + others)
     traders["kind"] = BOT
     traders["rule"][: bots.count] = ELLIPSOID if bots.rule == "ellipsoid" else KELLY
     values = bots.values.copy()
