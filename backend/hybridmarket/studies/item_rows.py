@@ -15,9 +15,9 @@ ITEM_DETAILS = items.c["description", "links", "features"]
 def market_rows(study_id: str) -> Select[*tuple[Any, ...]]:
     return (
         select(
-            markets.c["id", "status", "outcome", "price", "opening_price", "scored", "trades", "people"],
-            markets.c["price_view", "opened_at_us", "origin_us", "duration_us", "closed_at_us", "late_us"],
-            items.c["name", "number", "round", "question", "picture_id"],
+            *markets.c["id", "status", "outcome", "price", "opening_price", "scored", "trades", "people"],
+            *markets.c["price_view", "opened_at_us", "origin_us", "duration_us", "closed_at_us", "late_us"],
+            *items.c["name", "number", "round", "question", "picture_id"],
             item_markets.c.arm,
         )
         .join_from(items, item_markets)

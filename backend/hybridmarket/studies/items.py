@@ -20,7 +20,7 @@ from hybridmarket.studies.design import Design
 from hybridmarket.studies.market_specs import market_spec
 from hybridmarket.studies.study import Study, load_study, locked
 
-MAX_MARKETS = 50_000
+MAX_MARKETS = 30_000
 # Every market stores what each of its bots thinks.
 _MAX_OPINIONS = 10_000_000
 
@@ -152,6 +152,15 @@ def find_item(connection: Connection, study_id: str, item_id: str) -> str:
 def labelled(design: Design, features: dict[str, Cell]) -> list[Feature]:
     labels = {name_key(name): label for name, label in design.feature_labels.items()}
     return [
-        Feature(label=labels.get(name_key(name), name), value=None if value is None else spell(value))
+        Feature(label=labels.get(name_key(name), name), value=None if value is None else _readable(value))
         for name, value in features.items()
     ]
+
+
+def _readable(value: Cell) -> str:
+    """Computed columns have up to 17 digits. Readers get two decimals, or four digits of a smaller number."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        value = round(value, 2) if abs(value) >= 100 else float(f"{value:.4g}")
+    return spell(value)

@@ -22,6 +22,8 @@ from hybridmarket.studies.study import clock, load_study
 _ACTIVE = participants.c.standing == "active"
 # A stated probability counts, since the autopilot trades it.
 TRADED = or_(*(exists().where(table.c.participant_id == participants.c.id) for table in (positions, answers)))
+# A program trades with its token and never follows a link.
+JOINED = participants.c.joined_at.is_not(None) | TRADED
 _LATEST_ANNOUNCEMENTS = 50
 
 
@@ -30,7 +32,7 @@ def list_participants(
 ) -> ParticipantPage:
     design, here = load_study(connection, study_id).design, present(connection, study_id)
     query = (
-        select(participants, roster.c["name", "email", "prolific_id"], seats.c.orders.label("trades"))
+        select(participants, *roster.c["name", "email", "prolific_id"], seats.c.orders.label("trades"))
         .outerjoin_from(participants, roster)
         .join(seats, seats.c.participant_id == participants.c.id)
         .where(participants.c.study_id == study_id)
@@ -44,7 +46,7 @@ def list_participants(
         case "present":
             query = query.where(participants.c.id.in_(here))
         case "not_joined":
-            query = query.where(_ACTIVE, participants.c.joined_at.is_(None))
+            query = query.where(_ACTIVE, ~JOINED)
         case "not_traded":
             query = query.where(_ACTIVE, ~TRADED)
     rows = connection.execute(page.of(query.order_by(participants.c.number))).all()
@@ -69,7 +71,7 @@ def monitor(connection: Connection, study_id: str) -> Monitor:
     design = load_study(connection, study_id).design
     counts = {
         "enrolled": func.count(),
-        "joined": func.count(participants.c.joined_at),
+        "joined": func.count().filter(JOINED),
         "present": func.count().filter(participants.c.id.in_(present(connection, study_id))),
         "traded": func.count().filter(TRADED),
         "finished": func.count(participants.c.finished_at),

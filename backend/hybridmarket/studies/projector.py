@@ -12,6 +12,7 @@ from hybridmarket.store.tables.ledger import markets
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies import links
 from hybridmarket.studies.item_rows import closes_at, market_rows
+from hybridmarket.studies.monitor import JOINED
 from hybridmarket.studies.paging import count_rows
 from hybridmarket.studies.participant_schemas import ProjectedMarket, Projection
 from hybridmarket.studies.scores import leaderboard
@@ -33,7 +34,7 @@ def project(connection: Connection, study_id: str, key: str, address: str) -> Pr
     current = opened.where(markets.c.status.in_(RUNNING)).order_by(items.c.number)
     finished = opened.where(markets.c.status.not_in(RUNNING)).order_by(markets.c.closed_at_us.desc(), items.c.number)
     joined = select(participants.c.id).where(
-        participants.c.study_id == study_id, participants.c.standing == "active", participants.c.joined_at.is_not(None)
+        participants.c.study_id == study_id, participants.c.standing == "active", JOINED
     )
     return Projection(
         name=design.name,

@@ -1,5 +1,8 @@
 """How far people could move a price under a design, found by running its markets."""
 
+from dataclasses import replace
+from statistics import fmean
+
 import numpy as np
 from sqlalchemy import Connection
 
@@ -12,9 +15,10 @@ from hybridmarket.studies.launch import complete
 
 BELIEF = 0.9
 _CASES_TRIED = 40
-# These two bound the work for any design; a larger crowd is run as if it had this size.
+_TURNS = 20
+_SEEDS = 20
+# Bounds the work for any design: a larger crowd is run as if it had this size, and large ones get fewer seeds.
 _MOST_PEOPLE = 500
-_MOST_TURNS = 5_000
 
 
 def reach(connection: Connection, design: Design) -> list[ArmReach]:
@@ -28,7 +32,7 @@ def reach(connection: Connection, design: Design) -> list[ArmReach]:
     reaches = []
     for arm in design.arms_with_people:
         spec = Open(design.market_settings(arm), 0, undecided if design.has_bots(arm) else None)
-        start, one, everyone = (_closing_price(spec, people) for people in (0, 1, crowd))
+        start, one, everyone = (_mean_price(spec, people) for people in (0, 1, crowd))
         reaches.append(
             ArmReach(
                 arm=design.arms[arm].name, belief=BELIEF, start=start, one_person=one, all_people=everyone, people=crowd
@@ -44,6 +48,13 @@ def _undecided_bots(model: Model, settings: MarketSettings) -> Bots:
     return bots[int(np.argmin(np.nan_to_num(distance, nan=1)))]
 
 
+def _mean_price(spec: Open, people: int) -> float:
+    """Bots that visit at random can move a price by more than one person does, so those runs are repeated."""
+    settled = spec.settings.instant_answers and (spec.bots is None or spec.bots.rule == "kelly")
+    seeds = 1 if settled else min(_SEEDS, _MOST_PEOPLE // max(people, 1))
+    return fmean(_closing_price(replace(spec, seed=seed), people) for seed in range(seeds))
+
+
 def _closing_price(spec: Open, people: int) -> float:
     """Each person states the belief to their autopilot or, without one, trades it by hand throughout."""
     run = Run(spec)
@@ -52,9 +63,8 @@ def _closing_price(spec: Open, people: int) -> float:
         for name in names:
             run.apply(SetAutopilot(name, Pilot(BELIEF)))
     elif names:
-        turns = min(100, _MOST_TURNS // people)
-        for turn in range(turns):
-            run.advance(spec.settings.duration_us * turn // turns)
+        for turn in range(_TURNS):
+            run.advance(spec.settings.duration_us * turn // _TURNS)
             for name in names:
                 if order := suggest(run.market, name, BELIEF):
                     run.apply(order)

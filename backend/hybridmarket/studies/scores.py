@@ -116,7 +116,7 @@ def leaderboard(connection: Connection, study: Study, arm: int, me: str | None =
     gain = seats.c.return_sum - seats.c.markets_settled
     ranked = (
         select(
-            participants.c["id", "pseudonym"],
+            *participants.c["id", "pseudonym"],
             seats.c.markets_settled,
             gain.label("gain"),
             func.rank().over(order_by=gain.desc()).label("rank"),

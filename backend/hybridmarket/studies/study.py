@@ -34,7 +34,8 @@ class Study:
 
     @classmethod
     def of(cls, row: Row[Any]) -> Self:
-        return cls(**row._asdict() | {"design": Design.model_validate(row.design)})
+        values = row._asdict()
+        return cls(design=Design.model_validate(values.pop("design")), **values)
 
     def sign(self, *words: str) -> str:
         """A secret that only this server can derive from the words, so that it need not be stored."""

@@ -48,8 +48,8 @@ def list_participants(
 
 @router.post("/studies/{study_id}/participants/reissue")
 def reissue_unused_links(admin: Admin, live: Live, settings: Config, study_id: str) -> list[Invitation]:
-    """New links for everyone who has neither joined nor traded, as when the first ones were lost."""
-    unused = participants.c.joined_at.is_(None), participants.c.standing == "active", ~monitor.TRADED
+    """New links for everyone who has not joined, as when the first ones were lost."""
+    unused = participants.c.standing == "active", ~monitor.JOINED
     return enrolment.reissue(live, study_id, settings.address, *unused)
 
 

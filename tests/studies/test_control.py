@@ -1,0 +1,97 @@
+from datetime import UTC, datetime, timedelta
+
+from tests.support.servers import ThreadServer
+from tests.support.studies import Study, item, ok, refusal
+from tests.support.waiting import wait_for
+
+
+def test_rounds_open_in_turn_and_resolve_by_their_labels(server):
+    labelled = [item(0, label=True), item(1, label=False), item(2)]
+    study = Study(server, labelled, items_per_round=2, resolve_at_close=True).open()
+    assert study.statuses() == ["open", "open", "pending"]
+    ok(server.admin.post(f"/markets/{study.markets[0]}/close"))
+    assert study.statuses() == ["resolved", "open", "pending"]
+    ok(server.admin.post(f"/markets/{study.markets[1]}/close"))
+    assert [market["outcome"] for market in study.get("/markets")["markets"]] == ["yes", "no", None]
+    assert study.statuses()[2] == "open"
+
+
+def test_a_study_runs_to_its_end_with_nobody_connected(server):
+    study = Study(server, [item(0), item(1)], items_per_round=1, duration_seconds=0.2).open()
+    wait_for(lambda: study.get()["status"] == "ended")
+    assert study.statuses() == ["closed", "closed"]
+
+
+def test_an_opening_time_is_one_instant_in_any_zone(any_server):
+    study = Study(any_server)
+    year = datetime.now(UTC).year + 1
+    # The hour that Central Europe goes through twice, the second time.
+    scheduled = study.post("/open", {"at": f"{year}-10-29T02:30:00+01:00"})
+    assert (scheduled["status"], scheduled["opens_at"]) == ("scheduled", f"{year}-10-29T01:30:00Z")
+    assert study.invite()[0].get()["study"]["opens_at"] == scheduled["opens_at"]
+    assert refusal(study.send("/open", {"at": f"{year}-10-29T02:30:00"})) == "invalid_request"
+    assert refusal(study.send("/open", {"at": "2001-01-01T00:00:00Z"})) == "time_passed"
+
+    wait_for(lambda: study.send("/open", {"at": (datetime.now(UTC) + timedelta(seconds=0.5)).isoformat()}).is_success)
+    wait_for(lambda: study.statuses() == ["open"])
+    assert study.get()["status"] == "open"
+
+
+def test_pause_extend_and_resume(server):
+    study = Study(server)
+    assert refusal(study.send("/pause")) == refusal(study.send("/close")) == "study_not_open"
+    closes_at = datetime.fromisoformat(study.post("/open")["closes_at"])
+    assert datetime.fromisoformat(study.post("/extend", {"seconds": 60})["closes_at"]) - closes_at == timedelta(
+        minutes=1
+    )
+
+    assert study.post("/pause")["status"] == "paused"
+    study.post("/markets", [item(1)])
+    assert study.post("/open")["status"] == "paused"
+    assert study.statuses() == ["paused", "pending"]
+    assert study.post("/resume")["status"] == "open"
+    assert study.statuses() == ["open", "open"]
+
+
+def test_closing_voids_what_never_opened_and_is_final(server):
+    study = Study(server, [item(0), item(1, question="Never shown?")], items_per_round=1).open()
+    [person] = study.invite()
+    assert study.post("/close")["status"] == study.post("/close")["status"] == "closed"
+    assert study.statuses() == ["closed", "void"]
+    assert "Never shown" not in person.fetch("/markets").text
+    for path, body in [("/open", None), ("/markets", [item(2)]), ("/participants", {"count": 1})]:
+        assert refusal(study.send(path, body)) == "study_closed"
+
+
+def test_an_item_resolves_and_is_undone_in_all_its_arms(server):
+    study = Study(server, [item(0), item(1, label=False)], arms=[{"name": "a"}, {"name": "b"}]).open()
+    study.post("/close")
+    assert study.post("/items/resolve", {"item_id": "item-0", "outcome": "yes"}) == {"markets": 2}
+    assert study.statuses() == ["resolved", "resolved", "closed", "closed"]
+    study.post("/items/undo", {"item_id": "item-0"})
+    assert study.get()["awaiting_known_label"] == 2
+    assert study.post("/resolve-known") == {"markets": 2}
+    assert [market["outcome"] for market in study.get("/markets")["markets"]] == [None, None, "no", "no"]
+    assert refusal(study.send("/items/undo", {"item_id": "item-9"})) == "unknown_item"
+
+
+def test_a_study_goes_on_after_a_restart(settings):
+    with ThreadServer(settings) as server:
+        study = Study(server, [item(0), item(1)], items_per_round=1).open()
+        [person] = study.invite()
+        person.buy(study.markets[0])
+        closes_at = study.get()["closes_at"]
+        server.stop()
+        server.start()
+        assert study.get()["closes_at"] == closes_at
+        assert person.buy(study.markets[0])["holding"]["yes"] == 100
+        study.resolve(study.markets[0], "yes")
+        assert study.statuses() == ["resolved", "open"]
+
+
+def test_markets_are_searched_and_paged(any_server):
+    study = Study(any_server, [item(n) for n in range(12)] + [item(12, question="Is it 100% so?")])
+    page = study.get("/markets", q="QUESTION 1", offset=1, limit=1)
+    assert (page["total"], [market["item_id"] for market in page["markets"]]) == (3, ["item-10"])
+    assert study.get("/markets", q="%")["total"] == 1
+    assert study.get("/markets", status="open")["total"] == 0

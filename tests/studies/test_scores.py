@@ -1,0 +1,66 @@
+import pytest
+
+from hybridmarket.studies.scores import TOP_PLACES
+from tests.support.models import add_model
+from tests.support.studies import Study, item, ok
+
+
+def test_results_set_ones_score_beside_the_bots_and_the_crowds(any_server):
+    study = Study(any_server, [item(n) for n in range(3)], model_id=add_model(any_server.database), items_per_round=1)
+    [person] = study.open().invite()
+    openings = [market["price"] for market in study.get("/markets")["markets"]]
+    fills = []
+    for market, probability, outcome in zip(study.markets, (0.9, 0.6, 0.7), ("yes", "no", "void"), strict=True):
+        fills.append(person.buy(market, shares=200, probability=probability))
+        study.resolve(market, outcome)
+    closings = [market["price"] for market in study.get("/markets")["markets"]]
+
+    results = person.get("/results")
+
+    def brier(forecasts):
+        return ((1 - forecasts[0]) ** 2 + forecasts[1] ** 2) / 2
+
+    assert results["mine"]["brier"] == pytest.approx(0.185)
+    assert results["crowd"]["brier"] == pytest.approx(brier(closings))
+    assert results["bots"]["brier"] == pytest.approx(brier(openings), abs=0.01)
+    assert [(band["forecast"], band["observed"]) for band in results["mine"]["calibration"]] == [(0.6, 0), (0.9, 1)]
+    voided, lost, won = results["markets"]
+    profits = [each["profit_micros"] for each in (won, lost, voided)]
+    assert profits == [200_000_000 - fills[0]["cost_micros"], -fills[1]["cost_micros"], 0]
+    assert won["reputation_after"] == lost["reputation_before"] == pytest.approx(1 + profits[0] / 2e9)
+    assert voided["reputation_after"] == results["reputation"] < lost["reputation_before"]
+    assert fills[1]["holding"]["stake_micros"] == round(1e9 * won["reputation_after"])
+
+    ok(study.change(shows={"comparison": False}))
+    assert person.get("/results")["bots"] is person.get("/results")["crowd"] is None
+    ok(study.admin.post(f"/markets/{study.markets[1]}/undo"))
+    assert person.get("/results")["mine"]["brier"] == pytest.approx(0.01)
+
+
+def test_ones_last_forecast_and_holding_are_there_after_the_close(server):
+    study = Study(server).open()
+    [person], [market] = study.invite(), study.markets
+    person.forecast(market, 0.3, rationale="At first.")
+    fill = person.buy(market, probability=0.8, rationale="On reflection.")
+    study.post("/close")
+    [line] = person.get("/portfolio")["holdings"]
+    assert line["profit_micros"] == round(50e6 * fill["price"]) - fill["cost_micros"]
+    assert person.get(f"/markets/{market}")["last_forecast"] == 0.8
+    assert [each["text"] for each in person.get(f"/markets/{market}/rationales")] == ["On reflection."]
+
+
+def test_the_leaderboard_has_the_top_places_and_ones_own(any_server):
+    study = Study(any_server).open()
+    (last, *others), [market] = study.invite(TOP_PLACES + 2), study.markets
+    cost = last.buy(market, "no")["cost_micros"]
+    for person in others:
+        person.buy(market, shares=5)
+    assert last.get("/leaderboard") == {"total": 0, "places": []}
+    study.resolve(market, "yes")
+
+    board = last.get("/leaderboard")
+
+    assert board["total"] == TOP_PLACES + 2
+    assert [place["rank"] for place in board["places"]] == [*range(1, TOP_PLACES + 1), TOP_PLACES + 2]
+    assert board["places"][0]["pseudonym"] == others[0].invitation["pseudonym"]
+    assert (board["places"][-1]["is_me"], board["places"][-1]["profit_micros"]) == (True, -cost)
