@@ -1,0 +1,43 @@
+import { TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useQuery } from "@tanstack/react-query";
+import { Navigate, useLocation, useNavigate } from "react-router";
+import { client } from "../../api/client";
+import { Loaded } from "../../shared/states";
+import { Form } from "../parts/Form";
+import { Doorway } from "./Doorway";
+import { NewPasswordInput } from "./password";
+
+/** Where the first start's link and an invitation lead. */
+export function SetupPage() {
+  const navigate = useNavigate();
+  const token = useLocation().hash.slice(1);
+  const form = useForm({ initialValues: { name: "", password: "" } });
+  async function create() {
+    await client.POST("/api/v1/admins/accept", { body: { token, ...form.values } });
+    navigate("/admin", { replace: true });
+  }
+  if (!token) return <Navigate to="/admin" replace />;
+  return (
+    <Doorway title="Create your account" lead="This link works once. After that, you sign in with these.">
+      <Form submit="Create account" onSubmit={create}>
+        <TextInput label="Name" autoComplete="username" required autoFocus {...form.getInputProps("name")} />
+        <NewPasswordInput label="Password" {...form.getInputProps("password")} />
+      </Form>
+    </Doorway>
+  );
+}
+
+/** Where the demo's admin link leads. */
+export function EnterPage() {
+  const token = useLocation().hash.slice(1);
+  const entering = useQuery({
+    queryKey: ["enter", token],
+    queryFn: () => client.POST("/api/v1/session/link", { body: { token } }),
+  });
+  return (
+    <Doorway title="Signing in">
+      <Loaded query={entering}>{() => <Navigate to="/admin" replace />}</Loaded>
+    </Doorway>
+  );
+}

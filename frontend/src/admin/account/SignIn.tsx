@@ -1,0 +1,30 @@
+import { PasswordInput, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { client } from "../../api/client";
+import { Form } from "../parts/Form";
+import { Doorway } from "./Doorway";
+
+export function SignIn({ needsSetup }: { needsSetup: boolean }) {
+  const form = useForm({ initialValues: { name: "", password: "" } });
+  if (needsSetup) {
+    return (
+      <Doorway
+        title="No admin yet"
+        lead="Open the admin link that the server printed when it started. If you have lost it, restart the server for a new one."
+      />
+    );
+  }
+  return (
+    <Doorway title="Sign in" lead="For researchers. Participants come in by their own link.">
+      <Form submit="Sign in" onSubmit={() => client.POST("/api/v1/session", { body: form.values })}>
+        <TextInput label="Name" autoComplete="username" required autoFocus {...form.getInputProps("name")} />
+        <PasswordInput
+          label="Password"
+          autoComplete="current-password"
+          required
+          {...form.getInputProps("password")}
+        />
+      </Form>
+    </Doorway>
+  );
+}

@@ -1,0 +1,47 @@
+import { useNavigate, useParams } from "react-router";
+import { api, client } from "../../api/client";
+import type { DatasetChange } from "../../api/schema";
+import { count } from "../../shared/format";
+import { Loaded } from "../../shared/states";
+import { trainAction } from "../models/TrainForm";
+import { type Action, ActionButton, ActionMenu } from "../parts/actions";
+import { Notes } from "../parts/Notes";
+import { Page } from "../parts/Page";
+import { Label } from "./Label";
+import { Roles } from "./Roles";
+import { Rows } from "./Rows";
+
+export function DatasetPage() {
+  const navigate = useNavigate();
+  const { id = "" } = useParams();
+  const which = { params: { path: { dataset_id: id } } };
+  const change = (body: DatasetChange) => client.PATCH("/api/v1/datasets/{dataset_id}", { ...which, body });
+  const remove: Action = {
+    label: "Delete dataset",
+    danger: true,
+    confirm: { title: "Delete this dataset?", text: "Studies keep the items that they took from it." },
+    run: () => client.DELETE("/api/v1/datasets/{dataset_id}", which).then(() => navigate("/admin/datasets")),
+  };
+  return (
+    <Loaded query={api.useQuery("get", "/api/v1/datasets/{dataset_id}", which)}>
+      {(dataset) => (
+        <Page
+          title={dataset.name}
+          back={{ to: "/admin/datasets", label: "Datasets" }}
+          lead={`${count(dataset.rows, "row")} · ${count(dataset.columns.length, "column")}`}
+          actions={
+            <>
+              <ActionButton action={trainAction(id)} variant="filled" disabled={!dataset.label} />
+              <ActionMenu label="More dataset actions" actions={[remove]} />
+            </>
+          }
+        >
+          <Label key={`${dataset.label} ${dataset.positive}`} dataset={dataset} change={change} />
+          <Notes notes={dataset.notes} />
+          <Roles columns={dataset.columns} change={change} />
+          <Rows dataset={dataset} />
+        </Page>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,68 @@
+import { NativeSelect, Text } from "@mantine/core";
+import type { Column, DatasetChange } from "../../api/schema";
+import { count } from "../../shared/format";
+import { perform } from "../parts/actions";
+import { DataTable, NameCell } from "../parts/DataTable";
+import { Section } from "../parts/Page";
+import { sentenceCase } from "../parts/words";
+
+const ROLES: Record<Column["role"], string> = {
+  feature: "Feature",
+  label: "Label",
+  id: "Id",
+  group: "Group",
+  text: "Text",
+  ignored: "Ignored",
+};
+
+type Props = { columns: Column[]; change: (change: DatasetChange) => Promise<unknown> };
+
+export function Roles({ columns, change }: Props) {
+  const assign = (name: string, role: Column["role"]) =>
+    perform({ label: "Change role", run: () => change({ roles: { [name]: role } }) });
+  return (
+    <Section
+      title="Columns"
+      hint="Bots learn from features only. Text is for people to read. Rows of one group, such as one paper's findings, are never split between training and testing."
+    >
+      <DataTable
+        label="Columns"
+        rows={columns}
+        rowKey={({ name }) => name}
+        columns={[
+          {
+            header: "Column",
+            kind: "main",
+            cell: ({ name, examples, gives_away }) => (
+              <>
+                <NameCell name={name} note={examples.join(" · ")} />
+                {gives_away && (
+                  <Text size="xs" fw={600} c="var(--mantine-color-error)">
+                    It seems to give the label away.
+                  </Text>
+                )}
+              </>
+            ),
+          },
+          { header: "Kind", from: "sm", cell: ({ kind }) => sentenceCase(kind) },
+          { header: "Values", kind: "number", from: "sm", cell: ({ distinct }) => count(distinct) },
+          { header: "Empty", kind: "number", from: "sm", cell: ({ missing }) => count(missing) },
+          {
+            header: "Role",
+            cell: ({ name, role }) => (
+              <NativeSelect
+                aria-label={`Role of ${name}`}
+                size="xs"
+                w={100}
+                variant={role === "feature" ? "default" : "filled"}
+                data={Object.entries(ROLES).map(([value, label]) => ({ value, label }))}
+                value={role}
+                onChange={(event) => assign(name, event.target.value as Column["role"])}
+              />
+            ),
+          },
+        ]}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,14 @@
+import { client, result } from "../../api/client";
+import type { DatasetDetail } from "../../api/schema";
+import { FileDrop } from "../parts/FileDrop";
+import { withFile } from "../parts/files";
+
+export function UploadTable({ onUpload }: { onUpload: (dataset: DatasetDetail) => void }) {
+  return (
+    <FileDrop
+      label="Upload a table"
+      hint="CSV, TSV or Excel, just as you saved it. Drop it here, or click to choose."
+      onFile={(file) => result(client.POST("/api/v1/datasets", withFile(file))).then(onUpload)}
+    />
+  );
+}

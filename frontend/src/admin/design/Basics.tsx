@@ -1,0 +1,44 @@
+import { TextInput } from "@mantine/core";
+import { Columns } from "../parts/Columns";
+import { DurationInput } from "../parts/DurationInput";
+import { NumberField } from "../parts/NumberField";
+import { Section } from "../parts/Page";
+import { ModelSelect } from "../parts/selects";
+import type { Editing } from "./editing";
+
+export function Basics({ design, change, locked }: Editing) {
+  return (
+    <Section title="Basics">
+      <Columns min="16rem">
+        <TextInput
+          label="Name"
+          required
+          value={design.name}
+          onChange={(event) => change({ name: event.target.value })}
+        />
+        <ModelSelect
+          label="Bots"
+          none="None: people trade alone"
+          disabled={locked}
+          value={design.model_id}
+          onChange={(model_id) => change({ model_id, preset: null })}
+        />
+        <DurationInput
+          label="Each market stays open for"
+          required
+          disabled={locked}
+          value={design.duration_seconds}
+          onChange={(seconds) => change({ duration_seconds: seconds ?? 0 })}
+        />
+        <NumberField
+          label="People you expect"
+          required
+          allowDecimal={false}
+          disabled={locked}
+          value={design.expected_participants || null}
+          onChange={(people) => change({ expected_participants: people ?? 0 })}
+        />
+      </Columns>
+    </Section>
+  );
+}

@@ -1,0 +1,48 @@
+import { Button, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { ErrorState } from "../../shared/states";
+import { useSubmit } from "../parts/Form";
+import { WithAside } from "../parts/WithAside";
+import { Basics } from "./Basics";
+import type { Editing } from "./editing";
+import { Options } from "./Options";
+import { Reach } from "./Reach";
+
+type Props = {
+  editing: Editing;
+  submit: string;
+  onSubmit: () => Promise<unknown>;
+  disabled?: boolean;
+  /** Goes under the button. */
+  note?: string;
+  /** Sections to put between the basics and the options. */
+  children?: ReactNode;
+};
+
+/** The one form by which a study is both launched and changed. */
+export function DesignForm({ editing, submit, onSubmit, disabled, note, children }: Props) {
+  const { send, busy, error } = useSubmit(onSubmit);
+  const aside = (
+    <>
+      <Reach design={editing.design} />
+      {error && <ErrorState error={error} />}
+      <div>
+        <Button type="submit" size="md" fullWidth loading={busy} disabled={disabled}>
+          {submit}
+        </Button>
+        <Text size="xs" c="dimmed" ta="center" mt={6}>
+          {note}
+        </Text>
+      </div>
+    </>
+  );
+  return (
+    <form onSubmit={send}>
+      <WithAside aside={aside}>
+        <Basics {...editing} />
+        {children}
+        <Options {...editing} />
+      </WithAside>
+    </form>
+  );
+}

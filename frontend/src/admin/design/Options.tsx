@@ -1,0 +1,29 @@
+import { Section } from "../parts/Page";
+import { ArmsFold } from "./ArmsFold";
+import type { Editing } from "./editing";
+import { RulesFold } from "./RulesFold";
+import { ScheduleFold } from "./ScheduleFold";
+import { ShowsFold } from "./ShowsFold";
+import { AfterFold, BeforeFold } from "./StepsFolds";
+
+export function Options(editing: Editing) {
+  return (
+    <Section
+      title="Options"
+      hint={
+        editing.locked
+          ? "The study has opened, so what its markets were built from is fixed. Clone it to change that."
+          : "The defaults suit most studies, and you can change any of this until the markets open."
+      }
+    >
+      <div>
+        <ScheduleFold {...editing} />
+        <ArmsFold {...editing} />
+        <RulesFold {...editing} />
+        <ShowsFold {...editing} />
+        <BeforeFold {...editing} />
+        <AfterFold {...editing} />
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,74 @@
+import { Columns } from "../parts/Columns";
+import { NumberField } from "../parts/NumberField";
+import { Toggle } from "../parts/Toggle";
+import type { Rules } from "./types";
+
+const AMOUNTS = [
+  {
+    rule: "people_share",
+    label: "People's share of the money (%)",
+    description: "The bots get the rest.",
+    scale: 100,
+  },
+  { rule: "cash", label: "Stake (credits)", description: "Each person's money in each market." },
+  { rule: "liquidity", label: "Liquidity", description: "More makes the price harder to move." },
+  {
+    rule: "arrival_rate",
+    label: "Bots' pace",
+    description: "Visits per unit of time, without instant answers.",
+  },
+] as const;
+
+const SWITCHES = [
+  { rule: "selling", label: "Selling", description: "Shares can be sold back before the close." },
+  { rule: "autopilot", label: "Autopilot", description: "A stated probability keeps trading." },
+  {
+    rule: "instant_answers",
+    label: "Instant answers",
+    description: "Bots answer each trade before the next.",
+  },
+  { rule: "closing_call", label: "Closing call", description: "Blunts a bet made in the last second." },
+  { rule: "reputation", label: "Reputation", description: "Results scale stakes in later markets." },
+  { rule: "one_share", label: "One share at a time", description: "As people trade in the paper." },
+] as const;
+
+type Props = {
+  rules: Partial<Rules>;
+  /** What holds where `rules` says nothing. */
+  inherited: Partial<Rules>;
+  disabled?: boolean;
+  onChange: (changes: Partial<Rules>) => void;
+};
+
+/** The rules that are set, without the nulls that stand for "no change". */
+export function setRules(rules: Partial<Rules>): Partial<Rules> {
+  return Object.fromEntries(Object.entries(rules).filter(([, value]) => value !== null));
+}
+
+/** Changes to a market's rules, for a study, one of its arms, or a replay. */
+export function RulesFields({ rules, inherited, disabled, onChange }: Props) {
+  return (
+    <Columns min="16rem">
+      {AMOUNTS.map(({ rule, ...field }) => (
+        <NumberField
+          key={rule}
+          {...field}
+          disabled={disabled}
+          placeholder="Automatic"
+          fallback={inherited[rule]}
+          value={rules[rule]}
+          onChange={(value) => onChange({ [rule]: value })}
+        />
+      ))}
+      {SWITCHES.map(({ rule, ...field }) => (
+        <Toggle
+          key={rule}
+          {...field}
+          disabled={disabled}
+          value={rules[rule] ?? inherited[rule] ?? false}
+          onChange={(value) => onChange({ [rule]: value === inherited[rule] ? null : value })}
+        />
+      ))}
+    </Columns>
+  );
+}

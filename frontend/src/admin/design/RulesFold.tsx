@@ -1,0 +1,36 @@
+import { count } from "../../shared/format";
+import { Columns } from "../parts/Columns";
+import { Fold } from "../parts/Fold";
+import { NumberField } from "../parts/NumberField";
+import { PresetSelect } from "../parts/selects";
+import { type Editing, presetRules } from "./editing";
+import { RulesFields, setRules } from "./RulesFields";
+
+export function RulesFold({ design, change, defaults, locked }: Editing) {
+  const changed = Object.keys(setRules(design.rules)).length;
+  const preset = design.preset ?? defaults.preset ?? "balanced";
+  return (
+    <Fold
+      title="Market rules"
+      summary={`The ${preset} preset${changed ? `, with ${count(changed, "change")}` : ""}`}
+    >
+      <Columns min="16rem">
+        <PresetSelect disabled={locked} value={preset} onChange={(preset) => change({ preset })} />
+        <NumberField
+          label="Seed"
+          placeholder="Drawn at random"
+          allowDecimal={false}
+          disabled={locked}
+          value={design.seed}
+          onChange={(seed) => change({ seed })}
+        />
+      </Columns>
+      <RulesFields
+        rules={design.rules}
+        inherited={presetRules(defaults)}
+        disabled={locked}
+        onChange={(changes) => change({ rules: { ...design.rules, ...changes } })}
+      />
+    </Fold>
+  );
+}

@@ -1,0 +1,68 @@
+import { NativeSelect } from "@mantine/core";
+import { useState } from "react";
+import { Columns } from "../parts/Columns";
+import { Fold } from "../parts/Fold";
+import { NumberField } from "../parts/NumberField";
+import { Toggle } from "../parts/Toggle";
+import type { Editing } from "./editing";
+
+const ORDERS = { "All together": null, "One after another": 1, "In rounds": 5 };
+type Order = keyof typeof ORDERS;
+
+function orderOf(perRound: number | null): Order {
+  if (perRound === null) return "All together";
+  return perRound === 1 ? "One after another" : "In rounds";
+}
+
+export function ScheduleFold({ design, change, locked }: Editing) {
+  // Kept apart from the number, so that the field does not vanish while "12" is still "1".
+  const [order, setOrder] = useState(orderOf(design.items_per_round));
+  function reorder(next: Order) {
+    setOrder(next);
+    change({ items_per_round: ORDERS[next] });
+  }
+  const ending = design.resolve_at_close ? ", resolved at the close" : "";
+  return (
+    <Fold title="Schedule" summary={orderOf(design.items_per_round) + ending}>
+      <Columns min="16rem">
+        <NativeSelect
+          label="Markets open"
+          data={Object.keys(ORDERS)}
+          disabled={locked}
+          value={order}
+          onChange={(event) => reorder(event.target.value as Order)}
+        />
+        {order === "In rounds" && (
+          <NumberField
+            label="Items in a round"
+            allowDecimal={false}
+            required
+            disabled={locked}
+            value={design.items_per_round}
+            onChange={(items_per_round) => change({ items_per_round })}
+          />
+        )}
+      </Columns>
+      <Toggle
+        label="Resolve at the close"
+        description="By the item's known label, which nobody sees before then."
+        disabled={locked}
+        value={design.resolve_at_close}
+        onChange={(resolve_at_close) => change({ resolve_at_close })}
+      />
+      <Toggle
+        label="Close once everyone has answered"
+        description="For a small panel of experts."
+        disabled={locked}
+        value={design.close_when_all_answered}
+        onChange={(close_when_all_answered) => change({ close_when_all_answered })}
+      />
+      <Toggle
+        label="More items will come"
+        description="The study goes on until you close it, even while no market is open."
+        value={design.ongoing}
+        onChange={(ongoing) => change({ ongoing })}
+      />
+    </Fold>
+  );
+}

@@ -1,0 +1,38 @@
+import { Columns } from "../parts/Columns";
+import { Toggle } from "../parts/Toggle";
+import type { Shows } from "./types";
+
+const SIGHTS: Record<keyof Shows, { label: string; description?: string }> = {
+  price: { label: "The price", description: "Without it, people only state a probability." },
+  trades: { label: "Recent trades", description: "By bots and by other people." },
+  features: { label: "The item's features", description: "The columns that the bots see." },
+  explanation: { label: "The bots' reasons", description: "Which features moved them." },
+  training_rows: {
+    label: "Similar training rows",
+    description: "Shows rows of your table, with their labels.",
+  },
+  rationales: { label: "Others' rationales", description: "What people wrote about their forecasts." },
+  leaderboard: { label: "The leaderboard", description: "Under pseudonyms." },
+  comparison: {
+    label: "The bots' and the crowd's scores",
+    description: "Beside their own, after resolution.",
+  },
+};
+
+type Props = { shows: Shows; fixed: (sight: keyof Shows) => boolean; onChange: (shows: Shows) => void };
+
+export function ShowsFields({ shows, fixed, onChange }: Props) {
+  return (
+    <Columns min="16rem">
+      {(Object.keys(SIGHTS) as (keyof Shows)[]).map((sight) => (
+        <Toggle
+          key={sight}
+          {...SIGHTS[sight]}
+          disabled={fixed(sight)}
+          value={shows[sight]}
+          onChange={(shown) => onChange({ ...shows, [sight]: shown })}
+        />
+      ))}
+    </Columns>
+  );
+}

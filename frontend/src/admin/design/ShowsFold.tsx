@@ -1,0 +1,41 @@
+import { TextInput } from "@mantine/core";
+import { Columns } from "../parts/Columns";
+import { Fold } from "../parts/Fold";
+import { type Editing, useModel } from "./editing";
+import { ShowsFields } from "./ShowsFields";
+
+export function ShowsFold({ design, change, locked }: Editing) {
+  const features = useModel(design.model_id)?.report?.features ?? [];
+  const sights = Object.values(design.shows);
+  function relabel(feature: string, label: string) {
+    const { [feature]: _, ...others } = design.feature_labels;
+    change({ feature_labels: label.trim() ? { ...others, [feature]: label } : others });
+  }
+  return (
+    <Fold
+      title="What participants see"
+      summary={`${sights.filter(Boolean).length} of ${sights.length} things`}
+    >
+      <ShowsFields
+        shows={design.shows}
+        fixed={(sight) => locked && (sight === "price" || sight === "trades")}
+        onChange={(shows) => change({ shows })}
+      />
+      {design.shows.features && features.length > 0 && (
+        <Fold title="Readable names for the features">
+          <Columns>
+            {features.map((feature) => (
+              <TextInput
+                key={feature}
+                label={feature}
+                placeholder={feature}
+                value={design.feature_labels[feature] ?? ""}
+                onChange={(event) => relabel(feature, event.target.value)}
+              />
+            ))}
+          </Columns>
+        </Fold>
+      )}
+    </Fold>
+  );
+}

@@ -1,0 +1,127 @@
+import { Fieldset, NativeSelect, Stack, TagsInput, Text, Textarea, TextInput } from "@mantine/core";
+import { Columns } from "../parts/Columns";
+import { Fold } from "../parts/Fold";
+import { ListEditor } from "../parts/ListEditor";
+import { Toggle } from "../parts/Toggle";
+import { sentenceCase } from "../parts/words";
+import type { Editing } from "./editing";
+
+function summary(steps: Record<string, unknown>): string {
+  const chosen = Object.keys(steps).filter((step) => steps[step]);
+  return sentenceCase(chosen.join(", ") || "nothing");
+}
+
+type PageProps = Editing & { page: "consent" | "instructions" | "debrief"; description: string };
+
+function PageText({ design, change, page, description }: PageProps) {
+  return (
+    <Textarea
+      label={sentenceCase(page)}
+      description={description}
+      autosize
+      minRows={2}
+      maxRows={14}
+      value={design[page]}
+      onChange={(event) => change({ [page]: event.target.value })}
+    />
+  );
+}
+
+export function BeforeFold(editing: Editing) {
+  const { design, change, locked } = editing;
+  const steps = {
+    consent: design.consent,
+    instructions: design.instructions,
+    practice: design.practice_market || design.practice_questions.length,
+    "private forecast": design.private_forecast,
+  };
+  return (
+    <Fold title="Before trading" summary={summary(steps)}>
+      <PageText
+        {...editing}
+        page="consent"
+        description="People must agree to it. The version and the time are recorded."
+      />
+      <PageText {...editing} page="instructions" description="Shown once, before the markets." />
+      <Toggle
+        label="Practice market"
+        description="A minute of learning by doing, which people can skip."
+        value={design.practice_market}
+        onChange={(practice_market) => change({ practice_market })}
+      />
+      <Toggle
+        label="Private forecast"
+        description="People state a probability for each item before they first see its price."
+        disabled={locked}
+        value={design.private_forecast}
+        onChange={(private_forecast) => change({ private_forecast })}
+      />
+      <Fieldset variant="unstyled" legend="Practice questions" disabled={locked} miw={0}>
+        <Text size="xs" c="dimmed" mb="xs" mt={-8}>
+          Good answers earn reputation, and so larger stakes, before any market has resolved.
+        </Text>
+        <ListEditor
+          noun="practice question"
+          entries={design.practice_questions}
+          blank={{ question: "", answer: true }}
+          onChange={(practice_questions) => change({ practice_questions })}
+        >
+          {({ question, answer }, edit) => (
+            <Columns>
+              <TextInput
+                label="Question"
+                required
+                value={question}
+                onChange={(event) => edit({ question: event.target.value })}
+              />
+              <NativeSelect
+                label="Right answer"
+                data={["Yes", "No"]}
+                value={answer ? "Yes" : "No"}
+                onChange={(event) => edit({ answer: event.target.value === "Yes" })}
+              />
+            </Columns>
+          )}
+        </ListEditor>
+      </Fieldset>
+    </Fold>
+  );
+}
+
+export function AfterFold(editing: Editing) {
+  const { design, change, locked } = editing;
+  return (
+    <Fold
+      title="After trading"
+      summary={summary({ "exit questions": design.exit_questions.length, debrief: design.debrief })}
+    >
+      <Fieldset variant="unstyled" legend="Exit questions" disabled={locked} miw={0}>
+        <ListEditor
+          noun="exit question"
+          entries={design.exit_questions}
+          blank={{ question: "", choices: [] }}
+          onChange={(exit_questions) => change({ exit_questions })}
+        >
+          {({ question, choices }, edit) => (
+            <Stack gap="xs">
+              <TextInput
+                label="Question"
+                required
+                value={question}
+                onChange={(event) => edit({ question: event.target.value })}
+              />
+              <TagsInput
+                label="Choices"
+                description="Press Enter after each. With none, the answer is free text."
+                splitChars={[]}
+                value={choices}
+                onChange={(choices) => edit({ choices })}
+              />
+            </Stack>
+          )}
+        </ListEditor>
+      </Fieldset>
+      <PageText {...editing} page="debrief" description="Shown on the last page." />
+    </Fold>
+  );
+}

@@ -1,0 +1,32 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { api } from "../../api/client";
+import type { Design } from "./types";
+
+/** What each part of the design form is given. */
+export type Editing = {
+  design: Design;
+  change: (changes: Partial<Design>) => void;
+  /** The preset's design, with every rule filled in. */
+  defaults: Design;
+  /** The study has opened, so what its markets were built from is fixed. */
+  locked: boolean;
+};
+
+export function useDefaults(preset?: Design["preset"]) {
+  return api.useQuery(
+    "get",
+    "/api/v1/designs/defaults",
+    { params: { query: { preset: preset ?? "balanced" } } },
+    { staleTime: "static", placeholderData: keepPreviousData },
+  );
+}
+
+export function useModel(id: string | null) {
+  const { data } = api.useQuery("get", "/api/v1/models");
+  return data?.find((model) => model.id === id);
+}
+
+/** The preset's rules. Under `balanced`, liquidity follows the stake and the crowd, so it has no one value. */
+export function presetRules({ preset, rules }: Design): Design["rules"] {
+  return preset === "paper" ? rules : { ...rules, liquidity: null };
+}

@@ -1,0 +1,40 @@
+import { SegmentedControl } from "@mantine/core";
+import { useState } from "react";
+import type { ModelDetail } from "../../api/schema";
+import { UploadTable } from "../datasets/UploadTable";
+import { DatasetSelect } from "../parts/selects";
+import type { OnPick } from "./picked";
+import { RankedItems } from "./RankedItems";
+import { TypedItems } from "./TypedItems";
+import { WholeTable } from "./WholeTable";
+
+type Props = { model?: ModelDetail; onChange: OnPick };
+
+/** Picks items from a model's held-out rows, from a table, or as typed questions. */
+export function ItemPicker({ model, onChange }: Props) {
+  const sources = [...(model?.report?.unseen_rows ? ["Held out"] : []), "From a table", "Typed"];
+  const [source, setSource] = useState(model ? sources[0] : "Typed");
+  const [datasetId, setDatasetId] = useState<string | null>(null);
+  return (
+    <>
+      <SegmentedControl
+        aria-label="Where the items come from"
+        data={sources}
+        value={source}
+        onChange={setSource}
+      />
+      {source === "Held out" && model && <RankedItems model={model} onChange={onChange} />}
+      {source === "From a table" && (
+        <>
+          <DatasetSelect label="Table of items" value={datasetId} onChange={setDatasetId} />
+          {!datasetId && <UploadTable onUpload={({ id }) => setDatasetId(id)} />}
+          {datasetId && model && (
+            <RankedItems key={datasetId} model={model} datasetId={datasetId} onChange={onChange} />
+          )}
+          {datasetId && !model && <WholeTable key={datasetId} datasetId={datasetId} onChange={onChange} />}
+        </>
+      )}
+      {source === "Typed" && <TypedItems features={model?.report?.features ?? []} onChange={onChange} />}
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+import { Button, FileButton, Group, Image, Stack, Textarea, TextInput } from "@mantine/core";
+import { IconPhoto } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import { client, result } from "../../api/client";
+import type { NewItem } from "../../api/schema";
+import { pictureUrl } from "../../shared/Item";
+import { notifyError } from "../../shared/states";
+import { Columns } from "../parts/Columns";
+import { Fold } from "../parts/Fold";
+import { withFile } from "../parts/files";
+import { ListEditor } from "../parts/ListEditor";
+import { Choice } from "../parts/selects";
+import { type OnPick, useReport } from "./picked";
+
+const BLANK: NewItem = { question: "" };
+
+/** Questions typed one by one. Bots need each one's `features`. */
+export function TypedItems({ features, onChange }: { features: string[]; onChange: OnPick }) {
+  const [items, setItems] = useState([BLANK]);
+  useReport(
+    useMemo(() => {
+      const typed = items.filter((item) => item !== BLANK);
+      return { count: typed.length, typed, table: null };
+    }, [items]),
+    onChange,
+  );
+  return (
+    <ListEditor noun="question" min={1} entries={items} blank={BLANK} onChange={setItems}>
+      {(item, edit) => (
+        <Stack gap="xs">
+          <TextInput
+            label="Question"
+            placeholder="Will it rain in Oslo on 1 May?"
+            required={item !== BLANK}
+            value={item.question}
+            onChange={(event) => edit({ question: event.target.value })}
+          />
+          {features.length > 0 && (
+            <Columns min="9rem">
+              {features.map((feature) => (
+                <TextInput
+                  key={feature}
+                  size="xs"
+                  label={feature}
+                  value={String(item.features?.[feature] ?? "")}
+                  onChange={(event) =>
+                    edit({ features: { ...item.features, [feature]: event.target.value } })
+                  }
+                />
+              ))}
+            </Columns>
+          )}
+          <Fold title="Description, picture, link and answer">
+            <Details item={item} edit={edit} />
+          </Fold>
+        </Stack>
+      )}
+    </ListEditor>
+  );
+}
+
+function Details({ item, edit }: { item: NewItem; edit: (changes: Partial<NewItem>) => void }) {
+  const upload = useMutation({
+    mutationFn: (file: File) => result(client.POST("/api/v1/pictures", withFile(file))),
+    onSuccess: ({ id }) => edit({ picture_id: id }),
+    onError: notifyError,
+  });
+  return (
+    <>
+      <Textarea
+        label="Description"
+        autosize
+        minRows={2}
+        value={item.description ?? ""}
+        onChange={(event) => edit({ description: event.target.value })}
+      />
+      <Columns>
+        <TextInput
+          label="Link"
+          type="url"
+          placeholder="https://"
+          value={item.links?.[0] ?? ""}
+          onChange={({ target: { value } }) => edit({ links: value ? [value] : [] })}
+        />
+        <Choice
+          label="True answer"
+          none="Not known yet"
+          options={["yes", "no"]}
+          value={item.label == null ? null : item.label ? "yes" : "no"}
+          onChange={(answer) => edit({ label: answer ? answer === "yes" : null })}
+        />
+      </Columns>
+      <Group gap="xs">
+        {item.picture_id && (
+          <Image src={pictureUrl(item.picture_id)} alt="The item's picture" h={64} w="auto" radius="sm" />
+        )}
+        <FileButton
+          accept="image/*"
+          inputProps={{ "aria-label": "Picture" }}
+          onChange={(file) => file && upload.mutate(file)}
+        >
+          {(props) => (
+            <Button
+              {...props}
+              variant="default"
+              size="xs"
+              loading={upload.isPending}
+              leftSection={<IconPhoto size={14} aria-hidden />}
+            >
+              {item.picture_id ? "Change the picture" : "Add a picture"}
+            </Button>
+          )}
+        </FileButton>
+      </Group>
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { Text } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { useMemo } from "react";
+import { api } from "../../api/client";
+import type { DatasetDetail } from "../../api/schema";
+import { count } from "../../shared/format";
+import { Loaded } from "../../shared/states";
+import { type OnPick, useReport } from "./picked";
+import { likelyWording, WordingFields } from "./wording";
+
+/** With no bots to rank them, every row of the table becomes an item. */
+export function WholeTable({ datasetId, onChange }: { datasetId: string; onChange: OnPick }) {
+  const query = api.useQuery("get", "/api/v1/datasets/{dataset_id}", {
+    params: { path: { dataset_id: datasetId } },
+  });
+  return <Loaded query={query}>{(dataset) => <Rows dataset={dataset} onChange={onChange} />}</Loaded>;
+}
+
+function Rows({ dataset, onChange }: { dataset: DatasetDetail; onChange: OnPick }) {
+  const { id, rows, columns } = dataset;
+  const [wording, reword] = useSetState(likelyWording(columns, dataset));
+  useReport(
+    useMemo(() => ({ count: rows, typed: [], table: { dataset_id: id, ...wording } }), [id, rows, wording]),
+    onChange,
+  );
+  return (
+    <>
+      <WordingFields columns={columns} wording={wording} onChange={reword} />
+      <Text size="sm" c="dimmed">
+        All {count(rows, "row")} become items.
+      </Text>
+    </>
+  );
+}

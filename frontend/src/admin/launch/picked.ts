@@ -1,0 +1,15 @@
+import { useEffect } from "react";
+import type { DatasetItems, NewItem } from "../../api/schema";
+
+export type PickedItems = { count: number; typed: NewItem[]; table: DatasetItems | null };
+export type OnPick = (picked: PickedItems) => void;
+
+export const NO_ITEMS: PickedItems = { count: 0, typed: [], table: null };
+
+/** Tells the form what a source has picked, for as long as that source is showing. Memoise `picked`. */
+export function useReport(picked: PickedItems, onChange: OnPick) {
+  useEffect(() => {
+    onChange(picked);
+    return () => onChange(NO_ITEMS);
+  }, [picked, onChange]);
+}

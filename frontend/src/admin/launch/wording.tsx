@@ -1,0 +1,70 @@
+import { TextInput } from "@mantine/core";
+import type { CandidateItem, Column, DatasetDetail, DatasetItems } from "../../api/schema";
+import { Columns } from "../parts/Columns";
+import { Choice } from "../parts/selects";
+
+/** How a table's rows are put to people. */
+export type Wording = { question: string } & Pick<DatasetItems, "description_column" | "link_column">;
+
+type Target = Pick<DatasetDetail, "label" | "positive">;
+
+function ask({ label, positive }: Target): string | null {
+  if (!label || !positive) return null;
+  return /^(1|yes|true)$/i.test(positive) ? `${label}?` : `${label} is ${positive}?`;
+}
+
+/** A first guess, from the columns' names and roles. */
+export function likelyWording(columns: Column[], target?: Target | null): Wording {
+  const texts = columns.filter(({ role }) => role === "text");
+  const named = (pattern: RegExp) =>
+    columns.find(({ name, role }) => role !== "label" && pattern.test(name))?.name;
+  const asked = named(/^question$/i);
+  const subject =
+    named(/^(title|name)$/i) ?? texts[0]?.name ?? columns.find(({ role }) => role === "id")?.name;
+  const question = [subject && `{${subject}}`, target && ask(target)].filter(Boolean).join(": ");
+  return {
+    question: asked ? `{${asked}}` : question,
+    description_column: named(/^(description|abstract|summary|details)$/i) ?? null,
+    link_column: named(/^(link|url)$/i) ?? null,
+  };
+}
+
+/** A preview of one row's question. */
+export function fill(question: string, cells: CandidateItem["cells"]): string {
+  return question.replace(/\{([^{}]+)\}/g, (braces, column) =>
+    column in cells ? String(cells[column] ?? "") : braces,
+  );
+}
+
+type Props = { columns: Column[]; wording: Wording; onChange: (changes: Partial<Wording>) => void };
+
+export function WordingFields({ columns, wording, onChange }: Props) {
+  const names = columns.filter(({ role }) => role !== "label").map(({ name }) => name);
+  return (
+    <>
+      <TextInput
+        label="Question"
+        description="A column's name in braces stands for its value in each row."
+        required
+        value={wording.question}
+        onChange={(event) => onChange({ question: event.target.value })}
+      />
+      <Columns>
+        <Choice
+          label="Description column"
+          none="None"
+          options={names}
+          value={wording.description_column}
+          onChange={(description_column) => onChange({ description_column })}
+        />
+        <Choice
+          label="Link column"
+          none="None"
+          options={names}
+          value={wording.link_column}
+          onChange={(link_column) => onChange({ link_column })}
+        />
+      </Columns>
+    </>
+  );
+}

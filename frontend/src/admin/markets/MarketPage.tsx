@@ -1,0 +1,92 @@
+import { Card } from "@mantine/core";
+import { useParams } from "react-router";
+import { api } from "../../api/client";
+import type { MarketDetail, StudyDetail } from "../../api/schema";
+import { Replay } from "../../replay/Replay";
+import { Countdown } from "../../shared/Countdown";
+import { count, dateTime, percent } from "../../shared/format";
+import { Features, Item } from "../../shared/Item";
+import { Loaded } from "../../shared/states";
+import { presetRules, useDefaults } from "../design/editing";
+import { setRules } from "../design/RulesFields";
+import { ActionButton } from "../parts/actions";
+import { Notes } from "../parts/Notes";
+import { Page, Section } from "../parts/Page";
+import { Stats } from "../parts/Stats";
+import { LIVE_MS, useLiveStudy } from "../studies/study";
+import { MarketStatus } from "./MarketStatus";
+import { resolving } from "./resolving";
+
+export function MarketPage() {
+  const { id = "" } = useParams();
+  const query = api.useQuery(
+    "get",
+    "/api/v1/markets/{market_id}/item",
+    { params: { path: { market_id: id } } },
+    { refetchInterval: LIVE_MS },
+  );
+  return <Loaded query={query}>{(market) => <InStudy key={id} market={market} />}</Loaded>;
+}
+
+function InStudy({ market }: { market: MarketDetail }) {
+  return (
+    <Loaded query={useLiveStudy(market.study_id)}>
+      {(study) => <Market study={study} market={market} />}
+    </Loaded>
+  );
+}
+
+function Market({ study, market }: { study: StudyDetail; market: MarketDetail }) {
+  const { design } = study;
+  const defaults = useDefaults(design.preset).data;
+  const arm = design.arms.find(({ name }) => name === market.arm);
+  const rules = {
+    ...(defaults && presetRules(defaults)),
+    ...setRules(design.rules),
+    ...setRules(arm?.rules ?? {}),
+  };
+  const opened = market.opens_at !== null && market.status !== "pending";
+  return (
+    <Page
+      title={market.question}
+      back={{ to: `/admin/studies/${study.id}`, label: study.name }}
+      badge={<MarketStatus market={market} />}
+      lead={design.arms.length > 1 && `In the arm “${market.arm}”`}
+      actions={resolving(study, market).map((action) => <ActionButton key={action.label} action={action} />)}
+    >
+      <Notes
+        color="yellow"
+        notes={[
+          market.closed_while_down &&
+            "The server was down when this market's time ran out, so people had less time.",
+        ]}
+      />
+      {opened && (
+        <Card>
+          <Stats
+            stats={[
+              {
+                label: "Price",
+                value: market.scored ? percent(market.price) : "Unscored",
+                note: `Opened at ${percent(market.opening_price)}`,
+              },
+              { label: "People", value: count(market.traders) },
+              { label: "Trades", value: count(market.trades) },
+              market.status === "open" &&
+                !!market.closes_at && {
+                  label: "Time left",
+                  value: <Countdown until={market.closes_at} />,
+                  note: dateTime(market.closes_at),
+                },
+            ]}
+          />
+        </Card>
+      )}
+      {opened && <Replay market={market} rules={rules} />}
+      <Section title="Item" hint={market.item_id}>
+        <Item {...market} />
+        <Features features={market.features} />
+      </Section>
+    </Page>
+  );
+}

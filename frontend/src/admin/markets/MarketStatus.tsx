@@ -1,0 +1,7 @@
+import type { MarketRow } from "../../api/schema";
+import { StatusBadge } from "../parts/StatusBadge";
+
+export function MarketStatus({ market: { status, outcome } }: { market: MarketRow }) {
+  if (status === "resolved" && outcome) return <StatusBadge status={outcome} label={`Resolved ${outcome}`} />;
+  return <StatusBadge status={status} />;
+}

@@ -1,0 +1,143 @@
+import { Group, NativeSelect } from "@mantine/core";
+import { IconChartLine } from "@tabler/icons-react";
+import { keepPreviousData } from "@tanstack/react-query";
+import { api } from "../../api/client";
+import type { MarketRow } from "../../api/schema";
+import { Countdown } from "../../shared/Countdown";
+import { count, percent } from "../../shared/format";
+import { Empty, Loaded } from "../../shared/states";
+import { AddItems } from "../launch/AddItems";
+import { ActionButton, ActionMenu } from "../parts/actions";
+import { DataTable, NameCell } from "../parts/DataTable";
+import { openDialog } from "../parts/Form";
+import { Meter } from "../parts/Meter";
+import { Section } from "../parts/Page";
+import { Pager, SearchBox, useListQuery } from "../parts/paging";
+import { sentenceCase } from "../parts/words";
+import { ArmFilter } from "../studies/ArmFilter";
+import { hasOpened, LIVE_MS, queryStudy, useStudy } from "../studies/study";
+import { MarketStatus } from "./MarketStatus";
+import { OutcomesFile } from "./OutcomesFile";
+import { resolveKnown, resolving } from "./resolving";
+
+type Filters = { q: string; status: MarketRow["status"]; arm: string };
+
+export function MarketsTab() {
+  const study = useStudy();
+  const list = useListQuery<Filters>();
+  const page = api.useQuery("get", "/api/v1/studies/{study_id}/markets", queryStudy(study.id, list.query), {
+    placeholderData: keepPreviousData,
+    refetchInterval: LIVE_MS,
+  });
+  const statuses = Object.entries(study.market_counts).filter(
+    ([status, n]) => n || status === list.query.status,
+  );
+  const add = { label: "Add items", run: () => openDialog("Add items", <AddItems study={study} />, "xl") };
+  const fromFile = {
+    label: "Resolve from a file",
+    run: () => openDialog("Resolve from a file", <OutcomesFile studyId={study.id} />, "lg"),
+  };
+  return (
+    <Section
+      title="Markets"
+      hint="A price is the market's probability of yes."
+      actions={
+        <>
+          {study.status !== "closed" && <ActionButton action={add} />}
+          {hasOpened(study) && <ActionButton action={fromFile} />}
+          {study.awaiting_known_label > 0 && <ActionButton action={resolveKnown(study)} variant="filled" />}
+        </>
+      }
+    >
+      {study.markets > 5 && (
+        <Group gap="xs">
+          <SearchBox label="Search the questions" onSearch={(q) => list.filter({ q })} />
+          <NativeSelect
+            aria-label="Status"
+            data={[
+              { value: "", label: "Any status" },
+              ...statuses.map(([value, n]) => ({ value, label: `${sentenceCase(value)} (${count(n)})` })),
+            ]}
+            onChange={(event) =>
+              list.filter({ status: (event.target.value || undefined) as Filters["status"] })
+            }
+          />
+          <ArmFilter onChange={(arm) => list.filter({ arm })} />
+        </Group>
+      )}
+      <Loaded query={page}>
+        {({ total, markets }) => (
+          <>
+            <DataTable
+              label="Markets"
+              rows={markets}
+              rowKey={({ id }) => id}
+              empty={
+                <Empty
+                  title={study.markets ? "No market matches" : "No markets yet"}
+                  icon={<IconChartLine />}
+                >
+                  {!study.markets && "Add items from a table, or type your own questions."}
+                </Empty>
+              }
+              columns={[
+                {
+                  header: "Question",
+                  kind: "main",
+                  cell: (market) => (
+                    <NameCell
+                      name={market.question}
+                      to={`/admin/markets/${market.id}`}
+                      note={[
+                        study.design.arms.length > 1 && market.arm,
+                        study.design.items_per_round && `Round ${market.round + 1}`,
+                        market.closed_while_down && "Closed while the server was down",
+                      ]
+                        .filter(Boolean)
+                        .join(" · ")}
+                    />
+                  ),
+                },
+                { header: "Status", from: "xs", cell: (market) => <MarketStatus market={market} /> },
+                study.market_counts.open > 0 && {
+                  header: "Time left",
+                  kind: "number",
+                  from: "md",
+                  cell: ({ status, closes_at }) =>
+                    status === "open" && closes_at && <Countdown until={closes_at} />,
+                },
+                { header: "People", kind: "number", from: "sm", cell: ({ traders }) => count(traders) },
+                { header: "Trades", kind: "number", from: "md", cell: ({ trades }) => count(trades) },
+                {
+                  header: "Opened at",
+                  kind: "number",
+                  from: "md",
+                  cell: (market) => percent(market.opening_price),
+                },
+                {
+                  header: "Price",
+                  kind: "number",
+                  cell: ({ price, status, scored }) => (
+                    <Meter value={status !== "pending" && scored ? price : null} />
+                  ),
+                },
+                {
+                  header: "Actions",
+                  kind: "control",
+                  cell: (market) => (
+                    <ActionMenu
+                      inRow
+                      label={`Actions for ${market.question}`}
+                      actions={resolving(study, market)}
+                    />
+                  ),
+                },
+              ]}
+            />
+            <Pager {...list} total={total} />
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

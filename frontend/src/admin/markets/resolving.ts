@@ -1,0 +1,51 @@
+import { client } from "../../api/client";
+import type { MarketRow, StudyDetail } from "../../api/schema";
+import { count } from "../../shared/format";
+import type { Action } from "../parts/actions";
+import { inStudy } from "../studies/study";
+
+/** What can be done about a market's outcome. An item has one outcome, so each acts on every arm. */
+export function resolving(study: StudyDetail, { item_id, question, status }: MarketRow): Action[] {
+  const subject = `“${question}”${study.design.arms.length > 1 ? ", in every arm" : ""}.`;
+  if (status === "pending") return [];
+  if (status === "resolved" || status === "void") {
+    return [
+      {
+        label: "Undo the resolution",
+        confirm: {
+          title: "Undo this resolution?",
+          text: `${subject} It goes back to closed. Scores, bonuses and stakes in markets not yet open follow.`,
+        },
+        run: () =>
+          client.POST("/api/v1/studies/{study_id}/items/undo", { ...inStudy(study.id), body: { item_id } }),
+      },
+    ];
+  }
+  const closing = status === "closed" ? "" : " Trading on it ends now, and cannot start again.";
+  return (["yes", "no", "void"] as const).map((outcome) => {
+    const label = outcome === "void" ? "Void" : `Resolve ${outcome}`;
+    const effect =
+      outcome === "void" ? "Everyone gets their stake back." : "Participants see the outcome at once.";
+    return {
+      label,
+      danger: outcome === "void",
+      confirm: { title: `${label}?`, text: `${subject} ${effect}${closing}` },
+      run: () =>
+        client.POST("/api/v1/studies/{study_id}/items/resolve", {
+          ...inStudy(study.id),
+          body: { item_id, outcome },
+        }),
+    };
+  });
+}
+
+export function resolveKnown(study: StudyDetail): Action {
+  return {
+    label: "Resolve by known labels",
+    confirm: {
+      title: `Resolve ${count(study.awaiting_known_label, "closed market")}?`,
+      text: "Each takes the label that its item came with. Participants see the outcomes at once.",
+    },
+    run: () => client.POST("/api/v1/studies/{study_id}/resolve-known", inStudy(study.id)),
+  };
+}

@@ -1,0 +1,86 @@
+import { Button, Progress } from "@mantine/core";
+import { Link, useNavigate, useParams } from "react-router";
+import { api, client } from "../../api/client";
+import type { ModelDetail, TrainingReport } from "../../api/schema";
+import { count } from "../../shared/format";
+import { ErrorState, Loaded } from "../../shared/states";
+import { type Action, ActionButton, ActionMenu } from "../parts/actions";
+import { download } from "../parts/files";
+import { Page, Section } from "../parts/Page";
+import { StatusBadge } from "../parts/StatusBadge";
+import { Forecasts } from "./Forecasts";
+import { Scores } from "./Scores";
+
+export function isTraining({ status }: ModelDetail): boolean {
+  return status === "queued" || status === "running";
+}
+
+function describe({ rows, features, taught_rows, unseen_rows }: TrainingReport): string {
+  const facts = [
+    `Trained on ${count(rows, "row")} and ${count(features.length, "feature")}`,
+    taught_rows && `${count(taught_rows)} of the rows from studies`,
+    unseen_rows && `${count(unseen_rows, "row")} held out`,
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+export function ModelPage() {
+  const navigate = useNavigate();
+  const { id = "" } = useParams();
+  const which = { params: { path: { model_id: id } } };
+  const query = api.useQuery("get", "/api/v1/models/{model_id}", which, {
+    refetchInterval: ({ state }) => !!state.data && isTraining(state.data) && 500,
+  });
+  const cancel: Action = {
+    label: "Cancel",
+    run: () => client.POST("/api/v1/models/{model_id}/cancel", which),
+  };
+  const save: Action = { label: "Download the model file", run: () => download(`/api/v1/models/${id}/file`) };
+  const remove: Action = {
+    label: "Delete model",
+    danger: true,
+    confirm: { title: "Delete this model?", text: "Its dataset stays, so you can train it again." },
+    run: () => client.DELETE("/api/v1/models/{model_id}", which).then(() => navigate("/admin/models")),
+  };
+  return (
+    <Loaded query={query}>
+      {(model) => (
+        <Page
+          key={id}
+          title={model.name}
+          back={{ to: "/admin/models", label: "Models" }}
+          badge={<StatusBadge status={model.status} />}
+          lead={model.report && describe(model.report)}
+          actions={
+            <>
+              {model.report && (
+                <Button component={Link} to={`/admin/studies/new?model=${id}`}>
+                  Use in a new study
+                </Button>
+              )}
+              <ActionMenu label="More model actions" actions={[!!model.report && save, remove]} />
+            </>
+          }
+        >
+          {isTraining(model) && (
+            <Section
+              title="Training"
+              hint="You can leave this page: it goes on."
+              actions={<ActionButton action={cancel} />}
+            >
+              <Progress
+                aria-label="Training"
+                value={Math.max(2, model.progress * 100)}
+                animated
+                transitionDuration={500}
+              />
+            </Section>
+          )}
+          {model.error && <ErrorState error={model.error} />}
+          {model.report && <Scores report={model.report} />}
+          {model.report && <Forecasts modelId={id} report={model.report} />}
+        </Page>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,82 @@
+import { Button, Card } from "@mantine/core";
+import { IconRobot } from "@tabler/icons-react";
+import { Link } from "react-router";
+import { api } from "../../api/client";
+import { dateTime, percent, score } from "../../shared/format";
+import { Empty, Loaded } from "../../shared/states";
+import { ActionButton } from "../parts/actions";
+import { DataTable, NameCell } from "../parts/DataTable";
+import { Page } from "../parts/Page";
+import { StatusBadge } from "../parts/StatusBadge";
+import { isTraining } from "./ModelPage";
+import { trainAction } from "./TrainForm";
+
+export function ModelsPage() {
+  const models = api.useQuery("get", "/api/v1/models", undefined, {
+    refetchInterval: ({ state }) => !!state.data?.some(isTraining) && 1000,
+  });
+  const trainable = api.useQuery("get", "/api/v1/datasets").data?.some(({ label }) => label);
+  const upload = (
+    <Button component={Link} to="/admin/datasets">
+      Upload a table
+    </Button>
+  );
+  return (
+    <Page
+      title="Models"
+      lead="A model is a population of bots, trained on a dataset."
+      actions={trainable && <ActionButton action={trainAction()} variant="filled" />}
+    >
+      <Card>
+        <Loaded query={models}>
+          {(rows) => (
+            <DataTable
+              label="Models"
+              rows={rows}
+              rowKey={({ id }) => id}
+              empty={
+                <Empty title="No models yet" icon={<IconRobot />} action={!trainable && upload}>
+                  Bots learn from a dataset that has a label.
+                </Empty>
+              }
+              columns={[
+                {
+                  header: "Model",
+                  kind: "main",
+                  cell: ({ id, name, preset }) => (
+                    <NameCell name={name} to={`/admin/models/${id}`} note={`${preset} preset`} />
+                  ),
+                },
+                { header: "Status", cell: ({ status }) => <StatusBadge status={status} /> },
+                {
+                  header: "Accuracy",
+                  kind: "number",
+                  from: "xs",
+                  cell: ({ report }) => percent(report?.evaluation.metrics.accuracy),
+                },
+                {
+                  header: "Brier",
+                  kind: "number",
+                  from: "xs",
+                  cell: ({ report }) => score(report?.evaluation.metrics.brier),
+                },
+                {
+                  header: "Scored",
+                  kind: "number",
+                  from: "xs",
+                  cell: ({ report }) => percent(report?.evaluation.metrics.scored),
+                },
+                {
+                  header: "Trained",
+                  kind: "number",
+                  from: "sm",
+                  cell: ({ created_at }) => dateTime(created_at),
+                },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,46 @@
+import { Text } from "@mantine/core";
+import type { TrainingReport } from "../../api/schema";
+import { percent, score } from "../../shared/format";
+import { Columns } from "../parts/Columns";
+import { Notes } from "../parts/Notes";
+import { Section } from "../parts/Page";
+import { Stats } from "../parts/Stats";
+import { Calibration } from "../results/Calibration";
+import { ReferralChart } from "./ReferralChart";
+
+export function Scores({ report: { evaluation, money, notes } }: { report: TrainingReport }) {
+  const { accuracy, f1, brier, auc, scored } = evaluation.metrics;
+  const species = Object.entries(money).map(
+    ([name, share]) => `${name.replaceAll("_", " ")} ${percent(share)}`,
+  );
+  return (
+    <>
+      <Section
+        title="Scores"
+        hint="Cross-validated: each row was forecast by a market of bots that had not seen it."
+      >
+        <Stats
+          stats={[
+            { label: "Accuracy", value: percent(accuracy), note: "On the scored items" },
+            { label: "Brier score", value: score(brier), note: "Lower is better; a coin gets 0.25" },
+            { label: "AUC", value: score(auc), note: "A coin gets 0.5" },
+            { label: "F1", value: score(f1), note: "At best 1" },
+            { label: "Scored", value: percent(scored), note: "Items that a bot traded on" },
+          ]}
+        />
+        {species.length > 1 && (
+          <Text size="sm" c="dimmed">
+            Each species' share of the money: {species.join(", ")}.
+          </Text>
+        )}
+      </Section>
+      <Notes notes={notes} />
+      <Columns min="22rem">
+        <Calibration forecasts={[{ name: "Bots", calibration: evaluation.calibration }]} />
+        <Section title="Where people help" hint="Send people the items that the bots doubt most.">
+          <ReferralChart referral={evaluation.referral} />
+        </Section>
+      </Columns>
+    </>
+  );
+}

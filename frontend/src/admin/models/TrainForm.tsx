@@ -1,0 +1,59 @@
+import { TextInput } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { useNavigate } from "react-router";
+import { client, result } from "../../api/client";
+import type { NewModel } from "../../api/schema";
+import type { Action } from "../parts/actions";
+import { Fold } from "../parts/Fold";
+import { Form, openDialog } from "../parts/Form";
+import { NumberField } from "../parts/NumberField";
+import { DatasetSelect, PresetSelect } from "../parts/selects";
+
+export function trainAction(datasetId?: string): Action {
+  return { label: "Train bots", run: () => openDialog("Train bots", <TrainForm datasetId={datasetId} />) };
+}
+
+function TrainForm({ datasetId = "" }: { datasetId?: string }) {
+  const navigate = useNavigate();
+  const [body, change] = useSetState<NewModel>({ dataset_id: datasetId, hold_out: 0.2 });
+  async function train() {
+    const { id } = await result(client.POST("/api/v1/models", { body }));
+    navigate(`/admin/models/${id}`);
+  }
+  return (
+    <Form submit="Train" onSubmit={train} cancel>
+      {!datasetId && (
+        <DatasetSelect
+          labelled
+          label="Dataset"
+          value={body.dataset_id}
+          onChange={(id) => change({ dataset_id: id ?? "" })}
+        />
+      )}
+      <NumberField
+        label="Rows to hold out (%)"
+        description="The bots never see these, so they can become markets. Use 0 if your items are in another table."
+        scale={100}
+        max={90}
+        data-autofocus
+        value={body.hold_out}
+        onChange={(share) => change({ hold_out: share ?? 0 })}
+      />
+      <Fold title="Name, preset and seed">
+        <TextInput
+          label="Name"
+          placeholder="The dataset's"
+          value={body.name ?? ""}
+          onChange={(event) => change({ name: event.target.value || null })}
+        />
+        <PresetSelect value={body.preset ?? "balanced"} onChange={(preset) => change({ preset })} />
+        <NumberField
+          label="Seed"
+          allowDecimal={false}
+          value={body.seed ?? 0}
+          onChange={(seed) => change({ seed: seed ?? 0 })}
+        />
+      </Fold>
+    </Form>
+  );
+}

@@ -1,0 +1,43 @@
+import { Group, Input, NativeSelect } from "@mantine/core";
+import { useId, useState } from "react";
+import { NumberField } from "./NumberField";
+
+const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
+type Unit = keyof typeof UNITS;
+
+type Props = {
+  label: string;
+  placeholder?: string;
+  required?: boolean;
+  disabled?: boolean;
+  /** In seconds. */
+  value: number | null;
+  onChange: (seconds: number | null) => void;
+};
+
+function largestWholeUnit(seconds: number): Unit {
+  return (Object.keys(UNITS) as Unit[]).findLast((unit) => seconds % UNITS[unit] === 0) ?? "seconds";
+}
+
+export function DurationInput({ label, value, onChange, ...field }: Props) {
+  const id = useId();
+  const [unit, setUnit] = useState(largestWholeUnit(value || 60));
+  function changeUnit(next: Unit) {
+    setUnit(next);
+    onChange(value && (value / UNITS[unit]) * UNITS[next]);
+  }
+  return (
+    <Input.Wrapper id={id} label={label}>
+      <Group gap="xs" wrap="nowrap">
+        <NumberField id={id} flex={1} {...field} scale={1 / UNITS[unit]} value={value} onChange={onChange} />
+        <NativeSelect
+          aria-label="Unit of time"
+          disabled={field.disabled}
+          data={Object.keys(UNITS)}
+          value={unit}
+          onChange={(event) => changeUnit(event.target.value as Unit)}
+        />
+      </Group>
+    </Input.Wrapper>
+  );
+}

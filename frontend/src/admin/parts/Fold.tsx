@@ -1,0 +1,27 @@
+import { Stack, Text } from "@mantine/core";
+import { IconChevronRight } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import classes from "./Fold.module.css";
+
+/** Settings that most people leave alone. Its summary says what they are now. */
+export function Fold({ title, summary, children }: { title: string; summary?: string; children: ReactNode }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details className={classes.fold} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <IconChevronRight size={16} aria-hidden />
+        <Text span size="sm" fw={600}>
+          {title}
+        </Text>
+        <Text span size="sm" c="dimmed" truncate flex={1} ta="right">
+          {summary}
+        </Text>
+      </summary>
+      {open && (
+        <Stack pt={4} pb="md">
+          {children}
+        </Stack>
+      )}
+    </details>
+  );
+}

@@ -1,0 +1,88 @@
+import { ActionIcon, Button, type ButtonProps, Menu, Text } from "@mantine/core";
+import { modals } from "@mantine/modals";
+import { notifications } from "@mantine/notifications";
+import { IconDots } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { queryClient } from "../../api/client";
+import { notifyError } from "../../shared/states";
+import { Form, openDialog } from "./Form";
+
+/** Something that a button or a menu item does. */
+export type Action = {
+  label: string;
+  icon?: ReactNode;
+  run: () => unknown;
+  /** Ask first. The dialog's button repeats the label. */
+  confirm?: { title: string; text: ReactNode };
+  danger?: boolean;
+  /** What to say afterwards, where the page itself would not show it. */
+  done?: string;
+};
+
+export async function perform({ label, run, confirm, danger, done }: Action) {
+  async function runAndTell() {
+    await run();
+    if (done) notifications.show({ color: "yes", message: done });
+  }
+  if (confirm) {
+    const dialog = openDialog(
+      confirm.title,
+      <Form
+        submit={label}
+        danger={danger}
+        onSubmit={() => runAndTell().then(() => modals.close(dialog))}
+        cancel
+      >
+        <Text size="sm">{confirm.text}</Text>
+      </Form>,
+    );
+  } else {
+    await runAndTell().catch(notifyError);
+    await queryClient.invalidateQueries();
+  }
+}
+
+export function ActionButton({ action, ...look }: { action: Action } & ButtonProps) {
+  const [busy, setBusy] = useState(false);
+  function click() {
+    setBusy(true);
+    perform(action).finally(() => setBusy(false));
+  }
+  return (
+    <Button variant="default" leftSection={action.icon} loading={busy} onClick={click} {...look}>
+      {action.label}
+    </Button>
+  );
+}
+
+type MenuProps = { label: string; actions: (Action | false)[]; inRow?: boolean };
+
+/** The rarer actions of a page or a row. A `false` stands for one that does not apply. */
+export function ActionMenu({ label, actions, inRow }: MenuProps) {
+  const offered = actions.filter((action) => action !== false);
+  if (!offered.length) return null;
+  return (
+    <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
+      <Menu.Target>
+        <ActionIcon aria-label={label} color="gray" {...(inRow ? ROW_LOOK : PAGE_LOOK)}>
+          <IconDots size={18} aria-hidden />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown miw={180}>
+        {offered.map((action) => (
+          <Menu.Item
+            key={action.label}
+            leftSection={action.icon}
+            c={action.danger ? "var(--mantine-color-error)" : undefined}
+            onClick={() => perform(action)}
+          >
+            {action.label}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+const ROW_LOOK = { variant: "subtle", display: "block" };
+const PAGE_LOOK = { variant: "default", size: 36 };

@@ -1,0 +1,46 @@
+import { Radio, Stack, Text } from "@mantine/core";
+import { modals } from "@mantine/modals";
+import { keepPreviousData } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../../api/client";
+import { Loaded } from "../../shared/states";
+import { Form } from "../parts/Form";
+import { SearchBox } from "../parts/paging";
+import { queryStudy } from "../studies/study";
+
+type Props = { studyId: string; submit: string; onChoose: (itemId: string) => Promise<unknown> };
+
+/** Finds one of a study's items by its question or id. */
+export function ItemChooser({ studyId, submit, onChoose }: Props) {
+  const [q, setQ] = useState<string>();
+  const [itemId, setItemId] = useState("");
+  const page = api.useQuery(
+    "get",
+    "/api/v1/studies/{study_id}/markets",
+    queryStudy(studyId, { q, limit: 12 }),
+    {
+      placeholderData: keepPreviousData,
+    },
+  );
+  return (
+    <Form submit={submit} disabled={!itemId} onSubmit={() => onChoose(itemId).then(modals.closeAll)} cancel>
+      <div>
+        <SearchBox label="Search the questions" onSearch={setQ} />
+      </div>
+      <Loaded query={page}>
+        {({ markets }) => (
+          <Radio.Group aria-label="Item" value={itemId} onChange={setItemId}>
+            <Stack gap="xs">
+              {[...new Map(markets.map(({ item_id, question }) => [item_id, question]))].map(
+                ([id, question]) => (
+                  <Radio key={id} value={id} label={question} description={id} />
+                ),
+              )}
+              {!markets.length && <Text size="sm">No item matches.</Text>}
+            </Stack>
+          </Radio.Group>
+        )}
+      </Loaded>
+    </Form>
+  );
+}

@@ -1,0 +1,43 @@
+import { Center, NumberInput, Stack } from "@mantine/core";
+import { useState } from "react";
+import { type Action, ActionButton } from "../parts/actions";
+import { CopyField } from "../parts/CopyField";
+import { Form } from "../parts/Form";
+import { Section } from "../parts/Page";
+import { QrCode } from "../parts/QrCode";
+import { changeDesign, useStudy } from "../studies/study";
+
+export function OpenLink() {
+  const study = useStudy();
+  const link = study.open_link;
+  const [seats, setSeats] = useState<number | string>(study.design.seats ?? "");
+  const turnOff: Action = { label: "Turn off", run: () => changeDesign(study, { open_link: false }) };
+  const save = () => changeDesign(study, { open_link: true, seats: Number(seats) || null });
+  return (
+    <Section title="Open link" hint="One link and QR code for everyone, such as a class.">
+      {link && (
+        <Stack gap="xs">
+          <Center>
+            <QrCode link={link} size="9rem" />
+          </Center>
+          <CopyField label="Link" value={link} />
+        </Stack>
+      )}
+      <Form
+        submit={link ? "Save the limit" : "Turn on the open link"}
+        disabled={!!link && (Number(seats) || null) === study.design.seats}
+        onSubmit={save}
+        beside={link && <ActionButton action={turnOff} />}
+      >
+        <NumberInput
+          label="Seats"
+          placeholder="No limit"
+          min={1}
+          allowDecimal={false}
+          value={seats}
+          onChange={setSeats}
+        />
+      </Form>
+    </Section>
+  );
+}

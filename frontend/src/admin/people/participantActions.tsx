@@ -1,0 +1,71 @@
+import { client, result } from "../../api/client";
+import type { Exclusion, ParticipantRow, StudyDetail } from "../../api/schema";
+import type { Action } from "../parts/actions";
+import { openDialog } from "../parts/Form";
+import { inStudy } from "../studies/study";
+import { showInvitations } from "./Invitations";
+import { ItemChooser } from "./ItemChooser";
+
+export function participantActions(study: StudyDetail, person: ParticipantRow): (Action | false)[] {
+  const { pseudonym, standing } = person;
+  const who = { params: { path: { participant_id: person.id } } };
+  const exclude = (body: Exclusion) =>
+    client.POST("/api/v1/participants/{participant_id}/exclude", { ...who, body });
+  const active = standing === "active";
+  return [
+    active && {
+      label: "Reissue link",
+      confirm: {
+        title: `Reissue ${pseudonym}'s link?`,
+        text: "The old link stops working and signs them out. Their trades and their stakes stay.",
+      },
+      run: async () =>
+        showInvitations([await result(client.POST("/api/v1/participants/{participant_id}/reissue", who))]),
+    },
+    active && {
+      label: "Exclude from an item",
+      run: () =>
+        openDialog(
+          `Exclude ${pseudonym} from an item`,
+          <ItemChooser studyId={study.id} submit="Exclude" onChoose={(item_id) => exclude({ item_id })} />,
+        ),
+    },
+    ...person.excluded_items.map((item_id) => ({
+      label: `Readmit to ${item_id}`,
+      run: () => exclude({ item_id, excluded: false }),
+    })),
+    standing === "excluded" && { label: "Readmit", run: () => exclude({ excluded: false }) },
+    active && {
+      label: "Exclude from the study",
+      danger: true,
+      confirm: {
+        title: `Exclude ${pseudonym}?`,
+        text: "They can no longer see or trade in any market. Their past trades stay, and you can readmit them.",
+      },
+      run: () => exclude({}),
+    },
+    standing !== "erased" && {
+      label: "Erase",
+      danger: true,
+      confirm: {
+        title: `Erase ${pseudonym}?`,
+        text: "Their name, email, Prolific id, rationales and answers are deleted for good, so pay them first. Their trades stay, with nothing to say whose they are.",
+      },
+      run: () => client.POST("/api/v1/participants/{participant_id}/erase", who),
+    },
+  ];
+}
+
+export function reissueUnused(study: StudyDetail): Action {
+  return {
+    label: "Reissue all unused links",
+    confirm: {
+      title: "Reissue all unused links?",
+      text: "Everyone who has not joined gets a new link, and their old one stops working.",
+    },
+    run: () =>
+      result(client.POST("/api/v1/studies/{study_id}/participants/reissue", inStudy(study.id))).then(
+        showInvitations,
+      ),
+  };
+}

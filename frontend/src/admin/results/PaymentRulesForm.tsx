@@ -1,0 +1,74 @@
+import { NativeSelect, TextInput } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { client } from "../../api/client";
+import type { PaymentRules } from "../design/types";
+import { Columns } from "../parts/Columns";
+import { Form } from "../parts/Form";
+import { NumberField } from "../parts/NumberField";
+import { Section } from "../parts/Page";
+import { inStudy, useStudy } from "../studies/study";
+
+const CENTS = { scale: 0.01, decimalScale: 2 };
+
+export function PaymentRulesForm({ rules: saved }: { rules: PaymentRules }) {
+  const { id } = useStudy();
+  const [rules, change] = useSetState(saved);
+  return (
+    <Section title="Rules" hint="A bonus is its amount times the person's final balance over their stake.">
+      <Form
+        submit="Save the rules"
+        disabled={JSON.stringify(rules) === JSON.stringify(saved)}
+        onSubmit={() =>
+          client.PUT("/api/v1/studies/{study_id}/payments/rules", { ...inStudy(id), body: rules })
+        }
+      >
+        <Columns min="18rem">
+          <NumberField
+            label="Fee"
+            {...CENTS}
+            value={rules.fee_cents}
+            onChange={(cents) => change({ fee_cents: cents ?? 0 })}
+          />
+          <NumberField
+            label="Bonus for breaking even"
+            {...CENTS}
+            value={rules.bonus_cents}
+            onChange={(cents) => change({ bonus_cents: cents ?? 0 })}
+          />
+          <TextInput
+            label="Currency"
+            required
+            minLength={3}
+            maxLength={3}
+            value={rules.currency}
+            onChange={(event) => change({ currency: event.target.value.toUpperCase() })}
+          />
+          <NativeSelect
+            label="The bonus comes from"
+            data={[
+              { value: "all", label: "All markets" },
+              { value: "one", label: "One market, drawn at random" },
+            ]}
+            value={rules.bonus_from}
+            onChange={(event) => change({ bonus_from: event.target.value as PaymentRules["bonus_from"] })}
+          />
+          <NumberField
+            label="Minimum trades"
+            allowDecimal={false}
+            value={rules.minimum_trades}
+            onChange={(trades) => change({ minimum_trades: trades ?? 0 })}
+          />
+          <NativeSelect
+            label="That minimum is for"
+            data={[
+              { value: "bonus", label: "The bonus" },
+              { value: "fee_and_bonus", label: "The fee and the bonus" },
+            ]}
+            value={rules.minimum_for}
+            onChange={(event) => change({ minimum_for: event.target.value as PaymentRules["minimum_for"] })}
+          />
+        </Columns>
+      </Form>
+    </Section>
+  );
+}

@@ -1,0 +1,89 @@
+import { Card } from "@mantine/core";
+import { IconReportAnalytics } from "@tabler/icons-react";
+import { api } from "../../api/client";
+import type { Report } from "../../api/schema";
+import { count, percent, score } from "../../shared/format";
+import { Empty, Loaded } from "../../shared/states";
+import { Columns } from "../parts/Columns";
+import { DataTable } from "../parts/DataTable";
+import { Notes } from "../parts/Notes";
+import { Section } from "../parts/Page";
+import { inStudy, useStudy } from "../studies/study";
+import { Calibration } from "./Calibration";
+import { Differences } from "./Differences";
+import { Teach } from "./Teach";
+
+export function ReportTab() {
+  const study = useStudy();
+  const query = api.useQuery("get", "/api/v1/studies/{study_id}/report", inStudy(study.id), {
+    refetchInterval: 10_000,
+  });
+  return (
+    <Loaded query={query}>
+      {(report) => (
+        <>
+          {report.resolved_items ? (
+            <Scores report={report} />
+          ) : (
+            <Card>
+              <Empty title="Nothing to score yet" icon={<IconReportAnalytics />}>
+                Scores appear once an item is resolved yes or no.
+              </Empty>
+            </Card>
+          )}
+          {report.differences.length > 0 && <Differences differences={report.differences} />}
+          <Columns min="22rem">
+            {report.resolved_items > 0 && <Calibration forecasts={report.forecasts} />}
+            <Turnout report={report} />
+          </Columns>
+          <Teach />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Scores({ report }: { report: Report }) {
+  return (
+    <Section
+      title="Scores"
+      hint={`On the ${count(report.resolved_items)} of ${count(report.items, "item")} resolved yes or no. Lower is better for Brier score and log loss.`}
+    >
+      <DataTable
+        label="Scores"
+        rows={report.forecasts}
+        columns={[
+          { header: "Forecast", kind: "main", cell: ({ name }) => name },
+          { header: "Brier", kind: "number", cell: ({ metrics }) => <b>{score(metrics.brier)}</b> },
+          { header: "Log loss", kind: "number", cell: ({ metrics }) => score(metrics.log_loss) },
+          { header: "Accuracy", kind: "number", cell: ({ metrics }) => percent(metrics.accuracy) },
+          { header: "AUC", kind: "number", cell: ({ metrics }) => score(metrics.auc) },
+          { header: "Scored", kind: "number", cell: ({ metrics }) => percent(metrics.scored) },
+        ]}
+      />
+      <Notes notes={report.notes} />
+    </Section>
+  );
+}
+
+function Turnout({ report }: { report: Report }) {
+  return (
+    <Section title="Turnout">
+      <DataTable
+        label="Turnout"
+        rows={report.turnout}
+        columns={[
+          { header: "Arm", kind: "main", cell: ({ arm }) => arm },
+          { header: "Assigned", kind: "number", cell: ({ assigned }) => count(assigned) },
+          { header: "Joined", kind: "number", cell: ({ joined }) => count(joined) },
+          { header: "Traded", kind: "number", cell: ({ traded }) => count(traded) },
+          {
+            header: "Per market",
+            kind: "number",
+            cell: ({ people_per_market }) => score(people_per_market, 1),
+          },
+        ]}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,88 @@
+import { NumberInput, SimpleGrid, Text, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useInputState } from "@mantine/hooks";
+import { modals } from "@mantine/modals";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { client, result } from "../../api/client";
+import type { StudyDetail } from "../../api/schema";
+import { dateTime, duration } from "../../shared/format";
+import { DurationInput } from "../parts/DurationInput";
+import { Form } from "../parts/Form";
+import { inStudy } from "./study";
+
+export function ScheduleForm({ studyId }: { studyId: string }) {
+  const [local, setLocal] = useInputState("");
+  const schedule = () =>
+    client
+      .POST("/api/v1/studies/{study_id}/open", {
+        ...inStudy(studyId),
+        body: { at: new Date(local).toISOString() },
+      })
+      .then(modals.closeAll);
+  return (
+    <Form submit="Schedule" onSubmit={schedule} cancel>
+      <TextInput
+        type="datetime-local"
+        label="Open at"
+        description="In your own time zone. Participants see the same instant in theirs."
+        max="9999-12-31T00:00"
+        required
+        data-autofocus
+        value={local}
+        onChange={setLocal}
+      />
+      {local && <Text size="sm">The markets open on {dateTime(local)}.</Text>}
+    </Form>
+  );
+}
+
+export function ExtendForm({ studyId }: { studyId: string }) {
+  const [seconds, setSeconds] = useState<number | null>(300);
+  const extend = () =>
+    client
+      .POST("/api/v1/studies/{study_id}/extend", { ...inStudy(studyId), body: { seconds: seconds ?? 0 } })
+      .then(modals.closeAll);
+  return (
+    <Form submit="Extend" onSubmit={extend} cancel>
+      <DurationInput label="Extra time" required value={seconds} onChange={setSeconds} />
+    </Form>
+  );
+}
+
+const REHEARSAL_SECONDS = 30;
+
+export function RehearseForm({ study }: { study: StudyDetail }) {
+  const navigate = useNavigate();
+  const { duration_seconds, items_per_round } = study.design;
+  const seconds = duration_seconds * (items_per_round ? Math.ceil(study.items / items_per_round) : 1);
+  const form = useForm({
+    initialValues: {
+      people: 10,
+      speed: Math.min(Math.max(1, Math.round(seconds / REHEARSAL_SECONDS)), 100_000),
+    },
+  });
+  async function rehearse() {
+    const { id } = await result(
+      client.POST("/api/v1/studies/{study_id}/rehearse", { ...inStudy(study.id), body: form.values }),
+    );
+    navigate(`/admin/studies/${id}`);
+  }
+  return (
+    <Form submit="Start the rehearsal" onSubmit={rehearse} cancel>
+      <SimpleGrid cols={2}>
+        <NumberInput
+          label="Simulated people"
+          min={1}
+          allowDecimal={false}
+          {...form.getInputProps("people")}
+        />
+        <NumberInput label="Times as fast" min={1} {...form.getInputProps("speed")} />
+      </SimpleGrid>
+      <Text size="sm" c="dimmed">
+        A copy of this study runs for about {duration(seconds / (form.values.speed || 1))}. This one stays
+        untouched.
+      </Text>
+    </Form>
+  );
+}

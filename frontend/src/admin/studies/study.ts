@@ -1,0 +1,43 @@
+import { useEffect } from "react";
+import { useOutletContext } from "react-router";
+import { api, client } from "../../api/client";
+import type { StudyDetail } from "../../api/schema";
+import { setServerTime } from "../../shared/clock";
+import type { Design } from "../design/types";
+
+/** How often a page that shows live figures asks for them again. */
+export const LIVE_MS = 1000;
+
+/** A study, kept fresh. It also sets the clock of every countdown to the server's. */
+export function useLiveStudy(id: string) {
+  const query = api.useQuery("get", "/api/v1/studies/{study_id}", inStudy(id), { refetchInterval: LIVE_MS });
+  const now = query.isFetchedAfterMount && query.data?.now;
+  useEffect(() => {
+    if (now) setServerTime(Date.parse(now));
+  }, [now]);
+  return query;
+}
+
+/** The study whose tab is showing. */
+export const useStudy = useOutletContext<StudyDetail>;
+
+/** The request options that name a study. */
+export function inStudy(study_id: string) {
+  return { params: { path: { study_id } } };
+}
+
+/** The same, with a query string. */
+export function queryStudy<Query>(study_id: string, query: Query) {
+  return { params: { path: { study_id }, query } };
+}
+
+export function changeDesign(study: StudyDetail, changes: Partial<Design>) {
+  return client.PUT("/api/v1/studies/{study_id}", {
+    ...inStudy(study.id),
+    body: { ...study.design, ...changes },
+  });
+}
+
+export function hasOpened({ status }: StudyDetail): boolean {
+  return status !== "draft";
+}

@@ -1,0 +1,58 @@
+import { Button } from "@mantine/core";
+import { api } from "../../api/client";
+import { dateTime } from "../../shared/format";
+import { Empty, Loaded } from "../../shared/states";
+import { DataTable, NameCell } from "../parts/DataTable";
+import { Section } from "../parts/Page";
+import { sentenceCase } from "../parts/words";
+
+const PAGE = 25;
+
+export function Log() {
+  const log = api.useInfiniteQuery(
+    "get",
+    "/api/v1/audit",
+    { params: { query: { limit: PAGE } } },
+    {
+      pageParamName: "before",
+      initialPageParam: 2 ** 31 - 1,
+      getNextPageParam: (entries) => entries[PAGE - 1]?.id,
+    },
+  );
+  return (
+    <Section title="Log" hint="Every change and download by an admin, newest first.">
+      <Loaded query={log}>
+        {({ pages }) => (
+          <DataTable
+            label="Log"
+            rows={pages.flat()}
+            rowKey={({ id }) => id}
+            empty={<Empty title="Nothing yet" />}
+            columns={[
+              {
+                header: "What",
+                kind: "main",
+                cell: ({ action, path }) => <NameCell name={sentenceCase(action)} note={path} />,
+              },
+              {
+                header: "Who",
+                cell: ({ admin, token }) => <NameCell name={admin} note={token && `Token: ${token}`} />,
+              },
+              { header: "When", cell: ({ at }) => dateTime(at) },
+            ]}
+          />
+        )}
+      </Loaded>
+      {log.hasNextPage && (
+        <Button
+          variant="default"
+          mx="auto"
+          loading={log.isFetchingNextPage}
+          onClick={() => log.fetchNextPage()}
+        >
+          Show older entries
+        </Button>
+      )}
+    </Section>
+  );
+}

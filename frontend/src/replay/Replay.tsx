@@ -1,0 +1,82 @@
+import { Text } from "@mantine/core";
+import { useEffect, useMemo, useState } from "react";
+import type { Rules } from "../admin/design/types";
+import { ActionButton } from "../admin/parts/actions";
+import { Notes } from "../admin/parts/Notes";
+import { Section } from "../admin/parts/Page";
+import { api, client, result } from "../api/client";
+import type { MarketDetail, ReplayRequest, ReplayResult } from "../api/schema";
+import { count, percent } from "../shared/format";
+import { Loaded } from "../shared/states";
+import { Effect } from "./Effect";
+import { overlayLines, stepsOf } from "./lines";
+import { Scrubber } from "./Scrubber";
+import { WhatIf } from "./WhatIf";
+
+type Props = { market: MarketDetail; rules: Partial<Rules> };
+
+/** A market's recorded path, with what the engine gives under other conditions laid over it. */
+export function Replay({ market, rules }: Props) {
+  const which = { params: { path: { market_id: market.id } } };
+  const query = api.useQuery("get", "/api/v1/markets/{market_id}/path", which);
+  const { refetch } = query;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the path is read again only when the market has moved
+  useEffect(() => void refetch({ cancelRefetch: false }), [market.trades, market.status, refetch]);
+
+  const [checked, setChecked] = useState<ReplayResult>();
+  const [changed, setChanged] = useState<{ label: string; replay: ReplayResult }>();
+  const replay = (body: ReplayRequest) =>
+    result(client.POST("/api/v1/markets/{market_id}/replay", { ...which, body }));
+  const steps = useMemo(() => (query.data ? stepsOf(query.data) : []), [query.data]);
+  const overlays = useMemo(
+    () => (changed?.replay.overlay ? overlayLines(changed.label, changed.replay.overlay) : []),
+    [changed],
+  );
+  return (
+    <Loaded query={query}>
+      {(path) => (
+        <>
+          <Section
+            title="Replay"
+            actions={
+              <ActionButton
+                action={{ label: "Check against the engine", run: () => replay({}).then(setChecked) }}
+              />
+            }
+          >
+            {checked && <Notes color={checked.matches_record ? "yes" : "red"} notes={[verdict(checked)]} />}
+            <Scrubber
+              steps={steps}
+              openingPrice={path.opening_price}
+              seconds={path.end_seconds}
+              overlays={overlays}
+            />
+            {path.trades > steps.length && (
+              <Text size="xs" c="dimmed">
+                This shows {count(steps.length)} of {count(path.trades, "trade")}. The export has them all.
+              </Text>
+            )}
+          </Section>
+          <Section
+            title="What if"
+            hint="People's recorded orders are held fixed: this shows how the market would have answered them, not what they would have done instead."
+          >
+            {changed?.replay.overlay && <Effect label={changed.label} overlay={changed.replay.overlay} />}
+            <WhatIf
+              people={path.people}
+              rules={rules}
+              knowsTruth={market.has_known_label || market.status === "resolved"}
+              onRun={async (label, request) => setChanged({ label, replay: await replay(request) })}
+            />
+          </Section>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function verdict({ matches_record, first_difference, final_price, recorded_price }: ReplayResult): string {
+  return matches_record
+    ? `The engine ran this market again and made the same trades, ending at ${percent(final_price, 1)}.`
+    : `The engine departs from the record at event ${first_difference}, ending at ${percent(final_price, 1)} and not ${percent(recorded_price, 1)}. A replay is exact only on the engine version and platform that ran the market.`;
+}

@@ -1,0 +1,31 @@
+import type { Band, MarketPath, Overlay } from "../api/schema";
+import type { Line } from "../shared/chart/types";
+import { count } from "../shared/format";
+import type { Step } from "./Scrubber";
+
+export function stepsOf(path: MarketPath): Step[] {
+  return path.seconds.map((seconds, index) => {
+    const [kind, shares = 0] = [path.kind[index], path.shares[index]];
+    const name =
+      path.people[path.person[index] ?? -1]?.name ?? (kind === "bot" ? "A bot" : "A simulated person");
+    const who = kind === "autopilot" ? `${name}'s autopilot` : name;
+    return {
+      seconds,
+      price: path.price[index] ?? path.opening_price,
+      kind: kind === "bot" ? "bot" : "person",
+      label: `${who} ${shares < 0 ? "sold" : "bought"} ${count(Math.abs(shares))} ${path.side[index]}`,
+    };
+  });
+}
+
+/** The changed market, and the full one over the same seeds wherever those make a difference to it. */
+export function overlayLines(label: string, { seconds, changed, unchanged }: Overlay): Line[] {
+  const line = ({ median, low, high }: Band) => ({ x: seconds, y: median, band: { low, high } });
+  const varies = unchanged.low.some((low, index) => low !== unchanged.high[index]);
+  return [
+    { label, color: "no", dash: [6, 4], ...line(changed) },
+    ...(varies
+      ? [{ label: "Unchanged, over the same seeds", color: "gray", dash: [2, 4], ...line(unchanged) }]
+      : []),
+  ];
+}
