@@ -1,6 +1,3 @@
-import json
-from contextlib import suppress
-
 import pytest
 from websockets import ConnectionClosed
 
@@ -8,7 +5,7 @@ from hybridmarket.errors import Refusal
 from hybridmarket.store.tables import whole_schema
 from hybridmarket.studies.roster import read_roster
 from tests.support.studies import Person, Study, item, ok, refusal
-from tests.support.waiting import PATIENCE_SECONDS, wait_for
+from tests.support.waiting import wait_for
 
 AWKWARD = '=cmd("x"), <script>\n"quoted"'
 
@@ -66,13 +63,10 @@ def test_a_reissued_link_keeps_the_place_and_ends_the_old_one(server):
     study = Study(server).open()
     person, unused = study.invite(2)
     person.buy(study.markets[0])
-    with person.socket() as socket:
-        socket.recv(PATIENCE_SECONDS)
+    with person.connect() as old:
         again = Person(study, **ok(server.admin.post(f"/participants/{person.id}/reissue")))
-        with suppress(ConnectionClosed):
-            while socket.recv(PATIENCE_SECONDS):
-                pass
-        assert socket.close_code == 4401
+        with pytest.raises(ConnectionClosed, match="4401"):
+            old.expect("fill")
     assert refusal(person.fetch()) == "not_signed_in"
     assert again.get("/portfolio")["holdings"][0]["yes_shares"] == 50
     assert [each["id"] for each in study.post("/participants/reissue")] == [unused.id]
@@ -144,11 +138,11 @@ def test_the_monitor_shows_who_is_present_and_who_has_not_traded(any_server):
     def only(which):
         return [row["id"] for row in study.get("/participants", only=which)["participants"]]
 
-    with watcher.socket() as socket:
+    with watcher.connect() as page:
         wait_for(lambda: only("present") == [watcher.id])
         total = study.get("/monitor")["total"]
         study.post("/announcements", {"text": "Two minutes left."})
-        wait_for(lambda: json.loads(socket.recv(PATIENCE_SECONDS)).get("text") == "Two minutes left.")
+        assert page.expect("announcement")["text"] == "Two minutes left."
     assert total == {"arm": None, "enrolled": 3, "joined": 2, "present": 1, "traded": 1, "finished": 0}
     assert (only("not_traded"), only("not_joined")) == ([watcher.id, absent.id], [absent.id])
     assert absent.get()["announcements"] == study.get("/monitor")["announcements"] != []

@@ -1,14 +1,7 @@
 """Studies and participants, driven the way an outside program drives them."""
 
-import itertools
-import json
-from contextlib import contextmanager
-
-from websockets.sync.client import connect
-
-from tests.support.waiting import PATIENCE_SECONDS
-
-_ids = itertools.count()
+from tests.support import replies
+from tests.support.sockets import Trader
 
 
 def ok(response):
@@ -17,9 +10,8 @@ def ok(response):
 
 
 def refusal(response):
-    """The code of a reply that must be a refusal."""
-    assert response.is_client_error, response.text
-    return response.json()["code"]
+    """The code alone."""
+    return replies.refusal(response)[1]
 
 
 def item(number=0, **changes):
@@ -34,6 +26,12 @@ class Study:
         body = {"name": "A study", "seed": 1, "markets": [item()] if markets is None else markets} | design
         created = ok(self.admin.post("/studies", json=body))
         self.id, self.markets = created["id"], [market["id"] for market in created["markets"]]
+
+    @classmethod
+    def existing(cls, server, study_id):
+        study = cls.__new__(cls)
+        study.server, study.admin, study.id, study.markets = server, server.admin, study_id, [None]
+        return study
 
     def get(self, path="", **params):
         return ok(self.admin.get(f"/studies/{self.id}{path}", params=params))
@@ -83,26 +81,16 @@ class Person:
     def post(self, path, body=None):
         return ok(self.send(path, body))
 
-    @contextmanager
-    def socket(self):
-        url = f"{self.study.server.url.replace('http', 'ws')}/api/v1/studies/{self.study.id}/ws"
-        headers = {"Authorization": f"Bearer {self.token}"}
-        with connect(url, additional_headers=headers, open_timeout=PATIENCE_SECONDS, proxy=None) as socket:
-            yield socket
+    def connect(self):
+        return Trader(self.study.server.url, self.study, self)
 
     def snapshot(self):
-        with self.socket() as socket:
-            return json.loads(socket.recv(PATIENCE_SECONDS))
+        with self.connect() as trader:
+            return trader.snapshot
 
     def ask(self, kind, market_id, **fields):
-        """Send one frame on a new socket, and give the reply to it."""
-        frame = {"type": kind, "id": f"request-{next(_ids)}", "market_id": market_id} | fields
-        with self.socket() as socket:
-            socket.recv(PATIENCE_SECONDS)
-            socket.send(json.dumps(frame))
-            while (reply := json.loads(socket.recv(PATIENCE_SECONDS))).get("id") != frame["id"]:
-                pass
-        return reply
+        with self.connect() as trader:
+            return trader.ask(kind, market_id=market_id, **fields)
 
     def buy(self, market_id, side="yes", shares=50, **fields):
         fill = self.ask("order", market_id, side=side, shares=shares, **fields)
