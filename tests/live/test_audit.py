@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from sqlalchemy import delete, update
-from tests.support.floors import Node
 
 from hybridmarket.engine import TRADE
 from hybridmarket.store import Database
 from hybridmarket.store.tables.ledger import entries, markets, positions, resolutions, seats
+from tests.support.floors import Node
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import numpy as np
-from tests.support.floors import request
 
 from hybridmarket.live import charts, history
+from tests.support.floors import request
 
 
 def test_thinning_is_bounded_and_keeps_the_shape():

@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 import pytest
-from tests.support.floors import BOTS, PEOPLE, Node, request, spec
 
 from hybridmarket.engine import Bots, MarketSettings, Order, Simulated, run_market, trades_of
 from hybridmarket.live import records
+from tests.support.floors import BOTS, PEOPLE, Node, request, spec
 
 _random = np.random.default_rng(0)
 ELLIPSOIDS = Bots.ellipsoid(_random.normal(0, 1, 200), _random.integers(0, 2, 200), _random.normal(0, 1, 200))

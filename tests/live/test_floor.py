@@ -1,11 +1,11 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from tests.support.floors import PEOPLE, Node, spec
 
 from hybridmarket.errors import Refusal
 from hybridmarket.live import Seat
 from hybridmarket.store.tables import ledger
+from tests.support.floors import PEOPLE, Node, spec
 
 
 def statuses(node, *market_ids):

@@ -1,11 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from tests.support.floors import Node, request, spec
 
 from hybridmarket.engine import MICROS, MarketSettings
 from hybridmarket.live import Seat, records
 from hybridmarket.store.tables import ledger
+from tests.support.floors import Node, request, spec
 
 
 def test_a_fill_is_what_was_quoted(node):

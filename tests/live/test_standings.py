@@ -1,10 +1,10 @@
 import pytest
-from tests.support.floors import spec
 
 from hybridmarket.engine import MICROS
 from hybridmarket.errors import Refusal
 from hybridmarket.live import Seat
 from hybridmarket.store.tables import ledger
+from tests.support.floors import spec
 
 STAKE = 1000 * MICROS
 

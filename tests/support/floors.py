@@ -80,8 +80,9 @@ class Node:
         with self.database.read() as connection:
             return connection.execute(select(table).filter_by(**where)).all()
 
-    def faults(self):
+    def faults(self, study_id=STUDY):
         with self.database.read() as connection:
-            states = records.market_states(connection, STUDY)
+            states = records.market_states(connection, study_id)
+            assert states or not connection.execute(select(ledger.markets)).first()
             found = [fault for state in states for fault in audit.market_faults(connection, state)]
-            return [*found, *audit.seat_faults(connection, STUDY, states)]
+            return [*found, *audit.seat_faults(connection, study_id, states)]
