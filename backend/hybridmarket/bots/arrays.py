@@ -23,6 +23,12 @@ def require_array(array: NDArray[Any], dtype: type, *shape: int | None) -> None:
     require(np.isfinite(array).all(), "an array holds a value that is not finite")
 
 
+def require_indices(indices: Ints, width: int) -> None:
+    """Require a list of different inputs, out of `width`."""
+    require_array(indices, np.int64, None)
+    require((np.diff(indices, prepend=-1, append=width) > 0).all(), "a bot asks for an unknown input")
+
+
 def sigmoid(logits: Floats) -> Floats:
     probabilities: Floats = 0.5 + 0.5 * np.tanh(0.5 * logits)
     return probabilities

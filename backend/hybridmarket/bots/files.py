@@ -20,18 +20,21 @@ from hybridmarket.bots.ellipsoids import Ellipsoids
 from hybridmarket.bots.encoder import Encoder
 from hybridmarket.bots.ensemble import Ensemble, Species
 from hybridmarket.bots.model import Model
+from hybridmarket.bots.species.boosting import Boosted
+from hybridmarket.bots.species.forest import Forest
 from hybridmarket.bots.species.kernel import Kernel
 from hybridmarket.bots.species.lesson import Bot
 from hybridmarket.bots.species.linear import Linear
+from hybridmarket.bots.species.network import Network
 from hybridmarket.bots.species.outside import Echo
-from hybridmarket.bots.species.trees import Forest, Trees
 from hybridmarket.engine import MarketSettings
 from hybridmarket.errors import Refusal
 
 VERSION = 1
-_BOT_KINDS: dict[str, type[Linear | Trees | Kernel | Echo]] = {
+_BOT_KINDS: dict[str, type[Linear | Forest | Network | Kernel | Echo]] = {
     "linear": Linear,
-    "trees": Trees,
+    "boosted": Boosted,
+    "network": Network,
     "forest": Forest,
     "kernel": Kernel,
     "echo": Echo,

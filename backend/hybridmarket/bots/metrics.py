@@ -87,6 +87,13 @@ def interval(values: ArrayLike, groups: ArrayLike | None = None) -> Interval:
     return _bootstrap(_mean_of(numbers), np.arange(len(numbers)) if groups is None else np.asarray(groups))
 
 
+def metric_interval(
+    labels: ArrayLike, probabilities: ArrayLike, metric: Metric = "brier", groups: ArrayLike | None = None
+) -> Interval | None:
+    """One metric on the scored items; None if those are too few."""
+    return _interval_of(labels, [(1, probabilities)], metric, groups)
+
+
 def paired_interval(
     labels: ArrayLike,
     first: ArrayLike,
@@ -95,17 +102,23 @@ def paired_interval(
     groups: ArrayLike | None = None,
 ) -> Interval | None:
     """metric(first) - metric(second), on the items that both scored; None if those are too few."""
-    truth, one, other = (np.asarray(values, float) for values in (labels, first, second))
-    both = ~np.isnan(one + other)
-    units = (np.arange(len(truth)) if groups is None else np.asarray(groups))[both]
-    of_one, of_other = (_weighted(metric, truth[both], forecast[both]) for forecast in (one, other))
+    return _interval_of(labels, [(1, first), (-1, second)], metric, groups)
 
-    def difference(weights: Floats) -> Floats:
-        return of_one(weights) - of_other(weights)
 
-    if len(np.unique(units)) < 2 or np.isnan(difference(np.ones(len(units)))):
+def _interval_of(
+    labels: ArrayLike, signed: list[tuple[int, ArrayLike]], metric: Metric, groups: ArrayLike | None
+) -> Interval | None:
+    truth = np.asarray(labels, float)
+    scored = ~np.isnan(np.array([forecast for _, forecast in signed], float)).any(axis=0)
+    units = (np.arange(len(truth)) if groups is None else np.asarray(groups))[scored]
+    terms = [(sign, _weighted(metric, truth[scored], np.asarray(forecast, float)[scored])) for sign, forecast in signed]
+
+    def total(weights: Floats) -> Floats:
+        return np.asarray(sum(sign * statistic(weights) for sign, statistic in terms))
+
+    if len(np.unique(units)) < 2 or np.isnan(total(np.ones(len(units)))):
         return None
-    return _bootstrap(difference, units)
+    return _bootstrap(total, units)
 
 
 # A statistic takes the items' weights, of shape (..., items), so that many resamples are one matrix product.

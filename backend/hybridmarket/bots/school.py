@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -19,19 +18,25 @@ from hybridmarket.bots.species.growing import bin_inputs
 from hybridmarket.bots.species.kernel import learn_kernel
 from hybridmarket.bots.species.lesson import Bot, Learner, Lesson, Part
 from hybridmarket.bots.species.linear import learn_linear
+from hybridmarket.bots.species.network import learn_network
 
 LEARNERS: dict[str, Learner] = {
     "logistic regression": learn_linear,
     "extra trees": learn_forest,
-    "boosted trees": partial(learn_boosting, depth=4),
+    "boosted trees": learn_boosting,
     "Gaussian process": learn_kernel,
+    "neural network": learn_network,
 }
 
 
 def train_ensemble(
-    inputs: Floats, labels: Floats, fold: Ints, learners: Mapping[str, Learner], seed: int, progress: Progress
+    inputs: Floats, labels: Floats, fold: Ints, extra: Mapping[str, Learner], seed: int, progress: Progress
 ) -> tuple[Ensemble, Floats]:
-    """The ensemble, and each input's relevance. The result does not depend on the number of cores."""
+    """The ensemble of our own and the `extra` species, and each input's relevance.
+
+    The result does not depend on the number of cores.
+    """
+    learners = {**LEARNERS, **extra}
     bins, edges = bin_inputs(inputs)
 
     def prepare(number: int) -> Part:
@@ -47,6 +52,10 @@ def train_ensemble(
             bots[name] = learn(Lesson(inputs, labels, bins, edges, parts, pool, stage(progress, number, len(learners))))
             for part, bot in zip(parts, cycle(bots[name])):
                 logits[part.held_out, number] = bot.logits(inputs[part.held_out])
-        terms = zip(*(each.tolist() for each in share_money(logits, labels)), strict=True)
-    species = [Species(name, bots[name], *own) for name, own in zip(bots, terms, strict=True)]
+        names = list(bots)
+        # Every bot answers every live order, so of our own species the one that earned least is left out.
+        poorest = share_money(logits, labels)[0][: len(LEARNERS)].argmin()
+        del names[poorest]
+        terms = np.transpose(share_money(np.delete(logits, poorest, axis=1), labels)).tolist()
+    species = [Species(name, bots[name], *own) for name, own in zip(names, terms, strict=True)]
     return Ensemble(species), np.mean([part.relevance for part in parts], axis=0)

@@ -66,7 +66,7 @@ def train(
         units = len(truth) if groups is None else len(np.unique(np.asarray(groups)))
         fold = split(truth, groups=groups, folds=max(2, min(FOLDS, units)), seed=seed)
         cells = encoder.cells(features)
-        inputs, learners = training_inputs(encoder, cells, truth, fold), _learners(encoder, species or {})
+        inputs, learners = training_inputs(encoder, cells, truth, fold), _brought_species(encoder, species or {})
         population, relevance = train_ensemble(inputs, truth, fold, learners, seed, stage(progress))
     return Model(settings, encoder, population, Cases.sample(cells, truth, relevance, seed), len(truth), seed)
 
@@ -92,13 +92,14 @@ def _bound_evolution(rows: int, width: int, evolution: Evolution) -> None:
         )
 
 
-def _learners(encoder: Encoder, species: Mapping[str, Any]) -> dict[str, Learner]:
-    named: list[tuple[str, Learner]] = list(LEARNERS.items())
-    named += [(name, partial(learn_estimator, estimator=estimator)) for name, estimator in species.items()]
+def _brought_species(encoder: Encoder, species: Mapping[str, Any]) -> dict[str, Learner]:
+    named: list[tuple[str, Learner]] = [
+        (name, partial(learn_estimator, estimator=own)) for name, own in species.items()
+    ]
     for number, column in enumerate(encoder.columns):
         if column.kind == "forecast":
             named.append((column.name, partial(learn_echo, input=int(encoder.owners.searchsorted(number)))))
-    names = [name for name, _ in named]
+    names = [*LEARNERS, *(name for name, _ in named)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise Refusal("repeated_species", f"Two species are called {repeated[0]!r}; rename yours.")
     return dict(named)

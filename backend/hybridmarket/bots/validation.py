@@ -18,7 +18,7 @@ from hybridmarket.bots.progress import Progress, stage
 from hybridmarket.engine import Bots
 from hybridmarket.errors import Refusal
 
-__all__ = ["Evaluation", "Fold", "OutOfFold", "cross_validate", "out_of_fold", "split"]
+__all__ = ["Evaluation", "Fold", "OutOfFold", "cross_validate", "hold_out", "out_of_fold", "split"]
 
 
 @dataclass(frozen=True)
@@ -71,26 +71,28 @@ def out_of_fold(
     **options: Any,
 ) -> OutOfFold:
     """Train a model without each fold. `options` go to `train`."""
+    fold = split(labels, groups=groups, folds=folds, seed=seed)
+    options |= {"groups": groups, "seed": seed}
+    return OutOfFold(
+        [
+            hold_out(features, labels, fold == number, progress=stage(progress, number, folds), **options)
+            for number in range(folds)
+        ]
+    )
+
+
+def hold_out(
+    features: pd.DataFrame, labels: ArrayLike, held: np.ndarray, *, groups: ArrayLike | None = None, **options: Any
+) -> Fold:
+    """Train a model on all rows but those where `held` is true. `options` go to `train`."""
     # Imported here so that reading an `Evaluation` does not load the learners.
     from hybridmarket.bots.training import train
 
-    truth = np.asarray(labels, float)
-    fold = split(truth, groups=groups, folds=folds, seed=seed)
-    if any(np.ptp(truth[fold != number]) == 0 for number in range(folds)):
+    truth = np.asarray(labels, float)[~held]
+    if np.ptp(truth) == 0:
         raise Refusal("one_class", "Cross-validation needs both yes and no in at least two rows or groups each.")
-    trained = []
-    for number in range(folds):
-        seen = fold != number
-        model = train(
-            features[seen],
-            truth[seen],
-            groups=None if groups is None else np.asarray(groups)[seen],
-            seed=seed,
-            progress=stage(progress, number, folds),
-            **options,
-        )
-        trained.append(Fold(np.flatnonzero(~seen), features[~seen], model))
-    return OutOfFold(trained)
+    model = train(features[~held], truth, groups=None if groups is None else np.asarray(groups)[~held], **options)
+    return Fold(np.flatnonzero(held), features[held], model)
 
 
 def cross_validate(features: pd.DataFrame, labels: ArrayLike, **options: Any) -> Evaluation:

@@ -11,6 +11,10 @@ from numba import njit
 from hybridmarket.bots.arrays import Floats, Ints
 
 MAX_BINS = 256
+BOOSTED_DEPTH = 4
+BOOSTED_SAMPLE = 0.7
+BOOSTED_CUTS = 3
+"""Trying only a few cuts of each input, at a random offset, makes the sum of the trees smooth."""
 GROWN = np.dtype(
     [(name, np.int32) for name in ("input", "cut", "child", "depth", "start", "stop")]
     + [(name, np.float64) for name in ("pull", "weight", "value", "gain")]
@@ -34,9 +38,9 @@ def bin_inputs(inputs: Floats) -> tuple[Ints, Floats]:
 
 @njit(cache=True, nogil=True)
 def grow_forest(
-    bins: Ints, labels: Floats, rows: Ints, trees: int, tries: int, leaf: float, shrink: float, seed: int
+    bins: Ints, labels: Floats, rows: Ints, trees: int, tries: int, leaf: float, seed: int
 ) -> tuple[np.ndarray, Ints]:
-    """Extremely randomised trees (Geurts et al. 2006), with hierarchical shrinkage (Agarwal et al. 2022)."""
+    """Extremely randomised trees (Geurts et al. 2006)."""
     np.random.seed(seed)
     nodes = np.empty(trees * (2 * int(len(rows) / leaf) + 1), GROWN)
     roots = np.zeros(trees + 1, np.int32)
@@ -45,13 +49,8 @@ def grow_forest(
     for tree in range(trees):
         root = roots[tree]
         roots[tree + 1] = _grow(nodes, root, bins, order, pull, weight, tries, 0, 48, leaf, 1e-9)
-        nodes[root].value = nodes[root].pull / nodes[root].weight
-        for number in range(root, roots[tree + 1]):
-            node = nodes[number]
-            if node.child != number:
-                for child in nodes[node.child : node.child + 2]:
-                    step = child.pull / child.weight - node.pull / node.weight
-                    child.value = node.value + step / (1 + shrink / node.weight)
+    for node in nodes[: roots[-1]]:
+        node.value = node.pull / node.weight
     return nodes[: roots[-1]], roots[:-1]
 
 
@@ -63,33 +62,31 @@ def boost(
     rows: Ints,
     trees: int,
     tries: int,
-    cuts: int,
-    depth: int,
     rate: float,
-    ridge: float,
-    sample: float,
     seed: int,
 ) -> tuple[np.ndarray, Ints]:
     """More rounds of Newton boosting on `rows`. The `logits` of all rows are brought up to date."""
     np.random.seed(seed)
-    nodes = np.empty(trees * 2 ** (depth + 1), GROWN)
+    nodes = np.empty(trees * 2 ** (BOOSTED_DEPTH + 1), GROWN)
     roots = np.zeros(trees + 1, np.int32)
     pull, weight = np.empty(len(labels), np.float32), np.empty(len(labels), np.float32)
     order = np.empty(len(rows), np.uint32)
     for tree in range(trees):
         taken = 0
         for row in rows:
-            if np.random.random() < sample:
+            if np.random.random() < BOOSTED_SAMPLE:
                 belief = 1 / (1 + np.exp(-logits[row]))
                 pull[row], weight[row] = labels[row] - belief, belief * (1 - belief)
                 order[taken] = row
                 taken += 1
         root = roots[tree]
-        roots[tree + 1] = _grow(nodes, root, bins, order[:taken], pull, weight, tries, cuts, depth, 0.05, ridge)
+        roots[tree + 1] = _grow(
+            nodes, root, bins, order[:taken], pull, weight, tries, BOOSTED_CUTS, BOOSTED_DEPTH, 0.05, 1.0
+        )
         for node in nodes[root : roots[tree + 1]]:
-            node.value = rate * node.pull / (node.weight + ridge)
+            node.value = rate * node.pull / (node.weight + 1)
         at = np.full(len(logits), root, np.uint32)
-        for _ in range(depth):
+        for _ in range(BOOSTED_DEPTH):
             for row in range(len(at)):
                 node = nodes[at[row]]
                 at[row] = node.child + (bins[np.uint32(node.input), row] > node.cut)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cholesky, lapack
 
-from hybridmarket.bots.arrays import Floats, Ints, require, require_array
+from hybridmarket.bots.arrays import Floats, Ints, require_array, require_indices
 from hybridmarket.bots.species.lesson import Bot, Lesson, Part
 from hybridmarket.bots.species.logistic import fit_logistic
 
-MAX_LANDMARKS = 400
+MAX_LANDMARKS = 350
 MAX_INPUTS = 300
 MAX_ROWS = 30_000
+TYPICAL_SQUARED_DISTANCE = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -31,32 +32,22 @@ class Kernel:
         return np.concatenate(sums) + self.intercept
 
     def check(self, width: int) -> None:
-        require_array(self.used, np.int64, None)
-        require(((self.used >= 0) & (self.used < width)).all(), "a kernel asks for an unknown input")
+        require_indices(self.used, width)
         require_array(self.scales, np.float64, len(self.used))
         require_array(self.landmarks, np.float32, None, len(self.used))
         require_array(self.weights, np.float64, len(self.landmarks))
         require_array(self.intercept, np.float64)
 
 
-def learn_kernel(lesson: Lesson, power=0.5, floor=0.1, reach=2.0, marks=MAX_LANDMARKS, hard=True) -> list[Bot]:
+def learn_kernel(lesson: Lesson) -> list[Bot]:
     def learn(part: Part) -> Bot:
-        rows = part.random.permutation(part.rows)[:MAX_ROWS]
-        labels = lesson.labels[rows]
-        used = np.sort(np.argsort(part.relevance)[-MAX_INPUTS:])
-        scales = (part.relevance[used] + floor) ** power
-        points = lesson.inputs[np.ix_(rows, used)]
-        scales /= np.sqrt(reach * 2 * (points.var(axis=0) @ scales**2) + 1e-9)
+        rows, used = part.random.permutation(part.rows)[:MAX_ROWS], part.most_relevant(MAX_INPUTS)
+        points, labels, scales = lesson.inputs[np.ix_(rows, used)], lesson.labels[rows], part.emphasis(0.5)[used]
+        scales /= np.sqrt(2 * points.var(axis=0) @ scales**2 / TYPICAL_SQUARED_DISTANCE + 1e-9)
         points = (points * scales).astype(np.float32)
-        landmarks = points[:marks]
-        if hard and len(rows) > marks:
-            weights, intercept = _fit(points, labels, points[: marks // 4])
-            p = 1 / (1 + np.exp(-(_closeness(points, points[: marks // 4]) @ weights + intercept)))
-            e = np.abs(labels - p)
-            e = e + 0.2 * e.mean() + 1e-9
-            landmarks = points[part.random.choice(len(rows), marks, replace=False, p=e / e.sum())]
+        landmarks = points[:MAX_LANDMARKS]
         weights, intercept = _fit(points, labels, landmarks)
-        return Kernel(used, scales, landmarks, weights, np.array(intercept))
+        return Kernel(used, scales, landmarks.copy(), weights, np.array(intercept))
 
     return lesson.each(learn)
 

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from hybridmarket.bots.arrays import Floats, Ints
+from hybridmarket.bots.progress import Progress
 
 T = TypeVar("T")
 
@@ -27,6 +28,14 @@ class Part:
     relevance: Floats
     """How much each input matters in `rows`; the mean is 1."""
 
+    def emphasis(self, power: float) -> Floats:
+        """A scale for each input. A higher power leaves less room to those that seem irrelevant."""
+        return (self.relevance + 0.05) ** power
+
+    def most_relevant(self, count: int) -> Ints:
+        """At most `count` inputs, in their own order."""
+        return np.sort(np.argsort(self.relevance, kind="stable")[-count:])
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -37,7 +46,12 @@ class Lesson:
     edges: Floats
     parts: list[Part]
     pool: Executor
-    progress: Callable[[float], None]
+    progress: Progress
+
+    @property
+    def tries(self) -> int:
+        """How many inputs a tree considers at each node."""
+        return round(max(len(self.bins) ** 0.5, min(0.4 * len(self.bins), 100)))
 
     def each(self, work: Callable[[Part], T]) -> list[T]:
         """Do the work for every part, on all cores."""

@@ -1,12 +1,12 @@
 """Bots made of decision trees."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numba import njit
 
-from hybridmarket.bots.arrays import Floats, Ints, logit, require, require_array
+from hybridmarket.bots.arrays import Floats, Ints, require, require_array
 
 
 @dataclass(frozen=True)
@@ -21,21 +21,6 @@ class Trees:
     input: Ints
     child: Ints
     value: Floats
-
-    @classmethod
-    def of(cls, batches: list[tuple[np.ndarray, Ints]], edges: Floats, scale: float, start: float) -> Self:
-        """Join batches of grown trees, with leaves multiplied by `scale` and `start` added to the sum."""
-        offsets = np.cumsum([1] + [len(nodes) for nodes, _ in batches])
-        roots, inputs, children, values = [[0]], [[0]], [[0]], [[start]]
-        for (nodes, own_roots), offset in zip(batches, offsets, strict=False):
-            leaves = nodes["child"] == np.arange(len(nodes))
-            cuts = edges[nodes["input"], np.where(leaves, 0, nodes["cut"])]
-            roots.append(own_roots + offset)
-            inputs.append(nodes["input"].copy())
-            children.append(nodes["child"] + offset)
-            values.append(np.where(leaves, scale * nodes["value"], cuts))
-        indices = (np.concatenate(parts).astype(np.int32) for parts in (roots, inputs, children))
-        return cls(*indices, np.concatenate(values).astype(np.float32))
 
     def logits(self, inputs: Floats) -> Floats:
         sums: Floats = _add_leaves(inputs.astype(np.float32), self.roots, self.input, self.child, self.value)
@@ -56,11 +41,19 @@ class Trees:
         require(((self.input >= 0) & (self.input < width)).all(), "a tree asks for an unknown input")
 
 
-class Forest(Trees):
-    """Trees whose leaves add up to a probability."""
-
-    def logits(self, inputs: Floats) -> Floats:
-        return logit(super().logits(inputs), margin=0.005)
+def join_trees(
+    batches: Iterable[tuple[np.ndarray, Ints]], edges: Floats, scale: float = 1
+) -> tuple[Ints, Ints, Ints, Floats]:
+    """The arrays of `Trees`, from batches of grown nodes and their roots. Leaves are multiplied by `scale`."""
+    parts, offset = [], 0
+    for nodes, roots in batches:
+        leaves = nodes["child"] == np.arange(len(nodes))
+        cuts = edges[nodes["input"], np.where(leaves, 0, nodes["cut"])]
+        values = np.where(leaves, scale * nodes["value"], cuts).astype(np.float32)
+        parts.append((roots + offset, nodes["input"], nodes["child"] + offset, values))
+        offset += len(nodes)
+    roots, inputs, children, values = map(np.concatenate, zip(*parts, strict=True))
+    return roots, inputs, children, values
 
 
 _BLOCK = 32

@@ -1,0 +1,133 @@
+"""A small neural network: it finds interactions along directions that no single input gives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from hybridmarket.bots.arrays import Floats, Ints, logit, require_array, require_indices
+from hybridmarket.bots.species.lesson import Bot, Lesson, Part
+
+UNITS = 64
+BATCH = 128
+DROPOUT = 0.15
+MAX_INPUTS = 300
+SPREAD = 3
+"""The typical length of a row of inputs, however many there are."""
+
+
+@dataclass(frozen=True)
+class Network:
+    """Two rectified layers on `inputs[used]`. The last row of each layer holds its biases."""
+
+    used: Ints
+    first: Floats
+    second: Floats
+    last: Floats
+
+    def logits(self, inputs: Floats) -> Floats:
+        signal = inputs[:, self.used]
+        for layer in (self.first, self.second):
+            signal = signal @ layer[:-1]
+            signal += layer[-1]
+            np.maximum(signal, 0, out=signal)
+        logits: Floats = signal @ self.last[:-1, 0] + self.last[-1, 0]
+        return logits
+
+    def check(self, width: int) -> None:
+        require_indices(self.used, width)
+        require_array(self.first, np.float64, len(self.used) + 1, UNITS)
+        require_array(self.second, np.float64, UNITS + 1, UNITS)
+        require_array(self.last, np.float64, UNITS + 1, 1)
+
+
+def learn_network(lesson: Lesson) -> list[Bot]:
+    def learn(part: Part) -> Bot:
+        random, labels = part.random, lesson.labels[part.rows].astype(np.float32)
+        used = part.most_relevant(MAX_INPUTS)
+        points = lesson.inputs[np.ix_(part.rows, used)]
+        centre, scales = points.mean(axis=0), part.emphasis(0.35)[used]
+        scales *= SPREAD / np.sqrt(points.var(axis=0) @ scales**2 + 1e-9)
+        points = ((points - centre) * scales).astype(np.float32)
+
+        first = random.standard_normal((len(used) + 1, UNITS), np.float32) / SPREAD
+        second = random.standard_normal((UNITS + 1, UNITS), np.float32) / UNITS**0.5
+        last = np.zeros((UNITS + 1, 1), np.float32)
+        last[-1] = logit(labels.mean())
+        count = int(300 * max(0.4, np.sqrt(len(labels) / 500)))
+        size = min(BATCH, len(labels))
+        passes = [random.permutation(len(labels)) for _ in range(count * size // len(labels) + 1)]
+        batches = np.concatenate(passes)[: count * size].reshape(count, size)
+        # Drawing a fresh mask would cost more than the step, so steps take turns with a few hundred.
+        masks = ((random.random((509, UNITS)) > DROPOUT) / (1 - DROPOUT)).astype(np.float32)
+        _descend(points, labels, batches, masks, (first, second, last), 0.025, 3 / len(labels))
+
+        weights = first[:-1] * scales[:, None]
+        return Network(
+            used, np.vstack([weights, first[-1] - centre @ weights]), second.astype(float), last.astype(float)
+        )
+
+    return lesson.each(learn)
+
+
+@njit(cache=True, nogil=True)
+def _descend(
+    points: Floats,
+    labels: Floats,
+    batches: Ints,
+    masks: Floats,
+    layers: tuple[Floats, Floats, Floats],
+    rate: float,
+    decay: float,
+) -> None:
+    """Minimise the log loss, with dropout after the first layer. Each signal ends in a 1, for the biases."""
+    first, second, last = layers
+    steps, size = batches.shape
+    signal = np.ones((size, len(first)), np.float32)
+    inner, outer = np.ones((size, UNITS + 1), np.float32), np.ones((size, UNITS + 1), np.float32)
+    moments = [np.zeros((2, layer.size), np.float32) for layer in layers]
+    for step in range(steps):
+        for item in range(size):
+            for input in range(points.shape[1]):
+                signal[item, input] = points[batches[step, item], input]
+        gates = signal @ first
+        for item in range(size):
+            mask = masks[(step * size + item) % len(masks)]
+            for unit in range(UNITS):
+                gate = mask[unit] * np.float32(gates[item, unit] > 0)
+                inner[item, unit], gates[item, unit] = gate * gates[item, unit], gate
+        sums = inner @ second
+        for item in range(size):
+            for unit in range(UNITS):
+                outer[item, unit] = max(sums[item, unit], np.float32(0))
+        errors = outer @ last
+
+        for item in range(size):
+            error = np.float32((1 / (1 + np.exp(-errors[item, 0])) - labels[batches[step, item]]) / size)
+            errors[item, 0] = error if abs(error) > 1e-12 else 0
+            for unit in range(UNITS):
+                sums[item, unit] = errors[item, 0] * last[unit, 0] * np.float32(sums[item, unit] > 0)
+        blame = sums @ second[:-1].T
+        for item in range(size):
+            for unit in range(UNITS):
+                blame[item, unit] *= gates[item, unit]
+        pace = rate * (1 - step / steps) * min(1, (step + 1) / 20)
+        slopes = (signal.T @ blame, inner.T @ sums, outer.T @ errors)
+        for number in range(3):
+            layer = layers[number]
+            _adam(layer.ravel(), slopes[number].ravel(), moments[number], pace, decay, layer[:-1].size)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _adam(weights: Floats, slopes: Floats, moments: Floats, pace: float, decay: float, decaying: int) -> None:
+    """One step of Adam (Kingma and Ba 2015), with a ridge penalty on the first `decaying` weights."""
+    single = np.float32
+    mean, square = moments[0], moments[1]
+    for i in range(decaying):
+        slopes[i] += single(decay) * weights[i]
+    for i in range(len(weights)):
+        # The tiny offset keeps idle weights clear of subnormal numbers, which some processors handle very slowly.
+        slope = slopes[i] + single(1e-10)
+        mean[i] += single(0.1) * (slope - mean[i])
+        square[i] += single(0.05) * (slope * slope + single(1e-20) - square[i])
+        weights[i] -= single(pace) * mean[i] / (np.sqrt(square[i]) + single(1e-6))
