@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+
+from hybridmarket.store import Database
 from tests.support.models import add_model, make_model, make_table
 from tests.support.postgres import Postgres, find_programs
 from tests.support.requirements import require
 from tests.support.servers import ThreadServer, settings_for
-
-from hybridmarket.store import Database
 
 REAL_DATA = Path(os.environ.get("REAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
 

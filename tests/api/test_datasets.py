@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+
 from tests.support.models import upload
 from tests.support.replies import refusal
 

@@ -1,4 +1,5 @@
 import pytest
+
 from tests.support.replies import refusal
 
 JSON = {"Content-Type": "application/json"}

@@ -1,11 +1,11 @@
 import socket
 
 import pytest
-from tests.support.replies import refusal
-from tests.support.servers import ADMIN_TOKEN, ThreadServer, settings_for
 
 from hybridmarket.api.limits import OPEN_BODY_BYTES
 from hybridmarket.settings import MEBIBYTE
+from tests.support.replies import refusal
+from tests.support.servers import ADMIN_TOKEN, ThreadServer, settings_for
 
 JSON = {"Content-Type": "application/json"}
 

@@ -1,9 +1,9 @@
 import pytest
-from tests.support.models import add_model, finished, make_table, upload
-from tests.support.replies import refusal
 
 from hybridmarket.bots.files import load_model
 from hybridmarket.store.models import load_items
+from tests.support.models import add_model, finished, make_table, upload
+from tests.support.replies import refusal
 
 
 @pytest.fixture

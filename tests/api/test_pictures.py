@@ -2,6 +2,7 @@ from io import BytesIO
 
 import pytest
 from PIL import ExifTags, Image
+
 from tests.support.replies import refusal
 
 

@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from tests.support.requirements import require
 
 from hybridmarket.api.screens import STATIC
+from tests.support.requirements import require
 
 
 @pytest.fixture

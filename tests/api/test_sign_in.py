@@ -1,10 +1,10 @@
 from datetime import UTC, datetime
 
 from sqlalchemy import update
-from tests.support.admins import PASSWORD, invitation, new_admin
-from tests.support.replies import refusal
 
 from hybridmarket.store.tables.accounts import credentials
+from tests.support.admins import PASSWORD, invitation, new_admin
+from tests.support.replies import refusal
 
 
 def sign_in(browser, name, password=PASSWORD, **options):

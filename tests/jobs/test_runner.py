@@ -3,14 +3,14 @@ from contextlib import closing, suppress
 
 import psutil
 import pytest
-from tests.support.models import as_csv, finished, make_table, upload
-from tests.support.servers import ProcessServer
-from tests.support.waiting import wait_for
 
 from hybridmarket.jobs.runner import MAX_ATTEMPTS, JobRunner
 from hybridmarket.store import Database, jobs
 from hybridmarket.store.datasets import DatasetOptions, Preview, add_dataset
 from hybridmarket.store.models import model_row, queue_model
+from tests.support.models import as_csv, finished, make_table, upload
+from tests.support.servers import ProcessServer
+from tests.support.waiting import wait_for
 
 on_sqlite = pytest.mark.parametrize("any_settings", ["sqlite"], indirect=True)
 on_postgresql = pytest.mark.parametrize("any_settings", ["postgresql"], indirect=True)

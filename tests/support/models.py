@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+
 from tests.support.waiting import wait_for
 
 

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 import psycopg
+
 from tests.support.ports import free_port
 
 

@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx2
-from tests.support.ports import free_port
-from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
 from hybridmarket.settings import Settings
+from tests.support.ports import free_port
+from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
 ADMIN_TOKEN = "an-admin-token-for-tests"
 COMMAND = [sys.executable, "-m", "hybridmarket"]

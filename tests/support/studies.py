@@ -1,5 +1,7 @@
 """Studies and participants, driven the way an outside program drives them."""
 
+from functools import cached_property
+
 from tests.support import replies
 from tests.support.sockets import Trader
 
@@ -67,7 +69,10 @@ class Study:
 class Person:
     def __init__(self, study, id, token, **invitation):
         self.study, self.id, self.token, self.invitation = study, id, token, invitation
-        self.client = study.server.client(token)
+
+    @cached_property
+    def client(self):
+        return self.study.server.client(self.token)
 
     def fetch(self, path=""):
         return self.client.get(f"/me/{self.id}{path}")

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from fastapi import FastAPI
 from prometheus_client import CollectorRegistry
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DBAPIError
 from starlette.middleware import Middleware
 
 from hybridmarket import __version__
@@ -19,12 +19,12 @@ from hybridmarket.api.limits import BodyLimits
 from hybridmarket.api.metrics import Measure
 from hybridmarket.api.passwords import PasswordChecker
 from hybridmarket.api.screens import screens
-from hybridmarket.errors import Refusal
 from hybridmarket.jobs.runner import JobRunner
 from hybridmarket.live.exchange import Exchange
 from hybridmarket.schemas import Problem
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database, accounts
+from hybridmarket.store.database import unusable
 
 PREFIX = "/api/v1"
 
@@ -41,9 +41,8 @@ def create_app(settings: Settings) -> FastAPI:
         with closing(database):
             try:
                 database.migrate()
-            except DatabaseError as error:
-                cause = str(error.orig).splitlines()[0]
-                raise Refusal("no_database", f"The database cannot be opened: {cause}.") from None
+            except DBAPIError as error:
+                raise unusable(database, error) from None
             async with exchange.running():
                 with database.write() as connection:
                     accounts.add_operator(connection)

@@ -8,6 +8,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
@@ -36,11 +37,11 @@ log = logging.getLogger(__name__)
 NAME = "Odd or even?"
 TRAINING_ROWS = 40
 MARKETS_PER_ROUND = 3
-ROUND_SECONDS = 45
+ROUND_SECONDS = 60
 SIMULATED_PEOPLE = 3
 _PIXELS = [f"ink at row {row} column {column}" for row in range(1, 9) for column in range(1, 9)]
 _DESCRIPTION = (
-    f"The bots learned from only {TRAINING_ROWS} digits, and were unsure of this one. "
+    f"The bots learned from only {TRAINING_ROWS} digits, and are not sure of this one. "
     "You can simply read it, so tell them."
 )
 
@@ -57,7 +58,7 @@ class Demo:
             earlier = next((study for study in unfinished if _is_demo(study)), None)
         self._model_id = (earlier and earlier.model_id) or _train(self._database)
         with self._database.read() as connection:
-            unseen = models.load_items(connection, self._model_id)
+            unseen = _legible(models.load_items(connection, self._model_id))
             doubts = doubt(models.load_model(connection, self._model_id).predict(unseen.frame))
         self._digits = unseen.take(doubts >= np.median(doubts))
         self.study = earlier or self._create_study()
@@ -65,7 +66,7 @@ class Demo:
         open_study(exchange, self.study.id)
 
     def top_up(self) -> None:
-        """Keep two rounds waiting. A study that has filled up, after about a week, gives way to a new one."""
+        """Keep two rounds waiting. A study that has filled up, after some ten days, gives way to a new one."""
         counts = select(func.count(), func.count().filter(markets.c.status == "pending"))
         with self._database.read() as connection:
             total, waiting = connection.execute(counts.where(markets.c.study_id == self.study.id)).one()
@@ -83,7 +84,7 @@ class Demo:
         stopping = threading.Event()
 
         def keep_topping_up() -> None:
-            while not stopping.wait(ROUND_SECONDS / 9):
+            while not stopping.wait(ROUND_SECONDS / 6):
                 try:
                     self.top_up()
                 except Refusal:
@@ -123,7 +124,7 @@ class Demo:
         return [
             NewItem(
                 item_id=first + place,
-                question=f"Is the digit in picture {first + place} odd?",
+                question=f"Is digit {_letters(first + place)} odd?",
                 description=_DESCRIPTION,
                 features=features,
                 picture_id=picture_ids[place],
@@ -141,7 +142,9 @@ def _train(database: Database) -> str:
     from sklearn.datasets import load_digits
 
     ink, digit = load_digits(return_X_y=True)
-    file = pd.DataFrame(ink.astype(int), columns=_PIXELS).assign(odd=digit % 2).to_csv(index=False).encode()
+    file = (
+        pd.DataFrame(ink.astype(int), columns=_PIXELS).assign(digit=digit, odd=digit % 2).to_csv(index=False).encode()
+    )
     options = datasets.DatasetOptions(label="odd", features=tuple(_PIXELS))
     table = options.read(file)
     hold_out = len(table) - TRAINING_ROWS
@@ -156,9 +159,21 @@ def _train(database: Database) -> str:
         )
 
 
+def _legible(digits: data.Dataset) -> data.Dataset:
+    """The half of each digit's scans that look most like its average. At 8 × 8, some others are blots."""
+    ink, digit = digits.frame[_PIXELS], digits.frame["digit"]
+    distance = ((ink - ink.groupby(digit).transform("mean")) ** 2).sum(axis=1)
+    return digits.take(distance <= distance.groupby(digit).transform("median"))
+
+
+def _letters(number: int) -> str:
+    """A for 1, AA for 27. A numeral in the question would be taken for the digit."""
+    return _letters((number - 1) // 26) + ascii_uppercase[(number - 1) % 26] if number else ""
+
+
 def _picture(ink: NDArray[np.float64]) -> bytes:
     """An 8 × 8 scan with levels from 0 to 16, enlarged to read as a pen stroke."""
     scan = Image.fromarray(np.pad(ink.reshape(8, 8) / 16, 2).astype(np.float32))
     smooth = np.asarray(scan.resize((360, 360), Image.Resampling.BICUBIC))
-    stroke = Image.fromarray((255 * np.clip((smooth - 0.2) / 0.6, 0, 1)).astype(np.uint8))
+    stroke = Image.fromarray((255 * np.clip((smooth - 0.25) / 0.7, 0, 1)).astype(np.uint8))
     return to_webp(ImageOps.colorize(stroke, black="#fbf8f1", white="#1d2440"))

@@ -1,0 +1,54 @@
+"""Installed the way users install it, far from the checkout, the demo serves the screens and trades."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.demo import join_and_trade
+from tests.support.requirements import require
+from tests.support.servers import ProcessServer
+
+ROOT = Path(__file__).parents[1]
+UV = [sys.executable, "-m", "uv"]
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """The working tree as a repository of its own, so that changes are tested before they are committed."""
+    require((ROOT / ".git").exists(), "This is not a git checkout.")
+    copy = tmp_path / "repository"
+    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    run("git", "init", "--quiet", cwd=copy)
+    run("git", "add", ".", cwd=copy)
+    run("git", "-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-qm", "Test", cwd=copy)
+    return copy
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_installed_demo_serves_and_trades(source, repository, tmp_path, settings):
+    environment = tmp_path / "environment"
+    python = environment / "bin" / "python"
+    run(*UV, "venv", "--quiet", "--python", sys.executable, environment)
+    install = [*UV, "pip", "install", "--quiet", "--python", python, "--constraints", ROOT / "requirements.txt"]
+    if source == "wheel":
+        run(*UV, "build", "--quiet", "--python", python, cwd=repository)  # By way of the sdist.
+        run(*install, *repository.glob("dist/*.whl"))
+    else:
+        run(*install, "--requirements", ROOT / "pyproject.toml")  # pip would take a minute over these.
+        run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", f"git+{repository.as_uri()}")
+    shutil.rmtree(repository)
+
+    with ProcessServer(settings, [python.with_name("hybridmarket"), "demo", "--no-browser"], cwd=tmp_path) as server:
+        *_, market, fill = join_and_trade(server)
+    assert fill["cost_micros"] > 0 and fill["seq"] > market["seq"]
+    run(python.with_name("hybridmarket"), "verify", "--data-dir", settings.data_dir)
