@@ -22,8 +22,10 @@ def fit_standard(features: pd.DataFrame) -> Encoder:
     for name, kind in schema_of(features).items():
         if kind == "number":
             known = _known(features[name])
-            slope = 1 / known.std() if known.min() < known.max() else 0
-            columns.append(Number(name=name, knots=[known.mean()], heights=[0], slope=slope))
+            unit = max(np.abs(known).max(), 1e-100)  # Squares of the numbers themselves could overflow.
+            mean, spread = (known / unit).mean() * unit, (known / unit).std() * unit
+            varies = known[0] < known[-1] and spread > 0
+            columns.append(Number(name=name, knots=[mean], heights=[0], slope=1 / spread if varies else 0))
         else:
             levels, counts = _levels(features[name])
             shares = counts[:FLAGGED_LEVELS] / len(features)

@@ -1,6 +1,9 @@
 """Reporting how far a long job has come. The listener may raise to cancel it."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
 
 Progress = Callable[[float], None]
 
@@ -13,3 +16,25 @@ def stage(progress: Progress | None, number: int = 0, stages: int = 1) -> Progre
             progress((number + done) / stages)
 
     return report
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """Yield a function that takes the fraction done. A terminal gets a bar, a log a line every few seconds."""
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+
+    console = Console(stderr=True)
+    with Bars(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+        task = bar.add_task(title, total=1)
+        start = monotonic()
+        next_line = start + 2
+
+        def report(done: float) -> None:
+            nonlocal next_line
+            bar.update(task, completed=done)
+            if not console.is_terminal and (now := monotonic()) >= next_line and 0 < done < 1:
+                print(f"{title}: {done:.0%}, about {(now - start) * (1 / done - 1):.0f} s left", file=sys.stderr)
+                next_line = now + 5
+
+        yield report

@@ -64,9 +64,10 @@ def train(
     else:
         encoder = fit_robust(features, truth, forecasts)
         units = len(truth) if groups is None else len(np.unique(np.asarray(groups)))
-        fold = split(truth, groups=groups, folds=max(2, min(FOLDS, units)), seed=seed)
+        # Levels are summarised over other folds than the bots are judged on: shared ones would flatter the trees.
+        fold, other_fold = (split(truth, groups=groups, folds=max(2, min(FOLDS, units)), seed=seed + n) for n in (0, 1))
         cells = encoder.cells(features)
-        inputs, learners = training_inputs(encoder, cells, truth, fold), _brought_species(encoder, species or {})
+        inputs, learners = training_inputs(encoder, cells, truth, other_fold), _brought_species(encoder, species or {})
         population, relevance = train_ensemble(inputs, truth, fold, learners, seed, stage(progress))
     return Model(settings, encoder, population, Cases.sample(cells, truth, relevance, seed), len(truth), seed)
 

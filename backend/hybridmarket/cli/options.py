@@ -1,10 +1,10 @@
 """The options that every command reading a table takes, and its notes and progress on standard error."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+from hybridmarket.bots.progress import progress_bar as progress_bar
 
 if TYPE_CHECKING:
     from hybridmarket.data import Dataset
@@ -53,27 +53,3 @@ def read_dataset(
     for note in dataset.notes:
         typer.echo(note, err=True)
     return dataset
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """Yield a function that takes the fraction done. A terminal gets a bar, a log a line every few seconds."""
-    from time import monotonic
-
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
-        task = bar.add_task(title, total=1)
-        start = monotonic()
-        next_line = start + 2
-
-        def report(done: float) -> None:
-            nonlocal next_line
-            bar.update(task, completed=done)
-            if not console.is_terminal and (now := monotonic()) >= next_line and 0 < done < 1:
-                typer.echo(f"{title}: {done:.0%}, about {(now - start) * (1 / done - 1):.0f} s left", err=True)
-                next_line = now + 5
-
-        yield report

@@ -43,7 +43,7 @@ def learn_kernel(lesson: Lesson) -> list[Bot]:
     def learn(part: Part) -> Bot:
         rows, used = part.random.permutation(part.rows)[:MAX_ROWS], part.most_relevant(MAX_INPUTS)
         points, labels, scales = lesson.inputs[np.ix_(rows, used)], lesson.labels[rows], part.emphasis(0.5)[used]
-        scales /= np.sqrt(2 * points.var(axis=0) @ scales**2 / TYPICAL_SQUARED_DISTANCE + 1e-9)
+        scales /= np.sqrt(2 * points.var(axis=0) @ scales**2 / TYPICAL_SQUARED_DISTANCE + 0.01)
         points = (points * scales).astype(np.float32)
         landmarks = points[:MAX_LANDMARKS]
         weights, intercept = _fit(points, labels, landmarks)

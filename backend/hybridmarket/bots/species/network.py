@@ -47,7 +47,7 @@ def learn_network(lesson: Lesson) -> list[Bot]:
         used = part.most_relevant(MAX_INPUTS)
         points = lesson.inputs[np.ix_(part.rows, used)]
         centre, scales = points.mean(axis=0), part.emphasis(0.35)[used]
-        scales *= SPREAD / np.sqrt(points.var(axis=0) @ scales**2 + 1e-9)
+        scales *= SPREAD / np.sqrt(points.var(axis=0) @ scales**2 + 0.01)
         points = ((points - centre) * scales).astype(np.float32)
 
         first = random.standard_normal((len(used) + 1, UNITS), np.float32) / SPREAD
