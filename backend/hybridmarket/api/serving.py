@@ -1,6 +1,7 @@
 """Runs the application under uvicorn."""
 
 import errno
+import gc
 import signal
 import socket
 import sys
@@ -55,12 +56,14 @@ class Server(uvicorn.Server):
             await stack.enter_async_context(self._app.router.lifespan_context(self._app))
             announce = await stack.enter_async_context(contextmanager_in_threadpool(self._companion()))
             await super().startup([listener])
+            gc.freeze()  # Orders would wait while each full collection walked all the imported code.
             announce()
             self._running = stack.pop_all()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         async with self._running:
             await super().shutdown(sockets)
+        gc.unfreeze()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         if not self.started:  # No order has been taken, so Ctrl-C need not wait for the compiler.

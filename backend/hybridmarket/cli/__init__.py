@@ -1,5 +1,6 @@
 """The `hybridmarket` command. Its commands import what they need when they run, so `--help` is quick."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -39,6 +40,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At Python's default, a sixth of start-up goes on collecting what imports create.
     try:
         app()
     except Refusal as refusal:
