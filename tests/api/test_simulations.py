@@ -2,12 +2,12 @@ import io
 
 import pandas as pd
 import pytest
-from tests.support.models import add_model, as_csv, finished, make_table, upload
-from tests.support.servers import ThreadServer, settings_for
-from tests.support.waiting import wait_for
 
 from hybridmarket import ablate, simulate
 from hybridmarket.lab.sweep import sweep
+from tests.support.models import add_model, as_csv, finished, make_table, upload
+from tests.support.servers import ThreadServer, settings_for
+from tests.support.waiting import wait_for
 
 ITEM = {"size": 5.2, "weight": 9, "colour": "red"}
 GRID = {"liquidity": [5, 100], "arrival_rate": [0.1], "cash": [1, 4]}

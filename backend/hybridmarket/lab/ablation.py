@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hybridmarket.bots import metrics
 from hybridmarket.bots.arrays import Floats
-from hybridmarket.bots.metrics import Metric, paired_interval, score
+from hybridmarket.bots.metrics import Metric, metric_interval, paired_interval, score
 from hybridmarket.bots.progress import Progress
 from hybridmarket.data import Dataset, Source, records
 from hybridmarket.engine import Bots, MarketSettings, Run
@@ -17,7 +16,7 @@ from hybridmarket.errors import Refusal
 from hybridmarket.lab import cost
 from hybridmarket.lab.crowd import Crowd, head_count
 from hybridmarket.lab.grid import evolution_of
-from hybridmarket.lab.held_out import Trainer, as_dataset, fold_rows, market_seeds
+from hybridmarket.lab.held_out import Trainer, as_dataset, market_seeds
 from hybridmarket.lab.traders import PAPER_TRADERS, Traders, TradersLike, as_groups
 from hybridmarket.lab.workers import Workers
 
@@ -123,15 +122,12 @@ class Ablation:
     ) -> None:
         if not 1 <= repeats <= MAX_REPEATS:
             raise Refusal("bad_repeats", f"Repeats must be from 1 to {MAX_REPEATS}, not {repeats}.")
-        fold_rows(dataset, seed)
         self.dataset, self.settings, self.repeats, self.together = dataset, settings, repeats, together
         self.conditions: list[tuple[Traders, ...]] = [(), *((group,) for group in dict.fromkeys(traders))]
         self._trainer = Trainer(dataset, preset, settings, evolution_of(generations), seed)
-        bots = self._trainer.bot_count
-        self._trading_seconds = len(dataset) * sum(
-            cost.market_seconds(settings, bots, sum(heads for heads, _ in head_count(groups, settings, bots)))
-            for groups in self.conditions
-        )
+        population = self._trainer.population
+        crowds = [0, *(head_count([group], settings, population.bots)[0][0] for group in traders)]
+        self._trading_seconds = len(dataset) * sum(cost.market_seconds(settings, population, n) for n in crowds)
         self.seconds = repeats * (self._trainer.seconds + self._trading_seconds)
         what = f"An ablation of {len(traders):,} groups of traders on {len(dataset):,} rows"
         cost.check_cost(what, self.seconds, max_cpu_hours)
@@ -158,13 +154,13 @@ class Ablation:
         for condition, outcome in zip(self.conditions, outcomes, strict=True):
             probabilities, bots_trading, people = outcome.reshape(3, -1)
             where_bots_scored = score(truth, np.where(np.isnan(alone), np.nan, probabilities))
-            row = {"traders": condition[0].name if condition else "none", "share": sum(g.share for g in condition)}
+            row: dict[str, Any] = {"traders": "none", "share": 0}
+            if condition:
+                row = {"traders": condition[0].name, "share": condition[0].share}
             row |= score(truth, probabilities).model_dump(exclude={"items", "log_loss"})
             row |= {"people": round(people.mean()), "bots_trading": bots_trading.mean()}
             row |= {"bot_scored_accuracy": where_bots_scored.accuracy, "bot_scored_f1": where_bots_scored.f1}
-            intervals = {
-                metric: metrics.metric_interval(truth, probabilities, metric, units) for metric in _WITH_INTERVALS
-            }
+            intervals = {metric: metric_interval(truth, probabilities, metric, units) for metric in _WITH_INTERVALS}
             change = paired_interval(truth, probabilities, alone, "brier", units)
             for name, interval in (*intervals.items(), ("brier_change", change)):
                 row.setdefault(name, interval and interval.mean)

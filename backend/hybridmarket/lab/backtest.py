@@ -16,7 +16,7 @@ from hybridmarket.engine import Bots, MarketSettings, Open, Pilot, Run, SetAutop
 from hybridmarket.errors import Refusal
 from hybridmarket.lab import cost
 from hybridmarket.lab.grid import evolution_of
-from hybridmarket.lab.held_out import Trainer, fold_rows, market_seeds
+from hybridmarket.lab.held_out import Trainer, market_seeds
 from hybridmarket.lab.workers import Workers
 
 Arm = Literal["bots", "people", "hybrid"]
@@ -24,7 +24,7 @@ ARMS: tuple[Arm, ...] = ("bots", "people", "hybrid")
 _COMPARED: tuple[Metric, ...] = ("brier", "accuracy")
 
 
-class Difference(BaseModel, frozen=True):
+class HybridGap(BaseModel, frozen=True):
     """The hybrid's score less another arm's, paired over items."""
 
     against: Arm
@@ -38,7 +38,7 @@ class Comparison(BaseModel, frozen=True):
     bots: Metrics
     people: Metrics
     hybrid: Metrics
-    differences: list[Difference]
+    differences: list[HybridGap]
     beliefs: int
     unmatched_beliefs: int
     """Beliefs about ids that the table does not have."""
@@ -104,14 +104,13 @@ class Backtest:
         seed: int = 0,
         max_cpu_hours: float = cost.MAX_CPU_HOURS,
     ) -> None:
-        fold_rows(dataset, seed)
         self.dataset, self._given = dataset, len(beliefs)
         self._beliefs = beliefs_by_row(dataset, beliefs)
         self.rows = sorted(self._beliefs)
         crowds = [len(stated) for stated in self._beliefs.values()]
         self.settings = MarketSettings.preset(preset, expected_participants=round(np.mean(crowds)))
         self._trainer = Trainer(dataset, preset, self.settings, evolution_of(5), seed)
-        self._trading_seconds = 2 * sum(cost.market_seconds(self.settings, self._trainer.bot_count, n) for n in crowds)
+        self._trading_seconds = 2 * sum(cost.market_seconds(self.settings, self._trainer.population, n) for n in crowds)
         self.seconds = self._trainer.seconds + self._trading_seconds
         cost.check_cost(f"A backtest of {sum(crowds):,} beliefs on {len(dataset):,} rows", self.seconds, max_cpu_hours)
 
@@ -119,7 +118,7 @@ class Backtest:
         prices = dict(zip(ARMS, self.prices(workers), strict=True))
         known = self.dataset.take(self.rows)
         differences = [
-            Difference(against=arm, metric=metric, interval=interval)
+            HybridGap(against=arm, metric=metric, interval=interval)
             for metric in _COMPARED
             for arm in ARMS[:2]
             if (interval := paired_interval(known.labels, prices["hybrid"], prices[arm], metric, known.groups))

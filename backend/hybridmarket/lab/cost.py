@@ -1,58 +1,92 @@
 """What a simulation will cost, estimated before it starts, so that one too large is refused at once."""
 
-from hybridmarket.bots.evolution import Evolution
-from hybridmarket.engine import MarketSettings
+from typing import NamedTuple
+
+import numpy as np
+
+from hybridmarket.bots.evolution import Evolution, evolve
+from hybridmarket.bots.features import fit_standard
+from hybridmarket.data import Dataset
+from hybridmarket.engine import Bots, MarketSettings
 from hybridmarket.errors import Refusal, TooLarge
 
 MAX_CPU_HOURS = 4.0
 MAX_TRADES_IN_A_MARKET = 1_000_000
 
 # Seconds on one current x86 core. The estimates are good to a factor of about three.
-_PER_BOT_AND_FEATURE = 1.5e-10
+_PER_BOT_AND_FEATURE = 1e-10
 _PER_TRADE = 1e-7
+_PER_TRADE_AND_TRADER = 3e-10
 _PER_KEPT_MARKET = 3e-4
-_PER_SIMULATED_PERSON = 1.5e-5
+_PER_SIMULATED_PERSON = 4e-6
 _PER_ENSEMBLE_CELL = 2e-5
 _PER_EVOLUTION = 1e-3
 
 _ENSEMBLE_BOTS = 20
 _ANSWERS_TO_A_TRADE = 5
+_SAMPLED_ROWS = 250
+_NEIGHBOURS = 25
+"""About as many ellipsoids as reach an item where the classes overlap, however large the table."""
 
 
-def bot_count(preset: str, rows: int) -> int:
-    return rows * Evolution().per_row if preset == "paper" else _ENSEMBLE_BOTS
+class Population(NamedTuple):
+    bots: int
+    willing: float
+    """How many would trade on a typical item at even odds."""
+
+    @classmethod
+    def of(cls, bots: Bots) -> "Population":
+        willing = (bots.values > 0).sum(axis=-1).mean() if bots.rule == "ellipsoid" else bots.count
+        return cls(bots.count, float(willing))
+
+    @classmethod
+    def expected(cls, preset: str, dataset: Dataset, rows: int) -> "Population":
+        """After training on `rows` of the dataset. Where its classes lie apart, most bots of one side trade."""
+        if preset != "paper":
+            return cls(_ENSEMBLE_BOTS, _ENSEMBLE_BOTS)
+        sample = dataset.take(np.random.default_rng(0).permutation(len(dataset))[:_SAMPLED_ROWS])
+        x, items = fit_standard(sample.features).transform(sample.features), 1 + len(sample) // 5
+        untrained = evolve(x[items:], sample.labels[items:], MarketSettings.preset(preset), Evolution(generations=0))
+        seen, bots = cls.of(untrained.bots(x[:items])), rows * Evolution().per_row
+        return cls(bots, min(seen.willing, _NEIGHBOURS) + max(0, seen.willing - _NEIGHBOURS) * bots / seen.bots)
 
 
-def trades(settings: MarketSettings, bots: int, people: int = 0) -> float:
+def trades(settings: MarketSettings, population: Population, people: int = 0) -> float:
     """About how many trades one market sees."""
     turns = 1 + settings.visits
     if settings.instant_answers:
-        return bots + people * turns * _ANSWERS_TO_A_TRADE
-    # Only the bots near an item trade, and nobody can pay for more shares than their cash covers.
-    return (min(bots, 10 + bots / 50) + people) * min(turns, 2 * settings.cash)
+        return population.bots + people * turns * _ANSWERS_TO_A_TRADE
+    # Cash runs out, and bots of one mind stop once they have moved the price.
+    each = min(turns, 2 * settings.cash)
+    return min((5 + population.willing) * each, 4 * settings.liquidity + _NEIGHBOURS / 2 * each) + people * each
 
 
-def training_seconds(preset: str, settings: MarketSettings, generations: int, rows: int, features: int) -> float:
-    if preset != "paper":
+def training_seconds(
+    settings: MarketSettings, population: Population, generations: int | None, rows: int, features: int
+) -> float:
+    """An ensemble has no generations."""
+    if generations is None:
         return 0.2 + rows * features * _PER_ENSEMBLE_CELL
-    return _PER_EVOLUTION + generations * rows * forecast_seconds(settings, bot_count(preset, rows), features)
+    return _PER_EVOLUTION + generations * rows * forecast_seconds(settings, population, features)
 
 
-def forecast_seconds(settings: MarketSettings, bots: int, features: int) -> float:
+def forecast_seconds(settings: MarketSettings, population: Population, features: int) -> float:
     """One market of bots alone, in the compiled loop."""
-    return bots * (features + 4) * _PER_BOT_AND_FEATURE + trades(settings, bots) * _PER_TRADE
+    valuing = population.bots * (features + 4) * _PER_BOT_AND_FEATURE
+    return valuing + trades(settings, population) * (_PER_TRADE + population.willing * _PER_TRADE_AND_TRADER)
 
 
-def market_seconds(settings: MarketSettings, bots: int, people: int) -> float:
+def market_seconds(settings: MarketSettings, population: Population, people: int) -> float:
     """One market with people in it, whose ledger is kept."""
-    expected = trades(settings, bots, people)
+    expected = trades(settings, population, people)
     if expected > MAX_TRADES_IN_A_MARKET:
         raise TooLarge(
             "too_many_trades",
             f"Each market would see about {expected:,.0f} trades; the limit is {MAX_TRADES_IN_A_MARKET:,}, "
             "so lower the arrival rate, the duration or the traders' share.",
         )
-    return _PER_KEPT_MARKET + people * _PER_SIMULATED_PERSON + expected * _PER_TRADE * (1 + people / 100)
+    per_trade = _PER_TRADE + (population.willing + people) * _PER_TRADE_AND_TRADER
+    return _PER_KEPT_MARKET + people * _PER_SIMULATED_PERSON + expected * per_trade
 
 
 def check_cost(what: str, seconds: float, max_cpu_hours: float) -> None:

@@ -23,7 +23,7 @@ class Setting(NamedTuple):
     @classmethod
     def of(cls, row: Mapping[Any, Any]) -> "Setting":
         """The setting of one row of a sweep."""
-        return cls(*(row[name] for name in cls._fields[:-1]), int(row["generations"]))
+        return cls._make(row[name] for name in cls._fields)._replace(generations=int(row["generations"]))
 
     def market(self, preset: str = "paper") -> MarketSettings:
         return MarketSettings.preset(
@@ -65,7 +65,7 @@ def axes_of(grid: Grid) -> dict[str, list[float]]:
 def settings_of(axes: Mapping[str, list[float]]) -> list[Setting]:
     if (count := math.prod(map(len, axes.values()))) > MAX_SETTINGS:
         raise TooLarge("too_many_settings", f"That grid has {count:,} settings; the limit is {MAX_SETTINGS:,}.")
-    return [Setting(*values) for values in product(*axes.values())]  # type: ignore[arg-type]
+    return [Setting._make(values) for values in product(*axes.values())]
 
 
 def evolution_of(generations: float) -> Evolution:

@@ -1,30 +1,23 @@
 """Each item's bots, trained on the other folds."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from hybridmarket.bots.arrays import Ints
 from hybridmarket.bots.evolution import Evolution
 from hybridmarket.bots.folds import FOLDS, split
+from hybridmarket.bots.validation import hold_out
 from hybridmarket.data import Dataset, Source, load_dataset
 from hybridmarket.engine import Bots, MarketSettings
 from hybridmarket.errors import Refusal
-from hybridmarket.lab.cost import bot_count, training_seconds
+from hybridmarket.lab.cost import Population, training_seconds
 from hybridmarket.lab.workers import Workers
 
 
 def as_dataset(data: Dataset | Source, label: str | None) -> Dataset:
     return data if isinstance(data, Dataset) else load_dataset(data, label=label)
-
-
-def fold_rows(dataset: Dataset, seed: int, folds: int = FOLDS) -> list[Ints]:
-    """The rows that each fold holds out."""
-    fold = split(dataset.labels, groups=dataset.groups, folds=folds, seed=seed)
-    for number in range(folds):
-        if np.ptp(dataset.labels[fold != number]) == 0:
-            raise Refusal("too_few_rows", "Both outcomes need at least two rows, in different groups.")
-    return [np.flatnonzero(fold == number) for number in range(folds)]
 
 
 def others(dataset: Dataset, rows: Ints) -> Dataset:
@@ -40,41 +33,47 @@ class Trainer:
     settings: MarketSettings
     evolution: Evolution
     seed: int
+    folds: int = FOLDS
 
-    @property
-    def training_rows(self) -> int:
-        return len(self.dataset) * (FOLDS - 1) // FOLDS
+    @cached_property
+    def rows(self) -> list[Ints]:
+        """The rows that each fold holds out."""
+        fold = split(self.dataset.labels, groups=self.dataset.groups, folds=self.folds, seed=self.seed)
+        if any(np.ptp(self.dataset.labels[fold != number]) == 0 for number in range(self.folds)):
+            raise Refusal("one_class", "Cross-validation needs both yes and no in at least two rows or groups each.")
+        return [np.flatnonzero(fold == number) for number in range(self.folds)]
 
-    @property
-    def bot_count(self) -> int:
-        return bot_count(self.preset, self.training_rows)
+    @cached_property
+    def population(self) -> Population:
+        return Population.expected(self.preset, self.dataset, len(self.dataset) - len(self.rows[0]))
 
     @property
     def seconds(self) -> float:
-        """The estimated cost of all the folds."""
-        shape = self.training_rows, self.dataset.features.shape[1]
-        return FOLDS * training_seconds(self.preset, self.settings, self.evolution.generations, *shape)
+        return self.seconds_at(self.settings, self.evolution.generations)
+
+    def seconds_at(self, settings: MarketSettings, generations: int) -> float:
+        """The estimated cost of training all the folds."""
+        shape = len(self.dataset) - len(self.rows[0]), self.dataset.features.shape[1]
+        bred = generations if self.preset == "paper" else None
+        return self.folds * training_seconds(settings, self.population, bred, *shape)
 
     def bots(self, rows: Ints) -> Bots:
         """What bots that never saw these rows think of them."""
-        from hybridmarket.bots.training import train  # The server only costs a job, and need not load the learners.
-
-        training = others(self.dataset, rows)
-        model = train(
-            training.features,
-            training.labels,
-            groups=training.groups,
+        return hold_out(
+            self.dataset.features,
+            self.dataset.labels,
+            np.isin(np.arange(len(self.dataset)), rows),
+            groups=self.dataset.groups,
+            seed=self.seed,
             preset=self.preset,
             settings=self.settings,
-            evolution=self.evolution if self.preset == "paper" else None,
-            seed=self.seed,
-        )
-        return model.bots(self.dataset.features.iloc[rows])
+            evolution=self.evolution,
+        ).bots
 
     def every_item(self, workers: Workers) -> list[Bots]:
         """Item i's bots, for every item."""
-        by_row = {}
-        for rows, batch in workers.run(Trainer.bots, self, fold_rows(self.dataset, self.seed)):
+        by_row: dict[int, Bots] = {}
+        for rows, batch in workers.run(Trainer.bots, self, self.rows):
             by_row |= {row: batch[place] for place, row in enumerate(rows.tolist())}
         return [by_row[row] for row in range(len(self.dataset))]
 

@@ -11,7 +11,7 @@ from hybridmarket.lab.traders import DEFAULT_ACCURACY, PAPER_TRADERS, Kind, Trad
 from hybridmarket.schemas import Body, Cell, Name
 
 Values = Annotated[list[float], Field(max_length=10_000)]
-Changes = Annotated[dict[str, Cell], Field(description="Changes to the market's settings, such as `liquidity`.")]
+_CHANGES = "Changes to the market's settings, such as `liquidity`."
 
 
 class TraderGroup(Body):
@@ -49,7 +49,7 @@ class MarketRequest(_Request):
     features: dict[str, Cell]
     truth: bool | int | str | None = Field(None, description="Yes or no, true or false, 1 or 0.")
     traders: list[TraderGroup] = Field([], max_length=100)
-    settings: Changes = {}
+    settings: dict[str, Cell] = Field({}, description=_CHANGES)
 
 
 class SweepRequest(_OnDataset):
@@ -67,7 +67,7 @@ class AblationRequest(_OnDataset):
     repeats: int = REPEATS
     together: bool = Field(False, description="Open all the markets at once, so that none earns reputation.")
     generations: int = 5
-    settings: Changes = {}
+    settings: dict[str, Cell] = Field({}, description=_CHANGES)
 
 
 class BacktestRequest(_OnDataset):

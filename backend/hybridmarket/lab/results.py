@@ -8,7 +8,7 @@ from pydantic import Field
 from hybridmarket.data import Dataset, records
 from hybridmarket.engine import Run, Side, TraderKind
 from hybridmarket.errors import NotFound
-from hybridmarket.lab.backtest import Arm, Difference
+from hybridmarket.lab.backtest import Arm, HybridGap
 from hybridmarket.lab.simulation import Simulation
 from hybridmarket.schemas import Reply
 
@@ -151,7 +151,7 @@ class BacktestRow(_Scores, _Arm):
 class BacktestResult(_Result):
     kind: Literal["backtest"] = "backtest"
     rows: list[BacktestRow]
-    differences: list[Difference]
+    differences: list[HybridGap]
     beliefs: int
     unmatched_beliefs: int
 

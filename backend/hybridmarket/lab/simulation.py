@@ -13,7 +13,7 @@ from hybridmarket.bots.model import Model
 from hybridmarket.data import yes_no
 from hybridmarket.engine import MICROS, SIDES, TRADER_KINDS, Market, Open, Run
 from hybridmarket.errors import Refusal
-from hybridmarket.lab.cost import market_seconds
+from hybridmarket.lab.cost import Population, market_seconds
 from hybridmarket.lab.crowd import Crowd
 from hybridmarket.lab.traders import Traders, TradersLike, as_groups
 
@@ -53,8 +53,8 @@ class Simulation:
     def traders(self) -> pd.DataFrame:
         """Everyone who traded: their stake, and the profit that each outcome would bring, in credits."""
         rows = [
-            (name, position.trades, position.stake_micros / MICROS)
-            + tuple((position.balance_micros(side) - position.stake_micros) / MICROS for side in ("yes", "no"))
+            {"trader_id": name, "trades": position.trades, "stake": position.stake_micros / MICROS}
+            | {f"profit_if_{side}": (position.balance_micros(side) - position.stake_micros) / MICROS for side in SIDES}
             for name, position in self.run.market.positions()
             if position.trades
         ]
@@ -103,7 +103,7 @@ class OneMarket:
         self._bots = model.bots([features])[0]
         self._crowd = Crowd(groups, model.settings.changed(**changes), self._bots.count)
         self.settings = self._crowd.settings
-        self.seconds = market_seconds(self.settings, self._bots.count, len(self._crowd.people))
+        self.seconds = market_seconds(self.settings, Population.of(self._bots), len(self._crowd.people))
         Market(Open(self.settings, seed, self._bots, self._crowd.simulated(truth, np.random.default_rng(seed))))
 
     def run(self) -> Simulation:

@@ -19,7 +19,7 @@ from hybridmarket.engine import Bots, MarketSettings, Open, Run, forecast, run_m
 from hybridmarket.lab import cost
 from hybridmarket.lab.checkpoint import checkpoint
 from hybridmarket.lab.grid import Grid, Setting, axes_of, evolution_of, settings_of
-from hybridmarket.lab.held_out import Trainer, as_dataset, fold_rows, others
+from hybridmarket.lab.held_out import Trainer, as_dataset, others
 from hybridmarket.lab.provenance import VERSION, data_hash
 from hybridmarket.lab.workers import Workers
 
@@ -128,12 +128,13 @@ class Sweep:
         preset: str = "paper",
         seed: int = 0,
         max_cpu_hours: float = cost.MAX_CPU_HOURS,
+        folds: int = FOLDS,
     ) -> None:
         self.dataset, self.preset, self.seed = dataset, preset, seed
         self.axes = axes_of(grid)
         self.settings = settings_of(self.axes)
-        self._trainer = Trainer(dataset, preset, MarketSettings.preset(preset), evolution_of(0), seed)
-        self.rows = fold_rows(dataset, seed)
+        self._trainer = Trainer(dataset, preset, MarketSettings.preset(preset), evolution_of(0), seed, folds)
+        self.rows = self._trainer.rows
         sample = self.settings[:: 1 + len(self.settings) // 499]
         self._grid_seconds = len(self.settings) * sum(map(self._setting_seconds, sample)) / len(sample)
         self.seconds = self._trainer.seconds + self._grid_seconds
@@ -142,7 +143,8 @@ class Sweep:
 
     def run(self, workers: Workers, resume: Path | None = None) -> pd.DataFrame:
         preparing, scoring = workers.stages([self._trainer.seconds, self._grid_seconds])
-        with checkpoint(resume, f"{VERSION} {data_hash(self.dataset)} {self.preset} {self.seed}") as (kept, save):
+        run = f"{VERSION} {data_hash(self.dataset)} {self.preset} {self.seed} {len(self.rows)}"
+        with checkpoint(resume, run) as (kept, save):
             rows = {Setting.of(row): row for row in kept}
             # Costly settings lie together in a grid. Mixing them keeps the estimate of the time left steady.
             order = np.random.default_rng(0).permutation(len(self.settings))
@@ -165,10 +167,9 @@ class Sweep:
 
     def _setting_seconds(self, setting: Setting) -> float:
         settings, features = setting.market(self.preset), self.dataset.features.shape[1]
-        seconds = len(self.dataset) * cost.forecast_seconds(settings, self._trainer.bot_count, features)
+        seconds = len(self.dataset) * cost.forecast_seconds(settings, self._trainer.population, features)
         if self.preset == "paper":
-            rows = self._trainer.training_rows
-            seconds += FOLDS * cost.training_seconds(self.preset, settings, setting.generations, rows, features)
+            seconds += self._trainer.seconds_at(settings, setting.generations)
         return seconds
 
 

@@ -70,12 +70,12 @@ def _on_cluster(
     except ImportError:
         raise Refusal("no_dask", "A scheduler needs Dask: pip install 'hybridmarket[dask]'.") from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):
         raise Refusal("no_scheduler", f"No Dask scheduler answers at {address}.") from None
     with client:
         # Scattered data dies with its worker. The scheduler can run a task again, so the data travels as one.
         data = client.submit(lambda: shared, pure=False)
         futures = [client.submit(_paired, work, data, task, pure=False) for task in tasks]
-        for _, finished in as_completed(futures, with_results=True, loop=client.loop):
+        for _, finished in as_completed(futures, with_results=True, loop=client.loop):  # type: ignore[no-untyped-call]
             yield finished

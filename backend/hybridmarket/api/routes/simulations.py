@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 from sqlalchemy import Connection, Row, select
 
-from hybridmarket.api.access import Admin
+from hybridmarket.api.access import Admin, ReadingAdmin
 from hybridmarket.api.dependencies import Db, Jobs
 from hybridmarket.api.downloads import attachment
 from hybridmarket.data import csv_text
@@ -69,7 +69,7 @@ def start_simulation(_: Admin, request: SimulationRequest, db: Db, jobs: Jobs) -
 
 
 @router.post("/simulations/estimate")
-def estimate_simulation(_: Admin, request: SimulationRequest, db: Db, jobs: Jobs) -> Estimate:
+def estimate_simulation(_: ReadingAdmin, request: SimulationRequest, db: Db, jobs: Jobs) -> Estimate:
     """What a simulation would cost, or why it would be refused."""
     jobs.expect("simulation")
     with db.read() as connection:
@@ -191,7 +191,7 @@ def _finished(connection: Connection, simulation_id: str) -> Row[Any]:
     return row
 
 
-def _seconds_left(row: Row[Any]) -> float | None:
+def _seconds_left(row: Row[*tuple[Any, ...]]) -> float | None:
     if row.status != "running" or row.progress <= 0:
         return None
     return float((datetime.now(UTC) - row.started_at).total_seconds() * (1 / row.progress - 1))

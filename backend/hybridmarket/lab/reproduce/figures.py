@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from io import BytesIO
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -20,7 +21,7 @@ from hybridmarket.lab.reproduce.tables import TASKS, WORDS, by_condition, publis
 _WIDTH = 10
 _INK, _GREY, _TEAL, _RUST = "#22272e", "#8a8f98", "#0b7a75", "#b4491f"
 _RAMP = ListedColormap(matplotlib.colormaps["viridis"](np.linspace(0, 0.92, 256))).with_extremes(bad="#eeece7")
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.size": 9.5,
     "axes.titlesize": 10.5,
     "axes.titlelocation": "left",
@@ -70,7 +71,7 @@ def _space(results: Results, task: str) -> tuple[str, Figure]:
         ("Paper: the settings whose scores it prints", published_cells(task), PAPER_GRID),
         ("Ours: every setting", sweep, {name: sweep[name].unique() for name in WORDS}),
     )
-    for half, (title, cells, axes) in zip(np.ravel(figure.subfigures(2, 1)), halves, strict=True):
+    for half, (title, cells, axes) in zip(figure.subfigures(2, 1, squeeze=False).ravel(), halves, strict=True):
         panels = half.subplots(1, len(axes["arrival_rate"]), sharey=True, squeeze=False)[0]
         low, high = _limits(cells["f1"], margin=0)
         for panel, rate in zip(panels, axes["arrival_rate"], strict=True):

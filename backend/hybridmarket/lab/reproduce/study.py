@@ -19,6 +19,7 @@ from hybridmarket.lab.traders import PAPER_TRADERS
 from hybridmarket.lab.workers import Workers
 
 EXTREMES = 5
+INNER_FOLDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,7 @@ class Study:
         self._sweeps: dict[str, list[Sweep]] = {}
         for name, (_, dataset) in tables.items():
             whole = Sweep(dataset, grid, seed=seed, max_cpu_hours=np.inf)
-            inner = [Sweep(others(dataset, rows), grid, seed=seed, max_cpu_hours=np.inf) for rows in whole.rows]
+            inner = [Sweep(others(dataset, rows), grid, "paper", seed, np.inf, INNER_FOLDS) for rows in whole.rows]
             self._sweeps[name] = [whole, *inner]
         self._costs = [sweep.seconds for sweeps in self._sweeps.values() for sweep in sweeps]
         self._costs += [self._ablation(whole.settings[len(whole.settings) // 2]).seconds] * 2 * EXTREMES
@@ -81,7 +82,7 @@ class Study:
             outcomes = ablation.outcomes(stage)
             table = ablation.table(outcomes)
             names = ["none", *(f"{group.name} {100 * group.share:g}%" for group in PAPER_TRADERS)]
-            ablations.append(table.assign(rank=rank, condition=names))
+            ablations.append(table.assign(rank=str(rank), condition=names))
             alone, opposed = (outcomes[names.index(name), 0].ravel() for name in ("none", "gtinv 0.1%"))
             falls[rank] = split_the_fall(np.tile(ablation.dataset.labels, self._repeats), alone, opposed)
         return Results(tasks, extremes, pd.concat(ablations), pd.DataFrame(falls).T, self._seed, self._repeats)

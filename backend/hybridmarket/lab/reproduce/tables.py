@@ -62,7 +62,7 @@ def tables_of(results: Results) -> dict[str, Table]:
 def by_condition(results: Results, score: str) -> pd.DataFrame:
     """One score of the ablations: a row for each rank, and a column for each group of traders."""
     wide = results.ablations.pivot(index="rank", columns="condition", values=score)
-    return wide.loc[results.extremes.index, results.ablations["condition"].unique()].rename_axis(columns=None)
+    return wide.reindex(index=results.extremes.index, columns=list(dict.fromkeys(results.ablations["condition"])))
 
 
 def published_falls() -> pd.DataFrame:
@@ -98,4 +98,4 @@ def _slice(results: Results, task: str, varied: str, paper: pd.DataFrame) -> Tab
 
 
 def _stacked(by_setting: dict[str, pd.Series]) -> pd.DataFrame:
-    return pd.concat(by_setting, names=["setting", "value"]).to_frame("bots_trading")
+    return pd.DataFrame({"bots_trading": pd.concat(by_setting, names=["setting", "value"])})

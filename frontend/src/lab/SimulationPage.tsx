@@ -1,0 +1,106 @@
+import { Alert, Progress } from "@mantine/core";
+import { IconDownload, IconRepeat } from "@tabler/icons-react";
+import { useNavigate, useParams } from "react-router";
+import { type Action, ActionButton, ActionMenu } from "../admin/parts/actions";
+import { download } from "../admin/parts/files";
+import { Page, Section } from "../admin/parts/Page";
+import { StatusBadge } from "../admin/parts/StatusBadge";
+import { api, client, result } from "../api/client";
+import type { SimulationDetail } from "../api/schema";
+import { duration, percent } from "../shared/format";
+import { ErrorState, Loaded } from "../shared/states";
+import { AblationView } from "./results/AblationView";
+import { BacktestView } from "./results/BacktestView";
+import { MarketView } from "./results/MarketView";
+import { Record } from "./results/Record";
+import { SweepView } from "./results/SweepView";
+import { isUnderWay, KINDS, LAB } from "./words";
+
+export function SimulationPage() {
+  const { id = "" } = useParams();
+  const query = api.useQuery(
+    "get",
+    "/api/v1/simulations/{simulation_id}",
+    { params: { path: { simulation_id: id } } },
+    { refetchInterval: ({ state }) => !!state.data && isUnderWay(state.data) && 300 },
+  );
+  return <Loaded query={query}>{(simulation) => <Simulation key={id} simulation={simulation} />}</Loaded>;
+}
+
+function Simulation({ simulation }: { simulation: SimulationDetail }) {
+  const navigate = useNavigate();
+  const { id, parent_id, result: outcome } = simulation;
+  const which = { params: { path: { simulation_id: id } } };
+  const back = parent_id
+    ? { to: `${LAB}/${parent_id}`, label: "All the results" }
+    : { to: LAB, label: "Lab" };
+  const cancel: Action = {
+    label: "Cancel",
+    run: () => client.POST("/api/v1/simulations/{simulation_id}/cancel", which),
+  };
+  const save: Action = {
+    label: "Download CSV",
+    icon: <IconDownload size={16} aria-hidden />,
+    run: () => download(`/api/v1/simulations/${id}/download`),
+  };
+  const replay: Action = {
+    label: "Replay",
+    icon: <IconRepeat size={16} aria-hidden />,
+    run: async () =>
+      navigate(
+        `${LAB}/${(await result(client.POST("/api/v1/simulations/{simulation_id}/replay", which))).id}`,
+      ),
+  };
+  const remove: Action = {
+    label: "Delete simulation",
+    danger: true,
+    confirm: { title: "Delete this simulation?", text: "Its data stays, so you can run it again." },
+    run: () => client.DELETE("/api/v1/simulations/{simulation_id}", which).then(() => navigate(back.to)),
+  };
+  return (
+    <Page
+      title={`${KINDS[simulation.kind].name}: ${simulation.name}`}
+      back={back}
+      badge={!outcome && <StatusBadge status={simulation.status} />}
+      actions={
+        <>
+          {outcome && <ActionButton action={save} />}
+          {outcome && <ActionButton action={replay} />}
+          <ActionMenu label="More simulation actions" actions={[remove]} />
+        </>
+      }
+    >
+      {isUnderWay(simulation) && (
+        <Section title="Running" hint={waitText(simulation)} actions={<ActionButton action={cancel} />}>
+          <Progress
+            aria-label="Progress"
+            value={Math.max(2, simulation.progress * 100)}
+            animated
+            transitionDuration={500}
+          />
+        </Section>
+      )}
+      {simulation.error && <ErrorState error={simulation.error} />}
+      {outcome?.matches_record === true && (
+        <Alert color="yes">This replay gave exactly the recorded numbers.</Alert>
+      )}
+      {outcome?.matches_record === false && (
+        <Alert color="red">
+          This replay differs from the record. Compare the two runs' versions and hashes.
+        </Alert>
+      )}
+      {outcome?.kind === "sweep" && <SweepView id={id} result={outcome} />}
+      {outcome?.kind === "ablation" && <AblationView id={id} result={outcome} />}
+      {outcome?.kind === "backtest" && <BacktestView id={id} result={outcome} />}
+      {outcome?.kind === "market" && <MarketView simulation={simulation} result={outcome} />}
+      <Record simulation={simulation} />
+    </Page>
+  );
+}
+
+function waitText({ status, progress, seconds_left }: SimulationDetail): string {
+  if (status === "queued") return "Waiting for a free worker.";
+  const done =
+    seconds_left === null ? "Starting" : `${percent(progress, 0)} done, about ${duration(seconds_left)} left`;
+  return `${done}. You can leave this page: it goes on.`;
+}

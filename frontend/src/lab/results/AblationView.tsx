@@ -1,0 +1,102 @@
+import { SegmentedControl } from "@mantine/core";
+import { useState } from "react";
+import { DataTable, NameCell } from "../../admin/parts/DataTable";
+import { Section } from "../../admin/parts/Page";
+import type { AblationResult, AblationRow } from "../../api/schema";
+import { count, score } from "../../shared/format";
+import { marketsColumn, metricColumn, useOpenMarket } from "../columns";
+import { METRICS, shareText, traderName } from "../words";
+
+const WITH_INTERVALS = ["f1", "accuracy", "brier"] as const;
+type Shown = (typeof WITH_INTERVALS)[number];
+const PLOT_WIDTH = 260;
+
+export function conditionName({ traders, share }: AblationRow): string {
+  return traderName(traders) + (share ? ` ${shareText(share)}` : "");
+}
+
+export function AblationView({ id, result: { rows } }: { id: string; result: AblationResult }) {
+  const open = useOpenMarket(id);
+  const [metric, setMetric] = useState<Shown>("f1");
+  const { name, show } = METRICS[metric];
+  const skipsItems = rows.some(({ scored }) => scored < 1);
+  return (
+    <Section
+      title="With each group of traders added"
+      hint="Bots never saw the items they trade on. Intervals are 95%, over items; the dashed line is the bots alone."
+      actions={
+        <SegmentedControl
+          aria-label="Score"
+          data={WITH_INTERVALS.map((value) => ({ value, label: METRICS[value].name }))}
+          value={metric}
+          onChange={(value) => setMetric(value as Shown)}
+        />
+      }
+    >
+      <DataTable<AblationRow>
+        label="Ablation"
+        rows={rows}
+        columns={[
+          {
+            header: "Traders",
+            kind: "main",
+            cell: (row) => (
+              <NameCell
+                name={conditionName(row)}
+                note={row.people > 0 && count(row.people, "person", "people")}
+              />
+            ),
+          },
+          { header: name, kind: "number", cell: (row) => <b>{show(row[metric])}</b> },
+          {
+            header: "Interval",
+            kind: "number",
+            from: "sm",
+            cell: (row) => `${show(row[`${metric}_low`])} to ${show(row[`${metric}_high`])}`,
+          },
+          {
+            header: "Plot",
+            kind: "control",
+            from: "md",
+            cell: (row) => <Range row={row} rows={rows} metric={metric} />,
+          },
+          skipsItems && {
+            header: "F1 where bots scored",
+            kind: "number",
+            from: "lg",
+            cell: (row) => score(row.bot_scored_f1),
+          },
+          metricColumn("scored", "xs"),
+          metricColumn("bots_trading", "sm"),
+          marketsColumn(rows, open),
+        ]}
+      />
+    </Section>
+  );
+}
+
+/** One row's interval, on a scale that all the rows share. */
+function Range({ row, rows, metric }: { row: AblationRow; rows: AblationRow[]; metric: Shown }) {
+  const [value, low, high] = [row[metric], row[`${metric}_low`], row[`${metric}_high`]];
+  if (value === null || low === null || high === null) return null;
+  const ends = rows.flatMap((each) => [each[`${metric}_low`] ?? value, each[`${metric}_high`] ?? value]);
+  const [least, most] = [Math.min(...ends), Math.max(...ends)];
+  const x = (at: number) => 6 + ((at - least) / (most - least || 1)) * (PLOT_WIDTH - 12);
+  return (
+    <svg
+      width={PLOT_WIDTH}
+      height={36}
+      aria-hidden="true"
+      display="block"
+      color="var(--mantine-color-ink-text)"
+    >
+      <path
+        d={`M${x(rows[0]?.[metric] ?? value)} 0v36`}
+        stroke="var(--mantine-color-dimmed)"
+        strokeDasharray="3 3"
+      />
+      <path d={`M${x(low)} 18H${x(high)}`} stroke="currentColor" strokeWidth={2} strokeLinecap="round" />
+      <circle cx={x(value)} cy={18} r={4} fill="currentColor" />
+    </svg>
+  );
+}

@@ -1,0 +1,42 @@
+import { Box, Text } from "@mantine/core";
+import { Fragment } from "react";
+import { Fold } from "../../admin/parts/Fold";
+import { Section } from "../../admin/parts/Page";
+import { sentenceCase } from "../../admin/parts/words";
+import type { SimulationDetail } from "../../api/schema";
+import { dateTime } from "../../shared/format";
+
+const ASKED = ["preset", "repeats", "together", "generations"];
+
+/** What a replay runs from. */
+export function Record({ simulation }: { simulation: SimulationDetail }) {
+  const { created_at, seed, version, data_hash, request, settings } = simulation;
+  const asked = Object.entries(request).filter(([name]) => ASKED.includes(name));
+  return (
+    <Section title="Record">
+      <Facts
+        facts={Object.entries({ started: dateTime(created_at), seed, version, "data's SHA-256": data_hash })}
+      />
+      <Fold title="Settings">
+        <Facts facts={[...asked, ...Object.entries(settings)]} />
+      </Fold>
+    </Section>
+  );
+}
+
+function Facts({ facts }: { facts: [string, unknown][] }) {
+  return (
+    <Box component="dl" m={0} display="grid" style={{ gridTemplateColumns: "8.5rem 1fr", gap: 4 }}>
+      {facts.map(([name, value]) => (
+        <Fragment key={name}>
+          <Text component="dt" size="sm" c="dimmed">
+            {sentenceCase(name)}
+          </Text>
+          <Text component="dd" size="sm" m={0} style={{ overflowWrap: "anywhere" }}>
+            {typeof value === "boolean" ? (value ? "yes" : "no") : [value ?? "–"].flat().join(", ")}
+          </Text>
+        </Fragment>
+      ))}
+    </Box>
+  );
+}

@@ -1,0 +1,109 @@
+import { Group, NativeSelect } from "@mantine/core";
+import { useMemo, useState } from "react";
+import { DataTable, numberColumn } from "../../admin/parts/DataTable";
+import { Section } from "../../admin/parts/Page";
+import { Pager, useListQuery } from "../../admin/parts/paging";
+import { Stats } from "../../admin/parts/Stats";
+import type { SweepResult, SweepRow } from "../../api/schema";
+import { marketsColumn, metricColumn, useOpenMarket } from "../columns";
+import { AXES, AXIS_NAMES, type Axis, METRICS, type Metric } from "../words";
+import { HeatMap, merit } from "./HeatMap";
+
+const METRIC_OPTIONS = Object.entries(METRICS).map(([value, { name }]) => ({ value, label: name }));
+const HEADLINES: Metric[] = ["f1", "accuracy", "brier", "scored"];
+
+export function SweepView({ id, result: { rows, best_row } }: { id: string; result: SweepResult }) {
+  const open = useOpenMarket(id);
+  const list = useListQuery(10);
+  const best = rows[best_row] as SweepRow;
+  const values = (axis: Axis) => [...new Set(rows.map((row) => row[axis]))];
+  const varied = AXIS_NAMES.filter((axis) => values(axis).length > 1);
+  const [metric, setMetric] = useState<Metric>("f1");
+  const [shown, setShown] = useState([...new Set([...varied, ...AXIS_NAMES])].slice(0, 2) as [Axis, Axis]);
+  const [held, setHeld] = useState(best);
+  const others = varied.filter((axis) => !shown.includes(axis));
+  const ranked = useMemo(() => rows.toSorted((a, b) => merit(b, metric) - merit(a, metric)), [rows, metric]);
+  const { offset, limit } = list.query;
+
+  function axisSelect(label: string, place: 0 | 1) {
+    const choose = (axis: Axis) =>
+      setShown(
+        place ? [shown[+(shown[0] === axis)] as Axis, axis] : [axis, shown[+(shown[1] !== axis)] as Axis],
+      );
+    const data = varied.map((value) => ({ value, label: AXES[value] }));
+    return (
+      <NativeSelect
+        label={label}
+        data={data}
+        value={shown[place]}
+        onChange={(event) => choose(event.target.value as Axis)}
+      />
+    );
+  }
+  return (
+    <>
+      <Section
+        title="Best setting"
+        hint={`${describe(best, varied.length ? varied : AXIS_NAMES)}. The folds that scored it also chose it, which flatters it.`}
+      >
+        <Stats
+          stats={HEADLINES.map((name) => ({
+            label: METRICS[name].name,
+            value: METRICS[name].show(best[name]),
+          }))}
+        />
+      </Section>
+      <Section
+        title="Heat map"
+        hint="Five-fold scores on the items that some bot traded on. Choose a cell to open its markets."
+      >
+        <Group gap="sm" align="flex-end">
+          <NativeSelect
+            label="Score"
+            data={METRIC_OPTIONS}
+            value={metric}
+            onChange={(event) => setMetric(event.target.value as Metric)}
+          />
+          {others.length > 0 && axisSelect("Rows", 0)}
+          {others.length > 0 && axisSelect("Columns", 1)}
+          {others.map((axis) => (
+            <NativeSelect
+              key={axis}
+              label={`At ${AXES[axis].toLowerCase()}`}
+              data={values(axis).map(String)}
+              value={held[axis]}
+              onChange={(event) => setHeld({ ...held, [axis]: Number(event.target.value) })}
+            />
+          ))}
+        </Group>
+        <HeatMap
+          cells={rows.filter((row) => others.every((axis) => row[axis] === held[axis]))}
+          ranked={ranked}
+          axes={shown}
+          metric={metric}
+          onOpen={(row) => open({ row: rows.indexOf(row) })}
+        />
+      </Section>
+      <Section title="Every setting" hint={`In order of ${METRICS[metric].name}.`}>
+        <DataTable<SweepRow>
+          label="Every setting"
+          rows={ranked.slice(offset, offset + limit)}
+          columns={[
+            ...varied.map((axis) => numberColumn<SweepRow>(AXES[axis], (row) => row[axis])),
+            ...(Object.keys(METRICS) as Metric[]).map((name) =>
+              metricColumn(name, name === metric || name === "scored" ? undefined : "md"),
+            ),
+            marketsColumn(rows, open),
+          ]}
+        />
+        <Pager {...list} total={rows.length} />
+      </Section>
+    </>
+  );
+}
+
+export function describe(row: SweepRow, axes: Axis[]): string {
+  return axes
+    .map((axis, place) => `${place ? AXES[axis].toLowerCase() : AXES[axis]} ${row[axis]}`)
+    .join(", ");
+}

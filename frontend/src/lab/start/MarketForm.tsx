@@ -1,0 +1,101 @@
+import { SimpleGrid, TextInput } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { useState } from "react";
+import { useCandidates } from "../../admin/models/CandidateTable";
+import { Choice, ModelSelect } from "../../admin/parts/selects";
+import { api } from "../../api/client";
+import type { MarketRequest } from "../../api/schema";
+import { percent } from "../../shared/format";
+import { StartForm } from "./StartForm";
+import { TraderGroups } from "./TraderGroups";
+
+const TRUTHS = [
+  { value: "yes", label: "Yes" },
+  { value: "no", label: "No" },
+];
+type Features = MarketRequest["features"];
+
+export function MarketForm() {
+  const [request, change] = useSetState<MarketRequest>({
+    kind: "market",
+    model_id: "",
+    features: {},
+    traders: [],
+  });
+  const { model_id, features, traders = [] } = request;
+  const model = api.useQuery("get", "/api/v1/models").data?.find(({ id }) => id === model_id);
+  const names = model?.report?.features ?? [];
+  return (
+    <StartForm request={Object.keys(features).length ? request : null}>
+      <ModelSelect
+        label="Model"
+        value={model_id}
+        onChange={(id) => change({ model_id: id ?? "", features: {} })}
+      />
+      {!!model?.report?.unseen_rows && (
+        <HeldOutRow
+          key={model_id}
+          modelId={model_id}
+          onPick={(cells) =>
+            change({ features: Object.fromEntries(names.map((name) => [name, cells[name] ?? null])) })
+          }
+        />
+      )}
+      {model && (
+        <SimpleGrid
+          cols={{ base: 2, sm: 3 }}
+          spacing="xs"
+          verticalSpacing="xs"
+          role="group"
+          aria-label="The item's features"
+        >
+          {names.map((name) => (
+            <TextInput
+              key={name}
+              label={name}
+              value={String(features[name] ?? "")}
+              onChange={(event) => change({ features: { ...features, [name]: event.target.value || null } })}
+            />
+          ))}
+        </SimpleGrid>
+      )}
+      <Choice
+        label="Truth"
+        description="Only simulated people can know it."
+        none="Unknown"
+        options={TRUTHS}
+        value={request.truth as string | null}
+        onChange={(truth) => change({ truth })}
+      />
+      <TraderGroups
+        oneMarket
+        description={`They all trade together, each group as a share of all the ${model?.preset === "paper" ? "traders" : "money"}.`}
+        groups={traders}
+        onChange={(groups) => change({ traders: groups })}
+      />
+    </StartForm>
+  );
+}
+
+function HeldOutRow({ modelId, onPick }: { modelId: string; onPick: (cells: Features) => void }) {
+  const items = useCandidates(modelId).data?.items ?? [];
+  const [chosen, setChosen] = useState<string | null>(null);
+  function pick(id: string | null) {
+    setChosen(id);
+    onPick(items.find(({ item_id }) => item_id === id)?.cells ?? {});
+  }
+  const options = items.map(({ item_id, probability }) => ({
+    value: item_id,
+    label: `${item_id} (bots: ${percent(probability)})`,
+  }));
+  return (
+    <Choice
+      label="Item"
+      none="Type one in"
+      description="A row that the bots never saw."
+      options={options}
+      value={chosen}
+      onChange={pick}
+    />
+  );
+}

@@ -1,0 +1,75 @@
+import { Card, Text, TextInput } from "@mantine/core";
+import { useDebouncedValue, useSetState } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import { Fold } from "../../admin/parts/Fold";
+import { Form } from "../../admin/parts/Form";
+import { NumberField } from "../../admin/parts/NumberField";
+import { client, isRefusal, result } from "../../api/client";
+import type { AblationRequest, BacktestRequest, MarketRequest, SweepRequest } from "../../api/schema";
+import { duration } from "../../shared/format";
+import { ErrorState } from "../../shared/states";
+import { LAB } from "../words";
+
+type Request = SweepRequest | AblationRequest | BacktestRequest | MarketRequest;
+
+type Props = {
+  /** Null until the form is complete. */
+  request: Request | null;
+  children: ReactNode;
+};
+
+/** What every kind's form shares. The server checks and costs the request as it is typed. */
+export function StartForm({ request, children }: Props) {
+  const navigate = useNavigate();
+  const [common, change] = useSetState({ name: "", seed: 0, hours: null as number | null });
+  const limit = request?.kind !== "market" && common.hours ? { max_cpu_hours: common.hours } : {};
+  const body = request && { ...request, ...limit, name: common.name || null, seed: common.seed };
+  const [settled] = useDebouncedValue(JSON.stringify(body), 300);
+  const estimate = useQuery({
+    queryKey: ["estimate", settled],
+    queryFn: () => result(client.POST("/api/v1/simulations/estimate", { body: JSON.parse(settled) })),
+    enabled: settled !== "null",
+  });
+  const refused = isRefusal(estimate.error);
+  async function start() {
+    if (body) navigate(`${LAB}/${(await result(client.POST("/api/v1/simulations", { body }))).id}`);
+  }
+  const cost = estimate.data && (
+    <Text size="sm" c="dimmed">
+      {estimate.data.cpu_seconds < 5
+        ? "A few seconds"
+        : `Roughly ${duration(estimate.data.cpu_seconds)} on one core`}
+    </Text>
+  );
+  return (
+    <Card maw={720} p={{ base: "md", sm: "lg" }}>
+      <Form submit="Start" onSubmit={start} disabled={!body || refused} beside={cost}>
+        {children}
+        <Fold title="Name, seed and limit">
+          <TextInput
+            label="Name"
+            placeholder="The data's"
+            value={common.name}
+            onChange={(event) => change({ name: event.target.value })}
+          />
+          <NumberField
+            label="Seed"
+            allowDecimal={false}
+            value={common.seed}
+            onChange={(seed) => change({ seed: seed ?? 0 })}
+          />
+          <NumberField
+            label="Most CPU hours"
+            description="A job that is estimated to cost more is refused."
+            fallback={4}
+            value={common.hours}
+            onChange={(hours) => change({ hours })}
+          />
+        </Fold>
+        {refused && <ErrorState error={estimate.error} />}
+      </Form>
+    </Card>
+  );
+}

@@ -1,0 +1,68 @@
+import { Group, Input, NativeSelect } from "@mantine/core";
+import { ListEditor } from "../../admin/parts/ListEditor";
+import { NumberField } from "../../admin/parts/NumberField";
+import type { TraderGroup } from "../../api/schema";
+
+const KINDS = [
+  { value: "gt", label: "GT: always right" },
+  { value: "gtinv", label: "GTinv: always wrong" },
+  { value: "random", label: "Random" },
+  { value: "noisy", label: "Noisy: mostly right" },
+  { value: "turncoat", label: "Turncoat: right, then wrong" },
+];
+
+type Props = {
+  description: string;
+  groups: TraderGroup[];
+  oneMarket?: boolean;
+  onChange: (groups: TraderGroup[]) => void;
+};
+
+export function TraderGroups({ description, groups, oneMarket, onChange }: Props) {
+  const kinds = KINDS.filter(({ value }) => !oneMarket || value !== "turncoat");
+  return (
+    <Input.Wrapper
+      label="Simulated people"
+      labelElement="div"
+      description={description}
+      styles={{ description: { marginBottom: 6 } }}
+    >
+      <ListEditor<TraderGroup>
+        noun="group"
+        entries={groups}
+        blank={{ kind: "gt", share: 0.1 }}
+        onChange={onChange}
+      >
+        {({ kind, share, accuracy }, change) => (
+          <Group gap="xs">
+            <NativeSelect
+              aria-label="Kind"
+              flex="1 1 11rem"
+              data={kinds}
+              value={kind}
+              onChange={(event) => change({ kind: event.target.value as TraderGroup["kind"] })}
+            />
+            {kind === "noisy" && (
+              <NumberField
+                aria-label="How often right"
+                w={110}
+                suffix="% right"
+                scale={100}
+                value={accuracy ?? 0.7}
+                onChange={(value) => change({ accuracy: value ?? 0 })}
+              />
+            )}
+            <NumberField
+              aria-label="Share"
+              w={110}
+              suffix="%"
+              scale={100}
+              value={share}
+              onChange={(value) => change({ share: value ?? 0 })}
+            />
+          </Group>
+        )}
+      </ListEditor>
+    </Input.Wrapper>
+  );
+}
