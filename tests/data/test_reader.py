@@ -111,6 +111,16 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, code, words):
     assert refusal.value.code == code
 
 
+@settings(max_examples=100)
+@given(
+    st.lists(st.sampled_from(["plain", "Zürich", "€5", "naïve", "“x”", "½", "µg", "Ærø"]), min_size=1),
+    st.sampled_from(["utf-8", "cp1252", "utf-16"]),
+)
+def test_accents_and_symbols_survive_each_encoding(words, encoding):
+    content = "name;x\r\n" + "".join(f"{word}_;1\r\n" for word in words)
+    assert read_table(content.encode(encoding))["name"].tolist() == [f"{word}_" for word in words]
+
+
 def test_other_columns_settle_what_a_point_means():
     assert read_table(b"a;b\n1.234;0.5\n")["a"].tolist() == [1.234]
     assert read_table(b"a;b\n1.234;0,5\n")["a"].tolist() == [1234]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -27,7 +28,9 @@ _UNMISTAKABLE = {mark: re.compile(rf"-?(0\{mark}\d+|\d+\{mark}(\d\d?|\d{{4,}}))"
 
 
 def read_delimited(data: bytes, as_text: Collection[str]) -> Grid:
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Not `.best()`: it judges text as prose, and so takes a UTF-8 table with a few symbols for Windows-1252.
+    fitting = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    decoded = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
     if decoded is None:
         raise Refusal("unreadable_file", "The file is not text or a workbook; save it as CSV UTF-8 or xlsx.")
     text = str(decoded).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")

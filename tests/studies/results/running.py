@@ -6,8 +6,9 @@ import json
 import zipfile
 from itertools import count
 
-from tests.support.models import make_table
 from websockets.sync.client import connect
+
+from tests.support.models import make_table
 
 THREE_ARMS = [{"name": "hybrid"}, {"name": "people", "bots": False}, {"name": "bots", "people": False}]
 _ids = count()

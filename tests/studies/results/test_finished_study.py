@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn import metrics
-from tests.studies.results.running import THREE_ARMS, Study, ok, table
-from tests.support.models import add_model
-from tests.support.servers import COMMAND, ThreadServer, settings_for
 
 from hybridmarket.errors import Refusal
 from hybridmarket.studies.results.export.replaying import Export
+from tests.studies.results.running import THREE_ARMS, Study, ok, table
+from tests.support.models import add_model
+from tests.support.servers import COMMAND, ThreadServer, settings_for
 
 WORDS = '=cmd("my, own\nwords") <script>'
 
@@ -63,7 +63,7 @@ def study(request, tmp_path_factory):
         first, second, third, *_ = study.people
         ok(server.client(first["token"]).post(f"/me/{first['id']}/finish", json={"answers": ["yes", WORDS]}))
         ok(server.admin.post(f"/participants/{second['id']}/exclude", json={}))
-        ok(server.admin.post(f"/participants/{third['id']}/exclude", json={"item_id": "item-3"}))
+        ok(server.admin.post(f"/participants/{first['id']}/exclude", json={"item_id": "item-3"}))
         ok(server.admin.post(f"/participants/{third['id']}/erase"))
         outcomes = {item: int(label) for item, label in study.labels.items()} | {"item-15": "void"}
         ok(study.upload_outcomes("item_id,outcome\n" + "".join(f"{item},{end}\n" for item, end in outcomes.items())))
@@ -84,7 +84,7 @@ def forecasts_in(export):
         forecasts[market["arm"]][market["item_id"]] = float(trade["price"])
     for market in markets.values():
         forecasts[market["arm"]].setdefault(market["item_id"], float(market["opening_price"]))
-    gone = {row["participant"] for row in table(export, "participants.csv") if row["standing"] == "excluded"}
+    gone = {row["participant"] for row in table(export, "participants.csv") if row["standing"] != "active"}
     barred = {(row["participant"], row["item_id"]) for row in table(export, "exclusions.csv")}
     private = defaultdict(list)
     for row in table(export, "forecasts.csv"):
@@ -145,7 +145,9 @@ def test_bonuses_equal_what_other_code_finds_in_the_trades(study):
         if key in stakes and outcome != "void":
             won = int(row["shares"]) * 1_000_000 * (row["side"] == outcome)
             gains[row["trader"]] += (won - int(row["cost_micros"])) / stakes[key]
-    expected = {person: round(1000 * (1 + gain / 16)) for person, gain in gains.items()} | {study.names[1]: 0}
+    expected = {person: round(1000 * (1 + gain / 16)) for person, gain in gains.items()} | dict.fromkeys(
+        study.names[1:3], 0
+    )
     assert {row["export_name"]: row["bonus"]["due_cents"] for row in study.get("/payments")["rows"]} == expected
     assert {row["participant"]: int(row["bonus_cents"]) for row in table(study.zip, "payments.csv")} == expected
 

@@ -1,4 +1,5 @@
 import pytest
+
 from tests.studies.results.running import Study, ok, refusal
 
 

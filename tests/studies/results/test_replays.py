@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 from sqlalchemy import func, update
-from tests.studies.results.running import Study, ok, refusal
-from tests.support.models import add_model
-from tests.support.waiting import wait_for
 
 from hybridmarket.store.tables.ledger import entries
 from hybridmarket.studies.results.path import MAX_POINTS, _thinned
+from tests.studies.results.running import Study, ok, refusal
+from tests.support.models import add_model
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture

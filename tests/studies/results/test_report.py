@@ -35,3 +35,23 @@ def test_markets_without_an_opinion_or_an_agreed_outcome_are_not_scored(server):
     scores = next(scores["metrics"] for scores in report["forecasts"] if scores["name"] == person["arm"])
     assert (scores["items"], scores["scored"], scores["brier"]) == (2, 0.5, (1 - price) ** 2)
     assert "left out: 1" in report["notes"][0]
+
+
+def test_the_report_follows_each_undoing_and_exclusion(server):
+    study = Study(server, items=1, private_forecast=True)
+    study.post("/open")
+    for person, probability in zip(study.people, (0.5, 1), strict=True):
+        study.send(person, {"type": "forecast", "item": "item-0", "probability": probability})
+
+    def brier():
+        return study.get("/report")["forecasts"][1]["metrics"]["brier"]
+
+    study.resolve("item-0", "yes")
+    assert brier() == 0.25**2
+    study.post("/items/undo", {"item_id": "item-0"})
+    study.resolve("item-0", "no")
+    assert brier() == 0.75**2
+    ok(server.admin.post(f"/participants/{study.people[0]['id']}/exclude", json={"item_id": "item-0"}))
+    assert brier() == 1
+    study.post("/items/undo", {"item_id": "item-0"})
+    assert brier() is None

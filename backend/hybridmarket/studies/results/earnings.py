@@ -7,16 +7,25 @@ A market that they left alone counts as breaking even, as does a void one.
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, select, tuple_
+from sqlalchemy import Connection, Row, select
 
-from hybridmarket.live.specs import UNFINISHED
+from hybridmarket.store.bulk import Bulk
 from hybridmarket.store.tables.ledger import markets, positions, seats
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
 from hybridmarket.studies.results.markets import study_markets
-from hybridmarket.studies.study import Study
+from hybridmarket.studies.study import Study, clock, count_markets
+
+_UNPAID = {"excluded": "Excluded from the study.", "erased": "Erased, so there is nobody to pay."}
+_POSITIONS = Bulk(
+    "SELECT market_id, participant_id, payout_micros, stake_micros FROM {rows} CROSS JOIN positions"
+    " WHERE market_id = column1 AND participant_id = column2",
+    positions.c.market_id,
+    positions.c.participant_id,
+)
 
 
 @dataclass(slots=True)
@@ -29,11 +38,18 @@ class Earnings:
     drawn_item_id: str | None = None
     waiting: bool = False
     """The bonus is not known yet."""
+    frozen: bool = False
+    """There is nobody left to pay, so what was paid stands."""
     reason: str | None = None
 
+    def wait(self, reason: str) -> None:
+        self.waiting, self.reason = True, reason
 
-@dataclass(frozen=True, slots=True)
-class _Market:
+    def settle(self, even_bonus_cents: int, multiple: float) -> None:
+        self.multiple, self.bonus_cents = multiple, round(even_bonus_cents * multiple)
+
+
+class _Market(NamedTuple):
     id: str
     item_id: str
     settled: bool
@@ -42,67 +58,70 @@ class _Market:
 def earnings(connection: Connection, study: Study) -> list[Earnings]:
     """For everyone who joined, in the order of their numbers."""
     rules = study.design.payments
-    rows = connection.execute(
-        study_markets(study.id, markets.c.id, items.c.name, item_markets.c.arm, markets.c.status, markets.c.seq)
-    ).all()
-    opened = defaultdict(list)
-    for market_id, item_id, arm, status, seq in rows:
-        if seq:
-            opened[arm].append(_Market(market_id, item_id, status in ("resolved", "void")))
+    trading = study.status(count_markets(connection, study.id), clock(connection)) not in ("ended", "closed")
+    opened = {} if trading else _opened(connection, study.id)
     unsettled = {arm for arm in opened if not all(market.settled for market in opened[arm])}
-    more_to_come = not study.closed_at and (study.design.ongoing or not opened)
-    trading = more_to_come or any(status in UNFINISHED for *_, status, _ in rows)
     barred = _barred(connection, study.id)
 
     everyone, draws = [], {}
-    for person in _people(connection, study.id):
+    for person, arm, standing, consented, finished, orders, traded, gain in _people(connection, study.id):
         # Where the price is hidden, people trade only through their autopilot and send no orders.
-        earned = Earnings(person.id, max(person.orders, person.markets_traded))
+        earned = Earnings(person, max(orders, traded), frozen=standing == "erased")
         everyone.append(earned)
-        if person.standing == "excluded" or (study.design.consent and not person.consented_at):
-            earned.reason = "Excluded from the study." if person.standing == "excluded" else "Gave no consent."
+        if standing in _UNPAID or (study.design.consent and not consented):
+            earned.reason = _UNPAID.get(standing, "Gave no consent.")
             continue
         too_few = earned.trades < rules.minimum_trades
-        if (not trading or person.finished_at) and not (too_few and rules.minimum_for == "fee_and_bonus"):
+        if (finished or not trading) and not (too_few and rules.minimum_for == "fee_and_bonus"):
             earned.fee_cents = rules.fee_cents
-        theirs = opened[person.arm]
-        if person.id in barred:
-            theirs = [market for market in theirs if market.id not in barred[person.id]]
+        theirs = opened.get(arm, [])
+        if person in barred:
+            theirs = [market for market in theirs if market.id not in barred[person]]
         if trading:
-            earned.waiting, earned.reason = True, "Trading is not over."
+            earned.wait("Trading is not over.")
         elif too_few:
             earned.reason = f"Made {earned.trades} of the {rules.minimum_trades} trades required."
         elif not theirs:
             earned.reason = "No market was open to them."
         elif rules.bonus_from == "one":
-            drawn = theirs[_draw(study, person.id) % len(theirs)]
-            earned.drawn_item_id, earned.waiting = drawn.item_id, not drawn.settled
+            drawn = theirs[_draw(study, person) % len(theirs)]
+            earned.drawn_item_id = drawn.item_id
             if drawn.settled:
-                draws[drawn.id, person.id] = earned
-        elif person.arm in unsettled and not all(market.settled for market in theirs):
-            earned.waiting = True
+                draws[drawn.id, person] = earned
+            else:
+                earned.wait("Waiting for the drawn item's outcome.")
+        elif arm in unsettled and not all(market.settled for market in theirs):
+            earned.wait("Waiting for outcomes.")
         else:
-            earned.multiple = 1 + (person.return_sum - person.markets_settled) / len(theirs)
+            earned.settle(rules.bonus_cents, 1 + gain / len(theirs))
 
-    _look_up_draws(connection, draws)
-    for earned in everyone:
-        if earned.multiple is not None:
-            earned.bonus_cents = round(rules.bonus_cents * earned.multiple)
-        elif earned.waiting:
-            earned.reason = earned.reason or "Waiting for outcomes."
+    multiples = _multiples(connection, list(draws))
+    for key, earned in draws.items():
+        earned.settle(rules.bonus_cents, multiples.get(key, 1.0))
     return everyone
 
 
-def _people(connection: Connection, study_id: str) -> list[Row[*tuple[Any, ...]]]:
+def _opened(connection: Connection, study_id: str) -> dict[int, list[_Market]]:
+    """Each arm's markets, without those that were voided before they opened."""
+    columns = (item_markets.c.arm, markets.c.id, items.c.name, markets.c.outcome.is_not(None))
+    opened = defaultdict(list)
+    for arm, *market in connection.execute(study_markets(study_id, *columns).where(markets.c.seq > 0)).all():
+        opened[arm].append(_Market(*market))
+    return opened
+
+
+def _people(connection: Connection, study_id: str) -> Sequence[Row[*tuple[Any, ...]]]:
     person, seat = participants.c, seats.c
     query = (
-        select(person.id, person.arm, person.standing, person.consented_at, person.finished_at)
-        .add_columns(seat.orders, seat.markets_traded, seat.markets_settled, seat.return_sum)
+        select(
+            person.id, person.arm, person.standing, person.consented_at.is_not(None), person.finished_at.is_not(None)
+        )
+        .add_columns(seat.orders, seat.markets_traded, seat.return_sum - seat.markets_settled)
         .join(seats, seat.participant_id == person.id)
         .where(person.study_id == study_id, person.joined_at.is_not(None) | (seat.markets_traded > 0))
         .order_by(person.number)
     )
-    return list(connection.execute(query))
+    return connection.execute(query).all()
 
 
 def _barred(connection: Connection, study_id: str) -> dict[str, set[str]]:
@@ -132,13 +151,9 @@ def _draw(study: Study, participant_id: str) -> int:
     return int(hashlib.sha256(f"{study.design.seed}:{export_name(study, participant_id)}".encode()).hexdigest(), 16)
 
 
-def _look_up_draws(connection: Connection, draws: dict[tuple[str, str], Earnings]) -> None:
-    for earned in draws.values():
-        earned.multiple = 1.0
-    position, keys = positions.c, list(draws)
-    for start in range(0, len(keys), 500):
-        query = select(
-            position.market_id, position.participant_id, position.payout_micros, position.stake_micros
-        ).where(tuple_(position.market_id, position.participant_id).in_(keys[start : start + 500]))
-        for market_id, participant_id, payout, stake in connection.execute(query):
-            draws[market_id, participant_id].multiple = payout / stake
+def _multiples(connection: Connection, keys: list[tuple[str, str]]) -> dict[tuple[str, str], float]:
+    """Final balance over stake, for those pairs of a market and a person that have a position."""
+    return {
+        (row.market_id, row.participant_id): row.payout_micros / row.stake_micros
+        for row in _POSITIONS.run(connection, keys)
+    }

@@ -35,7 +35,9 @@ def paid_cents(connection: Connection, study_id: str) -> Paid:
 def _earned_and_paid(people: list[Earnings], paid: Paid, kind: PaymentKind) -> Iterator[tuple[int, int]]:
     for person in people:
         given = paid.get((person.participant_id, kind), 0)
-        if kind == "fee":
+        if person.frozen:
+            yield given, given
+        elif kind == "fee":
             yield person.fee_cents, given
         else:  # While a bonus is unknown again, what was paid of it is neither too much nor too little.
             yield given if person.waiting else person.bonus_cents, given
@@ -51,7 +53,7 @@ def _amounts(people: list[Earnings], paid: Paid, kind: PaymentKind) -> Amounts:
 def payment_page(connection: Connection, study: Study, offset: int, limit: int) -> PaymentPage:
     everyone, paid = earnings(connection, study), paid_cents(connection, study.id)
     shown = everyone[offset : offset + limit]
-    query = select(participants.c["id", "pseudonym", "arm", "standing"], roster.c["name", "prolific_id"])
+    query = select(*participants.c["id", "pseudonym", "arm", "standing"], *roster.c["name", "prolific_id"])
     query = query.outerjoin(roster).where(participants.c.id.in_([earned.participant_id for earned in shown]))
     people = {person.id: person._asdict() for person in connection.execute(query)}
     batches = select(payment_batches).filter_by(study_id=study.id).order_by(payment_batches.c.number)
@@ -141,7 +143,7 @@ def batch_file(connection: Connection, batch_id: str, layout: Layout) -> tuple[s
     if batch.cancelled_at:
         raise Conflict("batch_cancelled", "This batch was cancelled, so it must not be paid.")
     query = (
-        select(participants.c["id", "pseudonym"], roster.c["name", "email", "prolific_id"], payments.c.amount_cents)
+        select(*participants.c["id", "pseudonym"], *roster.c["name", "email", "prolific_id"], payments.c.amount_cents)
         .select_from(payments.join(participants).outerjoin(roster))
         .where(payments.c.batch_id == batch_id)
         .order_by(participants.c.number)

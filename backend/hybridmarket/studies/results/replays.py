@@ -27,7 +27,7 @@ class Record:
     """One market's ledger, and the state that it adds up to."""
 
     def __init__(self, connection: Connection, market_id: str) -> None:
-        row = connection.execute(select(markets.c["study_id", "label"]).filter_by(id=market_id)).first()
+        row = connection.execute(select(*markets.c["study_id", "label"]).filter_by(id=market_id)).first()
         if row is None:
             raise records.no_such_market()
         self.entries: list[Entry] = list(records.entries(connection, market_id))

@@ -72,10 +72,10 @@ class Contents:
 
     def items(self) -> Rows:
         columns = items.c["name", "round", "question", "description", "bots_forecast"]
-        return self._stream(select(columns).filter_by(study_id=self._study.id).order_by(items.c.number))
+        return self._stream(select(*columns).filter_by(study_id=self._study.id).order_by(items.c.number))
 
     def features(self) -> Rows:
-        query = select(items.c["name", "features"]).filter_by(study_id=self._study.id).order_by(items.c.number)
+        query = select(*items.c["name", "features"]).filter_by(study_id=self._study.id).order_by(items.c.number)
         return ((item, *feature) for item, features in self._stream(query) for feature in features.items())
 
     def markets(self) -> Rows:

@@ -8,10 +8,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.resources.abc import Traversable
+from io import BufferedIOBase
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -56,15 +57,14 @@ class Export:
     def __init__(self, path: Path) -> None:
         self._path = path
         with self._reading():
-            self._root: Traversable = path if path.is_dir() else zipfile.Path(path)
+            self._root = path if path.is_dir() else zipfile.Path(path)
             stated = json.loads((self._root / "manifest.json").read_bytes())
             if stated["version"] > 1:
                 raise Refusal("newer_export", "This export was made by a newer version of hybridmarket.")
             self.manifest = Manifest.model_validate(stated)
             for name, record in self.manifest.files.items():
-                with (self._root / name).open("rb") as file:
-                    if hashlib.file_digest(file, "sha256").hexdigest() != record.sha256:
-                        raise Refusal("export_changed", f"{name} has been changed since the export was made.")
+                if self._sha256(name) != record.sha256:
+                    raise Refusal("export_changed", f"{name} has been changed since the export was made.")
             if registration_hash(self.manifest.files) != self.manifest.registration_sha256:
                 raise Refusal("export_changed", "The manifest has been changed since the export was made.")
 
@@ -97,6 +97,10 @@ class Export:
                     matches_record=again.matches_record and again.run.market.price == price,
                     first_difference=again.first_difference,
                 )
+
+    def _sha256(self, name: str) -> str:
+        with (self._root / name).open("rb") as file:
+            return hashlib.file_digest(cast(BufferedIOBase, file), "sha256").hexdigest()
 
     def _rows(self, name: str) -> Iterator[_Row]:
         with (self._root / name).open("r", encoding="utf-8", newline="") as file:
