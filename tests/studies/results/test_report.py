@@ -55,3 +55,12 @@ def test_the_report_follows_each_undoing_and_exclusion(server):
     assert brier() == 1
     study.post("/items/undo", {"item_id": "item-0"})
     assert brier() is None
+
+
+def test_a_program_that_only_trades_has_joined(server):
+    study = Study(server, people=0)
+    program, _ = study.post("/participants", {"count": 2})
+    study.post("/open")
+    study.buy(program, "item-0", "yes", 1)
+    turnout = study.get("/report")["turnout"][0]
+    assert (turnout["assigned"], turnout["joined"], turnout["traded"], study.get("/payments")["total"]) == (2, 1, 1, 1)

@@ -16,6 +16,7 @@ from sqlalchemy import Connection, Row, select
 from hybridmarket.store.bulk import Bulk
 from hybridmarket.store.tables.ledger import markets, positions, seats
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
+from hybridmarket.studies.monitor import JOINED
 from hybridmarket.studies.results.markets import study_markets
 from hybridmarket.studies.study import Study, clock, count_markets
 
@@ -118,7 +119,7 @@ def _people(connection: Connection, study_id: str) -> Sequence[Row[*tuple[Any, .
         )
         .add_columns(seat.orders, seat.markets_traded, seat.return_sum - seat.markets_settled)
         .join(seats, seat.participant_id == person.id)
-        .where(person.study_id == study_id, person.joined_at.is_not(None) | (seat.markets_traded > 0))
+        .where(person.study_id == study_id, JOINED)
         .order_by(person.number)
     )
     return connection.execute(query).all()

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, func, select
 
 from hybridmarket.store.tables.ledger import markets, seats
 from hybridmarket.store.tables.studies import item_markets, items, participants
-from hybridmarket.studies.monitor import TRADED
+from hybridmarket.studies.monitor import JOINED, TRADED
 from hybridmarket.studies.results.markets import study_markets
 from hybridmarket.studies.results.schemas import ArmTurnout, Report
 from hybridmarket.studies.results.scores import Scores, scores_of
@@ -28,7 +28,7 @@ def _turnout(connection: Connection, study: Study) -> list[ArmTurnout]:
         select(
             participants.c.arm,
             func.count(),
-            func.count(participants.c.joined_at),
+            func.count().filter(JOINED),
             func.count().filter(TRADED),
             func.coalesce(func.sum(seats.c.orders), 0),
         )
