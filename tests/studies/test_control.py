@@ -1,6 +1,8 @@
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
 from tests.support.servers import ThreadServer
+from tests.support.sockets import Trader
 from tests.support.studies import Study, item, ok, refusal
 from tests.support.waiting import wait_for
 
@@ -31,6 +33,7 @@ def test_an_opening_time_is_one_instant_in_any_zone(any_server):
     assert study.invite()[0].get()["study"]["opens_at"] == scheduled["opens_at"]
     assert refusal(study.send("/open", {"at": f"{year}-10-29T02:30:00"})) == "invalid_request"
     assert refusal(study.send("/open", {"at": "2001-01-01T00:00:00Z"})) == "time_passed"
+    assert refusal(study.send("/open", {"at": "9999-12-31T23:59:59-12:00"})) == "time_too_far"
 
     wait_for(lambda: study.send("/open", {"at": (datetime.now(UTC) + timedelta(seconds=0.5)).isoformat()}).is_success)
     wait_for(lambda: study.statuses() == ["open"])
@@ -87,6 +90,20 @@ def test_a_study_goes_on_after_a_restart(settings):
         assert person.buy(study.markets[0])["holding"]["yes"] == 100
         study.resolve(study.markets[0], "yes")
         assert study.statuses() == ["resolved", "open"]
+
+
+def test_a_pilot_of_eight_grows_to_three_hundred_who_do_not_read(server, model_id):
+    study = Study(server, model_id=model_id, expected_participants=8)
+    active, *idle = study.invite(301)
+    with ExitStack() as pages:
+        for person in idle:
+            pages.enter_context(Trader(server.url, study, person, max_queue=1)).socket.close_timeout = 0
+        study.open()
+        study.post("/announcements", {"text": "Welcome."})
+        [added] = study.post("/markets", [item(1)])
+        active.buy(added["id"])
+        wait_for(lambda: study.get("/monitor")["total"]["present"] == 300)
+        assert study.post("/close")["market_counts"]["closed"] == 2
 
 
 def test_markets_are_searched_and_paged(any_server):

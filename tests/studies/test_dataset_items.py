@@ -69,6 +69,12 @@ def test_a_second_table_without_ids_is_not_taken_for_the_first(server):
     assert refusal(study.send("/markets/from-dataset", {"dataset_id": second})) == "item_id_taken"
 
 
+def test_questions_are_numbered_on_as_rows_are_added(server, papers):
+    study = Study(server, [], from_dataset={"dataset_id": papers[1], "item_ids": ["p3", "p4"]})
+    study.post("/markets/from-dataset", {"dataset_id": papers[1], "item_ids": ["p4", "p5"]})
+    assert [each["question"] for each in items_of(study)] == [f"Item {n}: is “label” 1?" for n in (1, 2, 3)]
+
+
 def test_a_plain_list_of_questions_needs_no_model(server):
     questions = pd.DataFrame({"id": ["a", "b"], "question": ["Will it rain on Monday?", "Will it snow in June?"]})
     source = {"dataset_id": ok(upload(server.admin, questions))["id"], "question_column": "question"}

@@ -63,7 +63,7 @@ def test_the_panel_over_three_days_with_three_experts(server, shell, model_id, t
         [forecast] = map(json.loads, shell(EVENING, panel=panel_id))
         assert forecast["item_id"] == doubtful["item_id"]
         assert forecast["price"] > market["price"]
-        stakes.append([each.get("/portfolio")["holdings"][-1]["stake_micros"] for each in experts])
+        stakes.append([each.get("/portfolio")["holdings"][0]["stake_micros"] for each in experts])
         shell(OUTCOME, panel=panel_id, item=doubtful["item_id"])
 
     right, _, wrong = zip(*stakes, strict=True)

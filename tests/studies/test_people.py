@@ -21,6 +21,7 @@ def everything_stored(server):
         "name,email\nZoë Roe,zoe@example.org\n".encode(),
         "Class list\n\nE-Mail ;Full Name\n zoe@example.org;Zoë Roe\n\n".encode("cp1252"),
         "First name\tLast name\tEmail address\tYear\r\nZoë\tRoe\tzoe@example.org\t2\r\n".encode("utf-16"),
+        "Student,Name,First name,Email (work),Mailing list\n1001,Roe,Zoë,zoe@example.org,yes\n".encode(),
     ],
 )
 def test_a_roster_is_read_as_people_save_it(content):
@@ -29,7 +30,7 @@ def test_a_roster_is_read_as_people_save_it(content):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"a@example.org\nb@example.org\n", "headed name or email"), (b"name,year\nAda,1\n,2\n", "Row 3 has neither")],
+    [(b"a@example.org\nb@example.org\n", "headed name"), (b"name,year\nAda,1\n,2\n", "Row 3 has neither")],
 )
 def test_a_bad_roster_is_refused_with_its_cause(content, cause):
     with pytest.raises(Refusal, match=cause):
@@ -69,6 +70,7 @@ def test_a_reissued_link_keeps_the_place_and_ends_the_old_one(server):
             old.expect("fill")
     assert refusal(person.fetch()) == "not_signed_in"
     assert again.get("/portfolio")["holdings"][0]["yes_shares"] == 50
+    assert [row["joined"] for row in study.get("/participants")["participants"]] == [True, False]
     assert [each["id"] for each in study.post("/participants/reissue")] == [unused.id]
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.models import add_model
 from tests.support.studies import Study, item, ok, refusal
 
 
@@ -61,9 +62,9 @@ def test_the_price_and_others_views_wait_for_ones_private_forecast(server, model
     assert person.get(f"/markets/{market}")["private_forecast"] == 0.7
 
 
-def test_another_arm_never_leaves_the_server(server, model_id):
+def test_another_arm_never_leaves_the_server(any_server):
     arms = [{"name": "with-bots"}, {"name": "without-bots", "bots": False}]
-    study = Study(server, model_id=model_id, arms=arms).open()
+    study = Study(any_server, model_id=add_model(any_server.database), arms=arms).open()
     (theirs, mine), people = study.markets, {person.invitation["arm"]: person for person in study.invite(2)}
     people["with-bots"].buy(theirs, probability=0.9, rationale="From the other arm")
     people["without-bots"].buy(mine, probability=0.6)
@@ -75,6 +76,7 @@ def test_another_arm_never_leaves_the_server(server, model_id):
     for secret in ("with-bots", "without-bots", theirs, price_of(study, theirs), "From the other arm", other):
         assert secret not in read
     assert price_of(study, mine) in read
+    assert ok(projection(study))["finished"][0]["traders"] == 2
     assert people["without-bots"].get("/results")["bots"] is None
     assert people["without-bots"].get(f"/markets/{mine}/explanation") == {"explanation": None}
 
@@ -124,7 +126,8 @@ def test_features_and_training_rows_are_shown_only_if_allowed(server, model_id):
     assert (explanation["reasons"][0]["feature"], explanation["similar"]) == ("size", [])
     ok(study.change(shows={"features": False}))
     assert "6.125" not in all_they_can_read(person, [market])
-    ok(study.change(shows={"training_rows": True}))
+    ok(study.change(shows={"training_rows": True}, feature_labels={"size": "Size in cm"}))
+    assert person.get(f"/markets/{market}/explanation")["explanation"]["reasons"][0]["feature"] == "Size in cm"
     assert person.get(f"/markets/{market}/explanation")["explanation"]["similar"]
 
 

@@ -22,7 +22,9 @@ WebAddress = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^
 
 class NewItem(Body):
     question: Sentence
-    item_id: Name | int | None = Field(None, description="Your own id. A known one is not added twice.")
+    item_id: Name | Annotated[int, Field(gt=-(2**63), lt=2**63)] | None = Field(
+        None, description="Your own id. A known one is not added twice."
+    )
     features: dict[str, Cell] = Field({}, max_length=limits.MAX_COLUMNS)
     description: Text = ""
     picture_id: str | None = None
@@ -36,7 +38,7 @@ class DatasetItems(Body):
     dataset_id: str | None = Field(None, description="By default, the rows held out of the model's training.")
     item_ids: list[str] | None = Field(None, max_length=MAX_ITEMS_PER_CALL, description="By default, all.")
     most_doubted: int | None = Field(None, ge=1, description="Keep this many, by the bots' doubt.")
-    question: Sentence | None = Field(None, description="A column's name in braces stands for its value.")
+    question: Sentence | None = Field(None, description="{column} stands for its value, {#} for a count.")
     question_column: str | None = None
     description_column: str | None = None
     link_column: str | None = None
@@ -213,6 +215,7 @@ class ParticipantRow(Reply):
     arm: str
     source: Source
     standing: Standing
+    joined: bool = Field(description="They have followed their link, or traded with their token.")
     joined_at: datetime | None
     consented_at: datetime | None
     consent_version: str | None

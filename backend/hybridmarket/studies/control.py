@@ -1,6 +1,6 @@
 """Running a study: opening, pausing, extending, closing, resolving and announcing."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import Select, select
 
@@ -13,6 +13,8 @@ from hybridmarket.store.tables.studies import item_markets, items
 from hybridmarket.studies.items import find_item
 from hybridmarket.studies.study import Study, locked, update_study
 
+_FURTHEST_OPENING = timedelta(days=2 * 366)
+
 
 def open_study(exchange: Exchange, study_id: str, at: datetime | None = None) -> None:
     """Open now, or set the time. Until that time comes, it can be set again."""
@@ -24,6 +26,8 @@ def open_study(exchange: Exchange, study_id: str, at: datetime | None = None) ->
             return
         if at and at < floor.now:
             raise Refusal("time_passed", "That opening time has already passed.")
+        if at and at > floor.now + _FURTHEST_OPENING:
+            raise Refusal("time_too_far", "An opening can be scheduled at most two years ahead.")
         update_study(floor.connection, study_id, opens_at=at or floor.now)
         floor.start(at)
 

@@ -1,6 +1,8 @@
 """Turning the rows of an uploaded table into items."""
 
 import re
+from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -19,8 +21,13 @@ from hybridmarket.studies.design import Design
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 
-def items_from_dataset(connection: Connection, design: Design, wanted: DatasetItems) -> list[NewItem]:
-    """The chosen rows in a seeded order of their own, since a table is often sorted by its label."""
+def items_from_dataset(
+    connection: Connection, design: Design, wanted: DatasetItems, earlier_ids: Sequence[str]
+) -> list[NewItem]:
+    """The chosen rows in a seeded order of their own, since a table is often sorted by its label.
+
+    `{#}` in a question counts on from the study's earlier items.
+    """
     table = _choose(connection, design, wanted, _source(connection, design.model_id, wanted.dataset_id))
     table = table.take(np.random.default_rng(design.seed).permutation(len(table)))
     if design.model_id:
@@ -30,14 +37,16 @@ def items_from_dataset(connection: Connection, design: Design, wanted: DatasetIt
         features = [column.name for column in table.columns if column.role == "feature" and not column.gives_away]
     template = wanted.question or _plain_question(table)
     named = wanted.question_column, wanted.description_column, wanted.link_column, *_PLACEHOLDER.findall(template)
-    columns = {name: _public_column(table, name) for name in named if name}
+    columns = {name: _public_column(table, name) for name in named if name and name != "#"}
+    known, numbers = set(earlier_ids), count(len(earlier_ids) + 1)
 
     def cell(row: dict[str, Any], name: str | None) -> str:
         value = row[columns[name]] if name else None
         return "" if value is None else spell(value)
 
     def item(place: int, row: dict[str, Any]) -> NewItem:
-        question = cell(row, wanted.question_column) or _PLACEHOLDER.sub(lambda name: cell(row, name[1]), template)
+        numbered = template.replace("{#}", "0" if table.ids[place] in known else str(next(numbers)))
+        question = cell(row, wanted.question_column) or _PLACEHOLDER.sub(lambda name: cell(row, name[1]), numbered)
         return NewItem(
             item_id=table.ids[place],
             question=question,
@@ -94,8 +103,8 @@ def _choose(connection: Connection, design: Design, wanted: DatasetItems, table:
 
 def _plain_question(table: Dataset) -> str:
     if table.label is None:
-        return "Is the answer for this item yes?"
-    return re.sub(r"[{}]", "", f"Is “{table.label}” {table.positive} for this item?")
+        return "Item {#}: is the answer yes?"
+    return "Item {#}: " + re.sub(r"[{}]", "", f"is “{table.label}” {table.positive}?")
 
 
 def _public_column(table: Dataset, name: str) -> str:

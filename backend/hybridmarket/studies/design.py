@@ -1,10 +1,12 @@
 """A study's design: everything a researcher decides, apart from the items and the people."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
+from hybridmarket.data.words import name_key
 from hybridmarket.engine import MarketSettings, Preset
 from hybridmarket.errors import NotFound
 from hybridmarket.live import PriceView
@@ -155,7 +157,14 @@ class Design(Part):
         return self.model_id is not None and self.arms[arm].bots
 
     def shows_in(self, arm: int) -> Shows:
-        return self.arms[arm].shows or self.shows
+        """Trades and the bots' reasons tell the price, so they are hidden wherever it is."""
+        shows = self.arms[arm].shows or self.shows
+        return shows if shows.price else shows.model_copy(update={"trades": False, "explanation": False})
+
+    def labels_for(self, features: Iterable[str]) -> dict[str, str]:
+        """The words that people read for each of these columns."""
+        labels = {name_key(name): label for name, label in self.feature_labels.items()}
+        return {feature: labels.get(name_key(feature), feature) for feature in features}
 
     def arm_named(self, name: str) -> int:
         for number, arm in enumerate(self.arms):

@@ -24,9 +24,9 @@ _LATEST_RATIONALES = 100
 
 
 def my_markets(connection: Connection, visitor: Visitor, page: Page) -> MyMarkets:
-    """Running markets first, then the others from the latest round back."""
+    """Running markets first, then the others from the last to close."""
     opened = visitor.opened_markets()
-    ordered = opened.order_by(markets.c.status.not_in(RUNNING), items.c.round.desc(), items.c.number)
+    ordered = opened.order_by(markets.c.status.not_in(RUNNING), markets.c.closed_at_us.desc(), items.c.number)
     return MyMarkets(
         now=clock(connection),
         total=count_rows(connection, opened),
@@ -46,13 +46,14 @@ def my_item(connection: Connection, visitor: Visitor, market_id: str) -> MyItem:
 
 
 def bots_view(connection: Connection, visitor: Visitor, market_id: str) -> BotsView:
-    """The bots' reasons tell the price, so they are hidden wherever it is."""
     row, shows, model_id = _answered_market(connection, visitor, market_id), visitor.shows, visitor.study.model_id
-    require_shown(shows.explanation and shows.price, "the bots' reasons")
+    require_shown(shows.explanation, "the bots' reasons")
     if model_id is None or not visitor.has_bots:
         return BotsView(explanation=None)
     explanation = _explanation(connection, model_id, row.features, shows.training_rows)
-    return BotsView(explanation=explanation if shows.features else explanation.model_copy(update={"reasons": []}))
+    labels = visitor.study.design.labels_for(reason.feature for reason in explanation.reasons)
+    reasons = [reason.model_copy(update={"feature": labels[reason.feature]}) for reason in explanation.reasons]
+    return BotsView(explanation=explanation.model_copy(update={"reasons": reasons if shows.features else []}))
 
 
 # A whole room asks for the same item at once.

@@ -141,6 +141,10 @@ def stored_items(connection: Connection, study_id: str) -> list[NewItem]:
     return [NewItem(**row._asdict()) for row in connection.execute(query.order_by(items.c.number))]
 
 
+def item_ids(connection: Connection, study_id: str) -> Sequence[str]:
+    return connection.scalars(select(items.c.name).where(items.c.study_id == study_id)).all()
+
+
 def find_item(connection: Connection, study_id: str, item_id: str) -> str:
     """The row of the item that its researcher knows as `item_id`."""
     row_id = connection.scalar(select(items.c.id).where(items.c.study_id == study_id, items.c.name == item_id))
@@ -150,9 +154,9 @@ def find_item(connection: Connection, study_id: str, item_id: str) -> str:
 
 
 def labelled(design: Design, features: dict[str, Cell]) -> list[Feature]:
-    labels = {name_key(name): label for name, label in design.feature_labels.items()}
+    labels = design.labels_for(features)
     return [
-        Feature(label=labels.get(name_key(name), name), value=None if value is None else _readable(value))
+        Feature(label=labels[name], value=None if value is None else _readable(value))
         for name, value in features.items()
     ]
 

@@ -32,7 +32,12 @@ def list_participants(
 ) -> ParticipantPage:
     design, here = load_study(connection, study_id).design, present(connection, study_id)
     query = (
-        select(participants, *roster.c["name", "email", "prolific_id"], seats.c.orders.label("trades"))
+        select(
+            participants,
+            *roster.c["name", "email", "prolific_id"],
+            seats.c.orders.label("trades"),
+            JOINED.label("joined"),
+        )
         .outerjoin_from(participants, roster)
         .join(seats, seats.c.participant_id == participants.c.id)
         .where(participants.c.study_id == study_id)

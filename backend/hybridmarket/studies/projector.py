@@ -3,7 +3,7 @@
 import hmac
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, func, select
 
 from hybridmarket.errors import Forbidden
 from hybridmarket.live import price_visible
@@ -20,6 +20,13 @@ from hybridmarket.studies.study import clock, count_markets, load_study
 
 _MOST_MARKETS = 12
 
+_any_arm, _its_market = item_markets.alias(), markets.alias()
+_TRADERS = (
+    select(func.sum(_its_market.c.people))
+    .where(_any_arm.c.item_id == items.c.id, _its_market.c.id == _any_arm.c.market_id)
+    .label("traders")
+)
+
 
 def project(connection: Connection, study_id: str, key: str, address: str) -> Projection:
     study = load_study(connection, study_id)
@@ -30,7 +37,7 @@ def project(connection: Connection, study_id: str, key: str, address: str) -> Pr
     arm = max(design.arms_with_people or [0], key=lambda arm: design.market_settings(arm).duration_seconds)
     one_room = len(design.arms_with_people) <= 1
     in_arm = market_rows(study_id).where(item_markets.c.arm == arm)
-    opened = in_arm.where(markets.c.opened_at_us.is_not(None)).limit(_MOST_MARKETS)
+    opened = in_arm.add_columns(_TRADERS).where(markets.c.opened_at_us.is_not(None)).limit(_MOST_MARKETS)
     current = opened.where(markets.c.status.in_(RUNNING)).order_by(items.c.number)
     finished = opened.where(markets.c.status.not_in(RUNNING)).order_by(markets.c.closed_at_us.desc(), items.c.number)
     joined = select(participants.c.id).where(
@@ -61,5 +68,5 @@ def _projected(row: Row[*tuple[Any, ...]], one_room: bool) -> ProjectedMarket:
         opening_price=row.opening_price if shown else None,
         closes_at=closes_at(row),
         outcome=row.outcome,
-        traders=row.people if one_room else 0,
+        traders=row.traders,
     )

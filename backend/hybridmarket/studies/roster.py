@@ -6,11 +6,11 @@ from hybridmarket.errors import Refusal, TooLarge
 from hybridmarket.studies.admin_schemas import Contact
 from hybridmarket.studies.design import MAX_PARTICIPANTS
 
+# For each part of a name, its headings from the best to the worst.
 _HEADINGS = {
-    "name": ("name", "fullname", "participant", "student"),
+    "name": ("fullname", "name", "participant", "student"),
     "first": ("firstname", "givenname", "forename"),
     "last": ("lastname", "familyname", "surname"),
-    "email": ("email", "emailaddress", "mail"),
 }
 _LONGEST = 200
 
@@ -20,7 +20,10 @@ def read_roster(content: bytes) -> list[Contact]:
     if len(table) > MAX_PARTICIPANTS:
         raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
     keys = {name_key(column).replace("-", ""): column for column in table.columns}
-    columns = {part: keys[key] for part, headings in _HEADINGS.items() for key in headings if key in keys}
+    columns = {part: keys[key] for part, headings in _HEADINGS.items() for key in headings[::-1] if key in keys}
+    for key, column in keys.items():
+        if "mail" in key and table[column].astype(str).str.contains("@").any():
+            columns.setdefault("email", column)
     if not columns:
         raise Refusal(
             "no_roster_columns",
@@ -29,11 +32,18 @@ def read_roster(content: bytes) -> list[Contact]:
     contacts = []
     for number, row in zip(table.index, records(table), strict=True):
         cells = {part: spell(row[column]) for part, column in columns.items() if row[column] is not None}
-        name = cells.get("name") or " ".join(cells[part] for part in ("first", "last") if part in cells)
-        email = cells.get("email", "")
+        name, email = _full_name(cells), cells.get("email", "")
         if max(len(name), len(email)) > _LONGEST:
             raise Refusal("bad_contact", f"Row {number} has a name or address of over {_LONGEST} characters.")
         if not name and not email:
             raise Refusal("bad_contact", f"Row {number} has neither a name nor an e-mail address.")
         contacts.append(Contact(name=name or None, email=email or None))
     return contacts
+
+
+def _full_name(cells: dict[str, str]) -> str:
+    """Beside a first name, a column headed "name" may hold the whole name or only the last."""
+    first, rest = cells.get("first", ""), cells.get("last") or cells.get("name", "")
+    if "last" in cells or first not in rest.split():
+        return f"{first} {rest}".strip()
+    return rest

@@ -32,7 +32,7 @@ def reputation_of(connection: Connection, person: Participant) -> float:
 def portfolio(connection: Connection, visitor: Visitor) -> Portfolio:
     held = visitor.opened_markets().where(positions.c.stake_micros.is_not(None))
     lines = []
-    for row in connection.execute(held.order_by(items.c.round.desc(), items.c.number)):
+    for row in connection.execute(held.order_by(markets.c.opened_at_us.desc(), items.c.number)):
         price, balance = visible_price(row), row.payout_micros
         if balance is None and price is not None:
             balance = row.cash_micros + round(MICROS * (row.yes * price + row.no * (1 - price)))

@@ -21,7 +21,7 @@ from hybridmarket.studies.admin_schemas import (
     Resolved,
 )
 from hybridmarket.studies.dataset_items import items_from_dataset
-from hybridmarket.studies.items import add_items
+from hybridmarket.studies.items import add_items, item_ids
 from hybridmarket.studies.study import load_study
 
 router = APIRouter(tags=["items"])
@@ -38,7 +38,8 @@ def add_markets(
 @router.post("/studies/{study_id}/markets/from-dataset")
 def add_markets_from_dataset(admin: Admin, db: Db, live: Live, study_id: str, body: DatasetItems) -> list[AddedMarket]:
     with db.read() as connection:
-        found = items_from_dataset(connection, load_study(connection, study_id).design, body)
+        design = load_study(connection, study_id).design
+        found = items_from_dataset(connection, design, body, item_ids(connection, study_id))
     return add_items(live, study_id, found, refuse_clashes=True)
 
 

@@ -7,7 +7,7 @@ from hybridmarket.api.dependencies import Config, Db, Live
 from hybridmarket.api.downloads import attachment
 from hybridmarket.api.paging import Paged
 from hybridmarket.engine import Preset
-from hybridmarket.studies import control, launch, overview
+from hybridmarket.studies import control, editing, launch, overview
 from hybridmarket.studies.admin_schemas import (
     ArmReach,
     CreatedStudy,
@@ -53,14 +53,14 @@ def get_study(admin: Admin, db: Db, settings: Config, study_id: str) -> StudyDet
 @router.put("/studies/{study_id}")
 def change_study(admin: Admin, db: Db, live: Live, settings: Config, study_id: str, body: Design) -> StudyDetail:
     """Replace the design. Once the study has been opened, its markets' settings are fixed."""
-    launch.change_design(live, study_id, body)
+    editing.change_design(live, study_id, body)
     return get_study(admin, db, settings, study_id)
 
 
 @router.delete("/studies/{study_id}", status_code=204)
 def delete_study(admin: Admin, live: Live, study_id: str) -> None:
     """Delete it with its ledgers, participants and payments."""
-    launch.delete_study(live, study_id)
+    editing.delete_study(live, study_id)
 
 
 @router.get("/studies/{study_id}/design")
