@@ -993,7 +993,7 @@ export interface paths {
         put?: never;
         /**
          * Reissue Unused Links
-         * @description New links for everyone who has neither joined nor traded, as when the first ones were lost.
+         * @description New links for everyone who has not joined, as when the first ones were lost.
          */
         post: operations["reissue_unused_links"];
         delete?: never;
@@ -2239,7 +2239,7 @@ export interface components {
             /** Rows */
             rows: components["schemas"]["BacktestRow"][];
             /** Differences */
-            differences: components["schemas"]["hybridmarket__lab__backtest__Difference"][];
+            differences: components["schemas"]["HybridGap"][];
             /** Beliefs */
             beliefs: number;
             /** Unmatched Beliefs */
@@ -2552,7 +2552,7 @@ export interface components {
             most_doubted?: number | null;
             /**
              * Question
-             * @description A column's name in braces stands for its value.
+             * @description {column} stands for its value, {#} for a count.
              */
             question?: string | null;
             /** Question Column */
@@ -2954,6 +2954,33 @@ export interface components {
             version: 1;
             design: components["schemas"]["Design-Output"];
         };
+        /**
+         * Difference
+         * @description `first` minus `second` on the items that both scored, with its 95% interval.
+         */
+        Difference: {
+            /** First */
+            first: string;
+            /** Second */
+            second: string;
+            /**
+             * Metric
+             * @enum {string}
+             */
+            metric: "brier" | "log_loss" | "accuracy" | "auc";
+            /** Items */
+            items: number;
+            /** Difference */
+            difference: number;
+            /** Low */
+            low: number;
+            /** High */
+            high: number;
+            /** Within Noise */
+            within_noise: boolean;
+            /** Sentence */
+            sentence: string;
+        };
         /** Estimate */
         Estimate: {
             /**
@@ -3233,6 +3260,23 @@ export interface components {
             type: "holdings";
             /** Holdings */
             holdings: components["schemas"]["Holding"][];
+        };
+        /**
+         * HybridGap
+         * @description The hybrid's score less another arm's, paired over items.
+         */
+        HybridGap: {
+            /**
+             * Against
+             * @enum {string}
+             */
+            against: "bots" | "people" | "hybrid";
+            /**
+             * Metric
+             * @enum {string}
+             */
+            metric: "accuracy" | "f1" | "brier" | "log_loss" | "auc";
+            interval: components["schemas"]["Interval"];
         };
         /**
          * Interval
@@ -4328,6 +4372,11 @@ export interface components {
              * @enum {string}
              */
             standing: "active" | "withdrawn" | "excluded" | "erased";
+            /**
+             * Joined
+             * @description They have followed their link, or traded with their token.
+             */
+            joined: boolean;
             /** Joined At */
             joined_at: string | null;
             /** Consented At */
@@ -5008,7 +5057,7 @@ export interface components {
             /** Forecasts */
             forecasts: components["schemas"]["ForecastScores"][];
             /** Differences */
-            differences: components["schemas"]["hybridmarket__studies__results__schemas__Difference"][];
+            differences: components["schemas"]["Difference"][];
             /** Turnout */
             turnout: components["schemas"]["ArmTurnout"][];
             /** Notes */
@@ -5779,50 +5828,6 @@ export interface components {
              */
             type: "watch";
         };
-        /**
-         * Difference
-         * @description The hybrid's score less another arm's, paired over items.
-         */
-        hybridmarket__lab__backtest__Difference: {
-            /**
-             * Against
-             * @enum {string}
-             */
-            against: "bots" | "people" | "hybrid";
-            /**
-             * Metric
-             * @enum {string}
-             */
-            metric: "accuracy" | "f1" | "brier" | "log_loss" | "auc";
-            interval: components["schemas"]["Interval"];
-        };
-        /**
-         * Difference
-         * @description `first` minus `second` on the items that both scored, with its 95% interval.
-         */
-        hybridmarket__studies__results__schemas__Difference: {
-            /** First */
-            first: string;
-            /** Second */
-            second: string;
-            /**
-             * Metric
-             * @enum {string}
-             */
-            metric: "brier" | "log_loss" | "accuracy" | "auc";
-            /** Items */
-            items: number;
-            /** Difference */
-            difference: number;
-            /** Low */
-            low: number;
-            /** High */
-            high: number;
-            /** Within Noise */
-            within_noise: boolean;
-            /** Sentence */
-            sentence: string;
-        };
     };
     responses: never;
     parameters: never;
@@ -5876,6 +5881,7 @@ export type DesignInput = components['schemas']['Design-Input'];
 export type DesignOutput = components['schemas']['Design-Output'];
 export type DesignFileInput = components['schemas']['DesignFile-Input'];
 export type DesignFileOutput = components['schemas']['DesignFile-Output'];
+export type Difference = components['schemas']['Difference'];
 export type Estimate = components['schemas']['Estimate'];
 export type Evaluation = components['schemas']['Evaluation'];
 export type Exclusion = components['schemas']['Exclusion'];
@@ -5894,6 +5900,7 @@ export type HeartbeatFrame = components['schemas']['HeartbeatFrame'];
 export type HistoryFrame = components['schemas']['HistoryFrame'];
 export type Holding = components['schemas']['Holding'];
 export type HoldingsFrame = components['schemas']['HoldingsFrame'];
+export type HybridGap = components['schemas']['HybridGap'];
 export type Interval = components['schemas']['Interval'];
 export type Invitation = components['schemas']['Invitation'];
 export type Invitations = components['schemas']['Invitations'];
@@ -6012,8 +6019,6 @@ export type TrainingReport = components['schemas']['TrainingReport'];
 export type Turnout = components['schemas']['Turnout'];
 export type ValidationError = components['schemas']['ValidationError'];
 export type WatchRequest = components['schemas']['WatchRequest'];
-export type HybridmarketLabBacktestDifference = components['schemas']['hybridmarket__lab__backtest__Difference'];
-export type HybridmarketStudiesResultsSchemasDifference = components['schemas']['hybridmarket__studies__results__schemas__Difference'];
 export type $defs = Record<string, never>;
 export interface operations {
     list_admins: {
