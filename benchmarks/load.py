@@ -1,12 +1,13 @@
 """A thousand people at once, against a bare server in the same run: `python -m benchmarks.load [PART ...]`.
 
-Servers run with default settings, in their own processes, on loopback. The parts `postgres` and `soak` are slow,
-so they run only when named.
+Servers run with default settings, in their own processes, on loopback. The parts `postgres`, `failover` and
+`soak` run only when named.
 """
 
 import argparse
 import asyncio
 import resource
+import signal
 import sys
 import tempfile
 import time
@@ -22,14 +23,16 @@ import uvloop
 
 from benchmarks.load_client import Crowd, connected
 from hybridmarket.settings import Settings
+from tests.support.crowd import Customers
 from tests.support.models import finished, make_table, upload
+from tests.support.nodes import two_nodes
 from tests.support.postgres import Postgres
 from tests.support.servers import ProcessServer, settings_for
 from tests.support.sockets import launch
 
 PEOPLE, MARKETS = 1000, 5
 STEADY_ORDERS_PER_SECOND = 500
-PARTS = ("peak", "latency", "hold", "restart", "postgres", "soak")
+PARTS = ("peak", "latency", "hold", "restart", "postgres", "failover", "soak")
 
 
 def row(measure: str, value: str, target: str = "") -> None:
@@ -160,6 +163,23 @@ async def restart(seconds: float) -> None:
         full += time.perf_counter() - began
     measured = f"{full:.1f} s to the first fills, {full / empty:.2f} of an empty start's {empty:.1f} s"
     row("Restart after kill -9 with a million trades", measured, "at most 3")
+
+
+async def failover(_: float) -> None:
+    for name, harm in (("killed", signal.SIGKILL), ("frozen", signal.SIGSTOP)):
+        with (
+            Postgres() as database,
+            tempfile.TemporaryDirectory() as folder,
+            two_nodes(Path(folder), database.new_database()) as cluster,
+        ):
+            sound, harmed = cluster.nodes
+            with Customers(cluster.url, launch(sound.admin, cluster.model_id, people=20)) as people:
+                harmed.process.send_signal(harm)
+                people.carry_on()
+            harmed.kill()
+            people.check(sound.admin)
+        longest = max(np.diff(customer.fill_times).max() for customer in people.customers)
+        row(f"One of two nodes {name}", f"longest wait for a fill {longest:.1f} s", "at most 5 s")
 
 
 async def soak(_: float) -> None:

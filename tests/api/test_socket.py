@@ -1,5 +1,9 @@
 import json
+import os
 import socket
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -7,7 +11,7 @@ from websockets.exceptions import ConnectionClosed
 from hybridmarket.live import present
 from tests.support.models import add_model
 from tests.support.servers import ThreadServer, settings_for
-from tests.support.sockets import Trader, launch
+from tests.support.sockets import Trader, all_trades, launch, socket_url
 from tests.support.waiting import wait_for
 
 
@@ -185,3 +189,14 @@ def test_a_client_that_stops_reading_is_dropped(server, model_id):
         wait_for(lambda: len(connected()) == 2)
         wait_for(dropped_after_more_news)
         assert ben.ask()["type"] == "fill"
+
+
+def test_the_manuals_bot_trades(server, model_id):
+    study = launch(server.admin, model_id, markets=2)
+    manual = (Path(__file__).parents[2] / "docs" / "socket.md").read_text()
+    environment = os.environ | {"SOCKET_URL": socket_url(server.url, study), "TOKEN": study.people[0].token}
+    program = manual.split("```python")[1].split("```")[0]
+    printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert printed.count("Traded") == 2
+    for market_id in study.markets:
+        assert study.people[0].id in {trade["trader_id"] for trade in all_trades(server.admin, market_id)}

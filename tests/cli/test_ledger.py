@@ -3,7 +3,7 @@ from sqlalchemy import update
 from websockets.exceptions import ConnectionClosed
 
 from hybridmarket.store.tables import ledger
-from tests.support.crowd import Crowd, run_command, verify
+from tests.support.crowd import Customers, run_command, verify
 from tests.support.models import add_model
 from tests.support.sockets import Trader, all_trades, launch
 
@@ -13,7 +13,7 @@ def test_backup_and_restore_on_a_running_server(any_server, any_settings, tmp_pa
     study = launch(admin, add_model(any_server.database), markets=2)
     admin.post(f"/markets/{study.markets.pop()}/resolve", json={"outcome": "no"}).raise_for_status()
     [market_id] = study.markets
-    with Crowd(any_server.url, study) as crowd:
+    with Customers(any_server.url, study) as crowd:
         assert run_command(any_settings, "backup", file).returncode == 0
         crowd.carry_on()
     before = all_trades(admin, market_id)

@@ -13,7 +13,7 @@ import pytest
 
 from hybridmarket.store import Database
 from hybridmarket.store.tables import ledger
-from tests.support.crowd import Crowd, run_command, verify
+from tests.support.crowd import Customers, run_command, verify
 from tests.support.floors import STUDY, Node, spec
 from tests.support.models import add_model
 from tests.support.ports import free_port
@@ -56,7 +56,7 @@ def under_load(settings, *command):
         # Simulated people visit several times a second, so the scheduler is writing too.
         rules = {"arrival_rate": 500}
         study = launch(server.admin, model_id, markets=2, people=10, simulated_people=2, rules=rules)
-        with Crowd(server.url, study) as crowd:
+        with Customers(server.url, study) as crowd:
             yield server, crowd
             crowd.carry_on()
         crowd.check(server.admin)

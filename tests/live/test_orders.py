@@ -27,6 +27,15 @@ def test_a_quote_counts_the_autopilot_that_the_order_would_carry(node):
     assert (fill.holding.cash_micros, node.state().price) == (quote.cash_micros, quote.settled_price)
 
 
+def test_a_quote_in_parts_is_what_the_orders_then_bring(node):
+    node.launch()
+    node.send("ada", shares=301)
+    whole, split = (node.send("ada", "quote", side="yes", action="sell", shares=301, parts=n) for n in (1, 3))
+    sales = [node.send("ada", action="sell", shares=shares) for shares in (100, 100, 101)]
+    assert whole.cost_micros < split.cost_micros == -sum(sale.cost_micros for sale in sales)
+    assert (split.price, split.settled_price) == (sales[-1].price, node.state().price)
+
+
 def test_a_budget_buys_the_most_shares_that_it_can(node):
     node.launch()
     quote = node.send("ada", "quote", side="no", budget_micros=50 * MICROS)

@@ -8,7 +8,7 @@ from sqlalchemy.exc import OperationalError
 
 from hybridmarket.store import Database
 from hybridmarket.store.tables.ledger import floors, presence
-from tests.support.crowd import Crowd, verify
+from tests.support.crowd import Customers, verify
 from tests.support.nodes import NGINX, two_nodes
 from tests.support.requirements import require
 from tests.support.sockets import Trader, launch
@@ -66,7 +66,7 @@ def test_a_node_freezes_while_it_holds_the_lock(cluster, database):
             return True
         return False
 
-    with Crowd(cluster.url, study, pause_seconds=0.04) as crowd:
+    with Customers(cluster.url, study, pause_seconds=0.04) as crowd:
         wait_for(lambda: nodes_in_use(database, study) == 2)
         try:
             wait_for(caught_holding_the_lock)
@@ -84,7 +84,7 @@ def test_a_node_freezes_while_it_holds_the_lock(cluster, database):
 def test_a_node_is_killed_mid_trade(cluster, database):
     other, killed = cluster.nodes
     study = busy_study(cluster)
-    with Crowd(cluster.url, study) as crowd:
+    with Customers(cluster.url, study) as crowd:
         wait_for(lambda: nodes_in_use(database, study) == 2)
         killed.kill()
         crowd.carry_on()

@@ -54,7 +54,7 @@ class Customer(threading.Thread):
         return {"id": f"o{self.sent}", "market_id": market_id, "side": side, "shares": self.random.randint(1, 30)}
 
 
-class Crowd:
+class Customers:
     def __init__(self, url, study, pause_seconds=0.05):
         self.study = study
         self.customers = [Customer(url, study, person, seed, pause_seconds) for seed, person in enumerate(study.people)]

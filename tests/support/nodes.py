@@ -35,18 +35,17 @@ def two_nodes(folder, database_url):
 
 @contextmanager
 def _nginx(folder, port, nodes):
-    site = SITE.read_text().replace("listen 8080", f"listen 127.0.0.1:{port}")
+    site = SITE.read_text().replace("/tmp/", "").replace("listen 8080", f"listen 127.0.0.1:{port}")
     for number, node in enumerate(nodes, start=1):
         site = site.replace(f"app{number}:8000", f"127.0.0.1:{node.settings.port}")
-    scratch = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    (folder / "nginx.conf").write_text(f"daemon off; pid nginx.pid; events {{}} http {{ {scratch}\n{site} }}")
+    (folder / "nginx.conf").write_text(site)
 
     def answers():
         assert proxy.poll() is None, "nginx did not start."
         with suppress(httpx2.TransportError):
             return nodes[0].client().get(f"http://127.0.0.1:{port}/healthz").is_success
 
-    with subprocess.Popen([NGINX, "-e", "stderr", "-p", folder, "-c", "nginx.conf"]) as proxy:
+    with subprocess.Popen([NGINX, "-e", "stderr", "-p", folder, "-c", "nginx.conf", "-g", "daemon off;"]) as proxy:
         try:
             wait_for(answers)
             yield

@@ -3,7 +3,8 @@
 import asyncio
 from collections import deque
 
-from hybridmarket.live.specs import Seat
+from hybridmarket.live.specs import MarketState, Seat
+from hybridmarket.live.views import sees_price
 
 # Close codes. After any but NO_ACCESS, a client should connect again and resend what is unanswered.
 NO_ACCESS = 4401
@@ -13,7 +14,7 @@ MAX_WAITING_CHARACTERS = 2**20
 
 
 class Client:
-    """Its methods belong to the event loop. Sending never waits: a client that falls behind is dropped."""
+    """Frames are sent from the event loop, and sending never waits: a client that falls behind is dropped."""
 
     def __init__(self, study_id: str, participant_id: str) -> None:
         self.study_id = study_id
@@ -25,13 +26,16 @@ class Client:
         """The study's version at the feed's last delivery."""
         self.told: dict[str, int] = {}
         """For each market, the version of the holding that a reply last carried."""
-        self.seat: Seat | None = None
+        self.seat = Seat(participant_id, rooms=(), admitted=False)
         """As of its last snapshot."""
         self.answered: set[str] = set()
         self.watching: str | None = None
         self._frames: deque[str] = deque()
         self._characters = 0
         self._sleeper: asyncio.Future[None] | None = None
+
+    def sees_price(self, market: MarketState) -> bool:
+        return self.seat.sees(market) and sees_price(market, market.id in self.answered)
 
     def send(self, frame: str) -> None:
         if self._characters > MAX_WAITING_CHARACTERS:

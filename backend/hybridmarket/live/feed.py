@@ -6,10 +6,11 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import islice
 
 from sqlalchemy import select
 
-from hybridmarket.live.channel import Channel, Post
+from hybridmarket.live.channel import VIEWS_PER_TICK, Channel, Post
 from hybridmarket.live.clients import NO_ACCESS, TRY_AGAIN, Client
 from hybridmarket.live.messages import HeartbeatFrame, HoldingsFrame, WatchRequest
 from hybridmarket.store import Database
@@ -19,7 +20,8 @@ from hybridmarket.store.tables.ledger import floors
 TICK_SECONDS = 0.2
 MAX_SOCKETS_PER_PARTICIPANT = 20
 _LEAST_GAP_SECONDS = 0.02  # Between the early ticks that greet newcomers.
-_GREETINGS_PER_TICK = 250
+_VIEWS_PER_GREETING = 100  # What a snapshot costs at the least.
+_WATCHES_PER_TICK = 50
 
 
 @dataclass(slots=True)
@@ -91,7 +93,7 @@ class Feed:
         loop = asyncio.get_running_loop()
         due = loop.time() + TICK_SECONDS
         self._wanted.clear()
-        work = {study_id: self._take(audience) for study_id, audience in self._audiences.items()}
+        work = {study_id: self._take(study_id, audience) for study_id, audience in self._audiences.items()}
         try:
             if work or self._channels:
                 for study_id, post in (await loop.run_in_executor(thread, self._read, work)).items():
@@ -107,9 +109,11 @@ class Feed:
             async with asyncio.timeout_at(due):
                 await self._wanted.wait()
 
-    def _take(self, audience: _Audience) -> _Work:
-        joining, watches = list(audience.joining)[:_GREETINGS_PER_TICK], list(audience.watches.items())
-        watches = watches[:_GREETINGS_PER_TICK]
+    def _take(self, study_id: str, audience: _Audience) -> _Work:
+        channel = self._channels.get(study_id)
+        greetings = 1 + VIEWS_PER_TICK // max(_VIEWS_PER_GREETING, len(channel.markets)) if channel else 1
+        joining = list(islice(audience.joining, greetings))
+        watches = list(islice(audience.watches.items(), _WATCHES_PER_TICK))
         for client in joining:
             del audience.joining[client]
         for client, _ in watches:
@@ -138,6 +142,8 @@ class Feed:
     def _deliver(self, study_id: str, post: Post) -> None:
         for client, code in post.closings:
             client.close(code)
+        for client in post.behind:
+            self.resend_snapshot(client)
         for client, frame in post.views:
             if not client.closed.done():
                 client.send(frame)

@@ -83,6 +83,7 @@ class QuoteRequest(Request):
     shares: Shares | None = None
     budget_micros: Micros | None = None
     action: Action = "buy"
+    parts: int = Field(1, ge=1, le=20, description="Price it as this many orders in a row, as equal as can be.")
     autopilot: AutopilotSetting | None = Field(None, description="The one that the order would carry.")
 
 

@@ -15,4 +15,3 @@ class Metrics(CollectorRegistry):
             "hybridmarket_batch_seconds", "From taking a batch of orders to its commit.", registry=self
         )
         self.waiting = Gauge("hybridmarket_waiting_orders", "Requests waiting for a commit.", registry=self)
-        self.sockets = Gauge("hybridmarket_sockets", "Open sockets on this node.", registry=self)

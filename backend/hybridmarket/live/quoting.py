@@ -29,7 +29,13 @@ def fitted(market: Market, order: Order, min_shares: int | None) -> Order:
 def quote_frame(market: Market, person: str, stake_micros: int | None, request: QuoteRequest) -> QuoteFrame:
     order = _order(market, person, stake_micros, request)
     order = replace(order, pilot=_pilot(request.autopilot), stake_micros=stake_micros)
-    quoted = quote(market, order)
+    parts = min(request.parts, order.shares)
+    *earlier, last = (
+        replace(order, shares=order.shares * (k + 1) // parts - order.shares * k // parts) for k in range(parts)
+    )
+    trial = market.copy() if earlier else market
+    paid = sum(int(trial.apply(part).trades[0]["cost_micros"]) for part in earlier)
+    quoted = quote(trial, last)
     return QuoteFrame(
         id=request.id,
         market_id=request.market_id,
@@ -37,7 +43,7 @@ def quote_frame(market: Market, person: str, stake_micros: int | None, request: 
         side=order.side,
         action="sell" if order.sell else "buy",
         shares=order.shares,
-        cost_micros=abs(quoted.cost_micros),
+        cost_micros=abs(paid + quoted.cost_micros),
         price=quoted.price,
         settled_price=quoted.settled_price,
         if_yes_micros=quoted.position.balance_micros("yes"),
