@@ -1,4 +1,4 @@
-import { PasswordInput, TextInput } from "@mantine/core";
+import { Code, PasswordInput, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { client } from "../../api/client";
 import { Form } from "../parts/Form";
@@ -10,7 +10,7 @@ export function SignIn({ needsSetup }: { needsSetup: boolean }) {
     return (
       <Doorway
         title="No admin yet"
-        lead="Open the admin link that the server printed when it started. If you have lost it, restart the server for a new one."
+        lead="Open the admin link that the server printed when it started. If you have lost it, the command “hybridmarket admin-link” prints a new one."
       />
     );
   }
@@ -25,6 +25,10 @@ export function SignIn({ needsSetup }: { needsSetup: boolean }) {
           {...form.getInputProps("password")}
         />
       </Form>
+      <Text size="xs" c="dimmed">
+        Forgot your password? On the server, <Code>hybridmarket admin-link</Code> prints a link that resets
+        it.
+      </Text>
     </Doorway>
   );
 }

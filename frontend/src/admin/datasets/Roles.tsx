@@ -6,14 +6,8 @@ import { DataTable, NameCell } from "../parts/DataTable";
 import { Section } from "../parts/Page";
 import { sentenceCase } from "../parts/words";
 
-const ROLES: Record<Column["role"], string> = {
-  feature: "Feature",
-  label: "Label",
-  id: "Id",
-  group: "Group",
-  text: "Text",
-  ignored: "Ignored",
-};
+// The label has a form of its own, which also asks which value is yes.
+const ROLES: Column["role"][] = ["feature", "ignored", "text", "group", "id"];
 
 type Props = { columns: Column[]; change: (change: DatasetChange) => Promise<unknown> };
 
@@ -55,7 +49,11 @@ export function Roles({ columns, change }: Props) {
                 size="xs"
                 w={100}
                 variant={role === "feature" ? "default" : "filled"}
-                data={Object.entries(ROLES).map(([value, label]) => ({ value, label }))}
+                disabled={role === "label"}
+                data={(role === "label" ? [role] : ROLES).map((value) => ({
+                  value,
+                  label: sentenceCase(value),
+                }))}
                 value={role}
                 onChange={(event) => assign(name, event.target.value as Column["role"])}
               />

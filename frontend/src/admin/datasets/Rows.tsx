@@ -23,9 +23,9 @@ export function Rows({ dataset }: { dataset: DatasetDetail }) {
             <DataTable
               label="Rows"
               rows={rows}
-              columns={dataset.columns.map(({ name, kind }) => ({
+              columns={dataset.columns.map(({ name }) => ({
                 header: name,
-                kind: kind === "number" ? kind : undefined,
+
                 cell: (row: RowPage["rows"][number]) => (
                   <Text size="sm" truncate maw={240}>
                     {String(row[name] ?? "")}

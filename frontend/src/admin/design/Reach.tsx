@@ -11,7 +11,14 @@ import type { Design } from "./types";
 /** How far people could move a price under a design. It follows the form as it is filled in. */
 export function Reach({ design }: { design: Design }) {
   const { model_id, preset, expected_participants, rules, arms } = design;
-  const relevant = { name: "Reach", model_id, preset, expected_participants, rules, arms };
+  const relevant = {
+    name: "Reach",
+    model_id,
+    preset,
+    expected_participants: expected_participants || 1,
+    rules,
+    arms,
+  };
   // Compared as text, because the form makes a new object at every keystroke.
   const [settled] = useDebouncedValue(JSON.stringify(relevant), 400);
   const reach = api.useQuery(

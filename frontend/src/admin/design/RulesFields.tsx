@@ -9,6 +9,7 @@ const AMOUNTS = [
     label: "People's share of the money (%)",
     description: "The bots get the rest.",
     scale: 100,
+    max: 99,
   },
   { rule: "cash", label: "Stake (credits)", description: "Each person's money in each market." },
   { rule: "liquidity", label: "Liquidity", description: "More makes the price harder to move." },

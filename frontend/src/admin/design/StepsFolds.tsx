@@ -6,6 +6,8 @@ import { Toggle } from "../parts/Toggle";
 import { sentenceCase } from "../parts/words";
 import type { Editing } from "./editing";
 
+const LEGEND = { legend: { fontWeight: 600 } };
+
 function summary(steps: Record<string, unknown>): string {
   const chosen = Object.keys(steps).filter((step) => steps[step]);
   return sentenceCase(chosen.join(", ") || "nothing");
@@ -56,7 +58,7 @@ export function BeforeFold(editing: Editing) {
         value={design.private_forecast}
         onChange={(private_forecast) => change({ private_forecast })}
       />
-      <Fieldset variant="unstyled" legend="Practice questions" disabled={locked} miw={0}>
+      <Fieldset variant="unstyled" legend="Practice questions" disabled={locked} miw={0} styles={LEGEND}>
         <Text size="xs" c="dimmed" mb="xs" mt={-8}>
           Good answers earn reputation, and so larger stakes, before any market has resolved.
         </Text>
@@ -95,7 +97,7 @@ export function AfterFold(editing: Editing) {
       title="After trading"
       summary={summary({ "exit questions": design.exit_questions.length, debrief: design.debrief })}
     >
-      <Fieldset variant="unstyled" legend="Exit questions" disabled={locked} miw={0}>
+      <Fieldset variant="unstyled" legend="Exit questions" disabled={locked} miw={0} styles={LEGEND}>
         <ListEditor
           noun="exit question"
           entries={design.exit_questions}

@@ -1,33 +1,44 @@
-import { modals } from "@mantine/modals";
+import { Button } from "@mantine/core";
 import { useState } from "react";
+import { Link, useNavigate } from "react-router";
 import { api, client } from "../../api/client";
-import type { StudyDetail } from "../../api/schema";
 import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { Form } from "../parts/Form";
-import { inStudy } from "../studies/study";
+import { Section } from "../parts/Page";
+import { hasOpened, inStudy, useStudy } from "../studies/study";
 import { ItemPicker } from "./ItemPicker";
 import { NO_ITEMS } from "./picked";
 
-export function AddItems({ study }: { study: StudyDetail }) {
+export function AddItems() {
+  const study = useStudy();
+  const navigate = useNavigate();
+  const models = api.useQuery("get", "/api/v1/models");
   const [items, setItems] = useState(NO_ITEMS);
   const where = inStudy(study.id);
   const add = () =>
     items.table
       ? client.POST("/api/v1/studies/{study_id}/markets/from-dataset", { ...where, body: items.table })
       : client.POST("/api/v1/studies/{study_id}/markets", { ...where, body: items.typed });
+  const opening = hasOpened(study) ? " New markets open as soon as their round does." : "";
   return (
-    <Form
-      submit={`Add ${count(items.count, "item")}`}
-      disabled={!items.count}
-      onSubmit={() => add().then(modals.closeAll)}
-      cancel
-    >
-      <Loaded query={api.useQuery("get", "/api/v1/models")}>
-        {(models) => (
-          <ItemPicker model={models.find(({ id }) => id === study.design.model_id)} onChange={setItems} />
-        )}
-      </Loaded>
-    </Form>
+    <Section title="Add items" hint={`A row that the study already has is not added twice.${opening}`}>
+      <Form
+        submit={`Add ${count(items.count, "item")}`}
+        disabled={!items.count}
+        onSubmit={() => add().then(() => navigate(".."))}
+        beside={
+          <Button component={Link} to=".." variant="default">
+            Cancel
+          </Button>
+        }
+      >
+        <Loaded query={models}>
+          {(models) => (
+            <ItemPicker model={models.find(({ id }) => id === study.design.model_id)} onChange={setItems} />
+          )}
+        </Loaded>
+      </Form>
+    </Section>
   );
 }

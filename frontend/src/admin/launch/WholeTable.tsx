@@ -1,10 +1,11 @@
-import { Text } from "@mantine/core";
+import { Anchor, Text } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useMemo } from "react";
 import { api } from "../../api/client";
 import type { DatasetDetail } from "../../api/schema";
 import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
+import { Notes } from "../parts/Notes";
 import { type OnPick, useReport } from "./picked";
 import { likelyWording, WordingFields } from "./wording";
 
@@ -17,7 +18,10 @@ export function WholeTable({ datasetId, onChange }: { datasetId: string; onChang
 }
 
 function Rows({ dataset, onChange }: { dataset: DatasetDetail; onChange: OnPick }) {
-  const { id, rows, columns } = dataset;
+  const { id, rows, columns, suggested_label } = dataset;
+  const features = columns
+    .filter(({ role, gives_away }) => role === "feature" && !gives_away)
+    .map(({ name }) => name);
   const [wording, reword] = useSetState(likelyWording(columns, dataset));
   useReport(
     useMemo(() => ({ count: rows, typed: [], table: { dataset_id: id, ...wording } }), [id, rows, wording]),
@@ -27,8 +31,19 @@ function Rows({ dataset, onChange }: { dataset: DatasetDetail; onChange: OnPick 
     <>
       <WordingFields columns={columns} wording={wording} onChange={reword} />
       <Text size="sm" c="dimmed">
-        All {count(rows, "row")} become items.
+        All {count(rows, "row")} become items, and people see{" "}
+        {features.length ? `their ${features.join(", ")}` : "no features"}.{" "}
+        <Anchor href={`/admin/datasets/${id}`} target="_blank" inherit>
+          Change the columns' roles
+        </Anchor>
       </Text>
+      <Notes
+        color="yellow"
+        notes={[
+          features.includes(suggested_label ?? "") &&
+            `If “${suggested_label}” holds the answers, make it the label first, or people will see it.`,
+        ]}
+      />
     </>
   );
 }

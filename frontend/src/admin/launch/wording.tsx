@@ -19,9 +19,8 @@ export function likelyWording(columns: Column[], target?: Target | null): Wordin
   const named = (pattern: RegExp) =>
     columns.find(({ name, role }) => role !== "label" && pattern.test(name))?.name;
   const asked = named(/^question$/i);
-  const subject =
-    named(/^(title|name)$/i) ?? texts[0]?.name ?? columns.find(({ role }) => role === "id")?.name;
-  const question = [subject && `{${subject}}`, target && ask(target)].filter(Boolean).join(": ");
+  const subject = named(/^(title|name)$/i) ?? texts[0]?.name;
+  const question = [subject ? `{${subject}}` : "Item {#}", target && ask(target)].filter(Boolean).join(": ");
   return {
     question: asked ? `{${asked}}` : question,
     description_column: named(/^(description|abstract|summary|details)$/i) ?? null,
@@ -31,9 +30,9 @@ export function likelyWording(columns: Column[], target?: Target | null): Wordin
 
 /** A preview of one row's question. */
 export function fill(question: string, cells: CandidateItem["cells"]): string {
-  return question.replace(/\{([^{}]+)\}/g, (braces, column) =>
-    column in cells ? String(cells[column] ?? "") : braces,
-  );
+  return question
+    .replaceAll("{#}", "#")
+    .replace(/\{([^{}]+)\}/g, (braces, column) => (column in cells ? String(cells[column] ?? "") : braces));
 }
 
 type Props = { columns: Column[]; wording: Wording; onChange: (changes: Partial<Wording>) => void };
@@ -44,7 +43,7 @@ export function WordingFields({ columns, wording, onChange }: Props) {
     <>
       <TextInput
         label="Question"
-        description="A column's name in braces stands for its value in each row."
+        description="A column's name in braces stands for its value, and {#} for the item's number."
         required
         value={wording.question}
         onChange={(event) => onChange({ question: event.target.value })}

@@ -1,26 +1,33 @@
-import { Group, NativeSelect } from "@mantine/core";
+import { Button, Group, NativeSelect } from "@mantine/core";
 import { IconChartLine } from "@tabler/icons-react";
 import { keepPreviousData } from "@tanstack/react-query";
+import { Link } from "react-router";
 import { api } from "../../api/client";
-import type { MarketRow } from "../../api/schema";
+import type { MarketRow, StudyDetail } from "../../api/schema";
 import { Countdown } from "../../shared/Countdown";
 import { count, percent } from "../../shared/format";
 import { Empty, Loaded } from "../../shared/states";
-import { AddItems } from "../launch/AddItems";
 import { ActionButton, ActionMenu } from "../parts/actions";
 import { DataTable, NameCell } from "../parts/DataTable";
 import { openDialog } from "../parts/Form";
 import { Meter } from "../parts/Meter";
+import { Notes } from "../parts/Notes";
 import { Section } from "../parts/Page";
 import { Pager, SearchBox, useListQuery } from "../parts/paging";
-import { sentenceCase } from "../parts/words";
+import { dotted, sentenceCase } from "../parts/words";
 import { ArmFilter } from "../studies/ArmFilter";
 import { hasOpened, LIVE_MS, queryStudy, useStudy } from "../studies/study";
 import { MarketStatus } from "./MarketStatus";
 import { OutcomesFile } from "./OutcomesFile";
-import { resolveKnown, resolving } from "./resolving";
+import { closing, resolveKnown, resolving } from "./resolving";
 
 type Filters = { q: string; status: MarketRow["status"]; arm: string };
+
+function nextStep({ participants, open_link, prolific_link }: StudyDetail): string {
+  return participants || open_link || prolific_link
+    ? "People who come now wait for you. Open the markets when you are ready."
+    : "Next, go to People to make links. Then open the markets.";
+}
 
 export function MarketsTab() {
   const study = useStudy();
@@ -32,7 +39,7 @@ export function MarketsTab() {
   const statuses = Object.entries(study.market_counts).filter(
     ([status, n]) => n || status === list.query.status,
   );
-  const add = { label: "Add items", run: () => openDialog("Add items", <AddItems study={study} />, "xl") };
+
   const fromFile = {
     label: "Resolve from a file",
     run: () => openDialog("Resolve from a file", <OutcomesFile studyId={study.id} />, "lg"),
@@ -43,12 +50,17 @@ export function MarketsTab() {
       hint="A price is the market's probability of yes."
       actions={
         <>
-          {study.status !== "closed" && <ActionButton action={add} />}
+          {study.status !== "closed" && (
+            <Button component={Link} to="items" variant="default">
+              Add items
+            </Button>
+          )}
           {hasOpened(study) && <ActionButton action={fromFile} />}
           {study.awaiting_known_label > 0 && <ActionButton action={resolveKnown(study)} variant="filled" />}
         </>
       }
     >
+      <Notes notes={[study.status === "draft" && study.markets > 0 && nextStep(study)]} />
       {study.markets > 5 && (
         <Group gap="xs">
           <SearchBox label="Search the questions" onSearch={(q) => list.filter({ q })} />
@@ -88,13 +100,11 @@ export function MarketsTab() {
                     <NameCell
                       name={market.question}
                       to={`/admin/markets/${market.id}`}
-                      note={[
+                      note={dotted(
                         study.design.arms.length > 1 && market.arm,
                         study.design.items_per_round && `Round ${market.round + 1}`,
                         market.closed_while_down && "Closed while the server was down",
-                      ]
-                        .filter(Boolean)
-                        .join(" · ")}
+                      )}
                     />
                   ),
                 },
@@ -109,7 +119,7 @@ export function MarketsTab() {
                 { header: "People", kind: "number", from: "sm", cell: ({ traders }) => count(traders) },
                 { header: "Trades", kind: "number", from: "md", cell: ({ trades }) => count(trades) },
                 {
-                  header: "Opened at",
+                  header: "Opening",
                   kind: "number",
                   from: "md",
                   cell: (market) => percent(market.opening_price),
@@ -128,7 +138,7 @@ export function MarketsTab() {
                     <ActionMenu
                       inRow
                       label={`Actions for ${market.question}`}
-                      actions={resolving(study, market)}
+                      actions={[closing(market), ...resolving(study, market)]}
                     />
                   ),
                 },

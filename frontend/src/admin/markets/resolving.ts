@@ -21,7 +21,7 @@ export function resolving(study: StudyDetail, { item_id, question, status }: Mar
       },
     ];
   }
-  const closing = status === "closed" ? "" : " Trading on it ends now, and cannot start again.";
+  const ending = status === "closed" ? "" : " Trading on it ends now, and cannot start again.";
   return (["yes", "no", "void"] as const).map((outcome) => {
     const label = outcome === "void" ? "Void" : `Resolve ${outcome}`;
     const effect =
@@ -29,7 +29,7 @@ export function resolving(study: StudyDetail, { item_id, question, status }: Mar
     return {
       label,
       danger: outcome === "void",
-      confirm: { title: `${label}?`, text: `${subject} ${effect}${closing}` },
+      confirm: { title: `${label}?`, text: `${subject} ${effect}${ending}` },
       run: () =>
         client.POST("/api/v1/studies/{study_id}/items/resolve", {
           ...inStudy(study.id),
@@ -37,6 +37,19 @@ export function resolving(study: StudyDetail, { item_id, question, status }: Mar
         }),
     };
   });
+}
+
+export function closing({ id, question, status }: MarketRow): Action | false {
+  return (
+    (status === "open" || status === "paused") && {
+      label: "Close this market",
+      confirm: {
+        title: "Close this market now?",
+        text: `Trading on “${question}” ends, and cannot start again.`,
+      },
+      run: () => client.POST("/api/v1/markets/{market_id}/close", { params: { path: { market_id: id } } }),
+    }
+  );
 }
 
 export function resolveKnown(study: StudyDetail): Action {

@@ -26,12 +26,16 @@ type Props = {
   first?: Column<CandidateItem>;
 };
 
-export function CandidateTable({ modelId, page: { items }, name, first }: Props) {
+export function CandidateTable({ modelId, page: { items, columns }, name, first }: Props) {
   const list = useListQuery(8);
   const { offset, limit } = list.query;
   const [asked, setAsked] = useState<CandidateItem>();
+  const features = columns.filter(({ role }) => role === "feature").slice(0, 4);
+  const glimpse = ({ cells }: CandidateItem) =>
+    features.map(({ name }) => `${name} ${cells[name] ?? "–"}`).join(" · ");
   return (
     <>
+      {" "}
       <DataTable
         label="Items"
         rows={items.slice(offset, offset + limit)}
@@ -41,7 +45,7 @@ export function CandidateTable({ modelId, page: { items }, name, first }: Props)
           {
             header: "Item",
             kind: "main",
-            cell: (item) => <NameCell name={name(item)} note={item.item_id} />,
+            cell: (item) => <NameCell name={name(item)} note={glimpse(item)} />,
           },
           { header: "Bots say", kind: "number", cell: ({ probability }) => percent(probability) },
           {

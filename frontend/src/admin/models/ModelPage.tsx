@@ -8,6 +8,7 @@ import { type Action, ActionButton, ActionMenu } from "../parts/actions";
 import { download } from "../parts/files";
 import { Page, Section } from "../parts/Page";
 import { StatusBadge } from "../parts/StatusBadge";
+import { dotted } from "../parts/words";
 import { Forecasts } from "./Forecasts";
 import { Scores } from "./Scores";
 
@@ -21,7 +22,7 @@ function describe({ rows, features, taught_rows, unseen_rows }: TrainingReport):
     taught_rows && `${count(taught_rows)} of the rows from studies`,
     unseen_rows && `${count(unseen_rows, "row")} held out`,
   ];
-  return facts.filter(Boolean).join(" · ");
+  return dotted(...facts);
 }
 
 export function ModelPage() {

@@ -27,7 +27,7 @@ export function DurationInput({ label, value, onChange, ...field }: Props) {
     onChange(value && (value / UNITS[unit]) * UNITS[next]);
   }
   return (
-    <Input.Wrapper id={id} label={label}>
+    <Input.Wrapper id={id} label={label} required={field.required}>
       <Group gap="xs" wrap="nowrap">
         <NumberField id={id} flex={1} {...field} scale={1 / UNITS[unit]} value={value} onChange={onChange} />
         <NativeSelect

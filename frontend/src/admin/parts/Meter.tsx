@@ -8,7 +8,7 @@ export function Meter({ value, color = "ink" }: { value: number | null; color?: 
       <Box w={72} visibleFrom="sm" aria-hidden>
         <Progress value={(value ?? 0) * 100} color={color} size={6} transitionDuration={300} />
       </Box>
-      <Text size="sm" fw={600} miw={42} ta="right">
+      <Text size="sm" fw={600} miw={46} ta="right">
         {percent(value)}
       </Text>
     </Group>

@@ -1,37 +1,51 @@
-import { NumberInput, type NumberInputProps } from "@mantine/core";
+import { TextInput, type TextInputProps } from "@mantine/core";
 import { useState } from "react";
+import { type NumberRules, readNumber, tidy } from "./numbers";
 
-type Props = Omit<NumberInputProps, "value" | "onChange" | "type"> & {
-  value?: number | null;
-  onChange: (value: number | null) => void;
-  /** What is typed is the value times this: 100 for a percentage, 0.01 for cents. */
-  scale?: number;
-  /** The value that holds while the field is empty, shown as its placeholder. */
-  fallback?: number | null;
-};
+type Props = Omit<TextInputProps, "value" | "onChange" | "min" | "max"> &
+  NumberRules & {
+    value?: number | null;
+    onChange: (value: number | null) => void;
+    /** What is typed is the value times this: 100 for a percentage, 0.01 for cents. */
+    scale?: number;
+    /** The value that holds while the field is empty, shown as its placeholder. */
+    fallback?: number | null;
+  };
 
-/** Multiplying by a power of ten leaves binary dust, as in 0.07 * 100. */
-function tidy(value: number): number {
-  return Number(value.toPrecision(12));
-}
-
-/** A number, or null while the field is empty. It takes a decimal point or a decimal comma. */
-export function NumberField({ value = null, onChange, scale = 1, fallback, ...rest }: Props) {
-  const [typed, setTyped] = useState<string | number>();
-  const meaning = (text: string | number) => (text === "" ? null : tidy((Number(text) || 0) / scale));
-  const current = value === null ? "" : tidy(value * scale);
+/**
+ * A number, or null while the field is empty. Text that is no number says so and holds up the form.
+ * Mantine's own input drops what it does not expect, and so reads a pasted "2,50" as 250.
+ */
+export function NumberField({
+  value = null,
+  onChange,
+  scale = 1,
+  fallback,
+  min,
+  max,
+  allowDecimal,
+  ...rest
+}: Props) {
+  const [typed, setTyped] = useState<{ text: string; means: number | null; problem?: string }>();
+  // What was typed stays for as long as it stands for the value. A form may keep an empty field as 0.
+  const draft = typed && (typed.means ?? 0) === (value ?? 0) ? typed : undefined;
+  const spell = (number: number) => String(tidy(number * scale));
+  function type(text: string) {
+    const { number, problem } = readNumber(text, { min, max, allowDecimal });
+    const means = problem ? value : number === null ? null : tidy(number / scale);
+    setTyped({ text, means, problem });
+    onChange(means);
+  }
   return (
-    <NumberInput
-      hideControls
-      allowNegative={false}
+    <TextInput
       {...rest}
-      placeholder={fallback == null ? rest.placeholder : String(tidy(fallback * scale))}
-      // Half-typed text such as "0." stays as it is for as long as it means the value.
-      value={typed !== undefined && (meaning(typed) ?? 0) === (value ?? 0) ? typed : current}
-      onChange={(text) => {
-        setTyped(text);
-        onChange(meaning(text));
-      }}
+      ref={(input) => input?.setCustomValidity(draft?.problem ?? "")}
+      inputMode={allowDecimal === false ? "numeric" : "decimal"}
+      autoComplete="off"
+      placeholder={fallback == null ? rest.placeholder : spell(fallback)}
+      error={draft?.problem}
+      value={draft?.text ?? (value === null ? "" : spell(value))}
+      onChange={(event) => type(event.target.value)}
     />
   );
 }

@@ -19,34 +19,38 @@ export type Action = {
   done?: string;
 };
 
-export async function perform({ label, run, confirm, danger, done }: Action) {
-  async function runAndTell() {
-    await run();
-    if (done) notifications.show({ color: "yes", message: done });
-  }
+/** Gives a promise only while the server is at work, and none for an action that opens a dialog. */
+export function perform({ label, run, confirm, danger, done }: Action): Promise<void> | undefined {
+  const tell = () => done && notifications.show({ color: "yes", message: done });
   if (confirm) {
     const dialog = openDialog(
       confirm.title,
       <Form
         submit={label}
         danger={danger}
-        onSubmit={() => runAndTell().then(() => modals.close(dialog))}
+        onSubmit={async () => {
+          await run();
+          modals.close(dialog);
+          tell();
+        }}
         cancel
       >
         <Text size="sm">{confirm.text}</Text>
       </Form>,
     );
-  } else {
-    await runAndTell().catch(notifyError);
-    await queryClient.invalidateQueries();
+    return;
   }
+  const running = run();
+  if (running instanceof Promise)
+    return running.then(tell, notifyError).then(() => queryClient.invalidateQueries());
 }
 
 export function ActionButton({ action, ...look }: { action: Action } & ButtonProps) {
   const [busy, setBusy] = useState(false);
   function click() {
-    setBusy(true);
-    perform(action).finally(() => setBusy(false));
+    const running = perform(action);
+    setBusy(!!running);
+    running?.finally(() => setBusy(false));
   }
   return (
     <Button variant="default" leftSection={action.icon} loading={busy} onClick={click} {...look}>

@@ -3,21 +3,22 @@ import { modals } from "@mantine/modals";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
+import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { Form } from "../parts/Form";
 import { SearchBox } from "../parts/paging";
 import { queryStudy } from "../studies/study";
 
-type Props = { studyId: string; submit: string; onChoose: (itemId: string) => Promise<unknown> };
+type Props = { studyId: string; arm: string; submit: string; onChoose: (itemId: string) => Promise<unknown> };
 
 /** Finds one of a study's items by its question or id. */
-export function ItemChooser({ studyId, submit, onChoose }: Props) {
+export function ItemChooser({ studyId, arm, submit, onChoose }: Props) {
   const [q, setQ] = useState<string>();
   const [itemId, setItemId] = useState("");
   const page = api.useQuery(
     "get",
     "/api/v1/studies/{study_id}/markets",
-    queryStudy(studyId, { q, limit: 12 }),
+    queryStudy(studyId, { q, arm, limit: 6 }),
     {
       placeholderData: keepPreviousData,
     },
@@ -28,15 +29,18 @@ export function ItemChooser({ studyId, submit, onChoose }: Props) {
         <SearchBox label="Search the questions" onSearch={setQ} />
       </div>
       <Loaded query={page}>
-        {({ markets }) => (
+        {({ markets, total }) => (
           <Radio.Group aria-label="Item" value={itemId} onChange={setItemId}>
             <Stack gap="xs">
-              {[...new Map(markets.map(({ item_id, question }) => [item_id, question]))].map(
-                ([id, question]) => (
-                  <Radio key={id} value={id} label={question} description={id} />
-                ),
+              {markets.map(({ item_id: id, question }) => (
+                <Radio key={id} value={id} label={question} description={id} />
+              ))}
+              {!total && <Text size="sm">No item matches.</Text>}
+              {total > markets.length && (
+                <Text size="sm" c="dimmed">
+                  Search to find the other {count(total - markets.length)}.
+                </Text>
               )}
-              {!markets.length && <Text size="sm">No item matches.</Text>}
             </Stack>
           </Radio.Group>
         )}

@@ -1,8 +1,9 @@
-import { Center, NumberInput, Stack } from "@mantine/core";
+import { Center, Stack } from "@mantine/core";
 import { useState } from "react";
 import { type Action, ActionButton } from "../parts/actions";
 import { CopyField } from "../parts/CopyField";
 import { Form } from "../parts/Form";
+import { NumberField } from "../parts/NumberField";
 import { Section } from "../parts/Page";
 import { QrCode } from "../parts/QrCode";
 import { changeDesign, useStudy } from "../studies/study";
@@ -10,9 +11,9 @@ import { changeDesign, useStudy } from "../studies/study";
 export function OpenLink() {
   const study = useStudy();
   const link = study.open_link;
-  const [seats, setSeats] = useState<number | string>(study.design.seats ?? "");
+  const [seats, setSeats] = useState(study.design.seats);
   const turnOff: Action = { label: "Turn off", run: () => changeDesign(study, { open_link: false }) };
-  const save = () => changeDesign(study, { open_link: true, seats: Number(seats) || null });
+  const save = () => changeDesign(study, { open_link: true, seats });
   return (
     <Section title="Open link" hint="One link and QR code for everyone, such as a class.">
       {link && (
@@ -25,11 +26,11 @@ export function OpenLink() {
       )}
       <Form
         submit={link ? "Save the limit" : "Turn on the open link"}
-        disabled={!!link && (Number(seats) || null) === study.design.seats}
+        disabled={!!link && seats === study.design.seats}
         onSubmit={save}
         beside={link && <ActionButton action={turnOff} />}
       >
-        <NumberInput
+        <NumberField
           label="Seats"
           placeholder="No limit"
           min={1}

@@ -10,6 +10,7 @@ import { DataTable, NameCell } from "../parts/DataTable";
 import { Section } from "../parts/Page";
 import { Pager, SearchBox, useListQuery } from "../parts/paging";
 import { StatusBadge } from "../parts/StatusBadge";
+import { dotted } from "../parts/words";
 import { ArmFilter } from "../studies/ArmFilter";
 import { LIVE_MS, queryStudy, useStudy } from "../studies/study";
 import { participantActions, reissueUnused } from "./participantActions";
@@ -17,16 +18,16 @@ import { participantActions, reissueUnused } from "./participantActions";
 const GROUPS = { present: "Here now", not_traded: "Has not traded", not_joined: "Has not joined" };
 type Filters = { q: string; arm: string; only: keyof typeof GROUPS };
 
-function statusOf({ standing, present, finished_at, joined_at }: ParticipantRow): string {
+function statusOf({ standing, present, finished_at, joined_at, trades }: ParticipantRow): string {
   if (standing !== "active") return standing;
   if (finished_at) return "finished";
   if (present) return "present";
-  return joined_at ? "away" : "invited";
+  return joined_at || trades ? "away" : "invited";
 }
 
 function particulars({ name, email, prolific_id, excluded_items }: ParticipantRow): string {
   const excluded = excluded_items.length && `excluded from ${excluded_items.join(", ")}`;
-  return [name, email, prolific_id, excluded].filter(Boolean).join(" · ");
+  return dotted(name, email, prolific_id, excluded);
 }
 
 export function Participants() {

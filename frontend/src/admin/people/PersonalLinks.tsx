@@ -1,4 +1,3 @@
-import { NumberInput } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import { useState } from "react";
 import { client, result } from "../../api/client";
@@ -6,17 +5,18 @@ import { type Action, ActionButton } from "../parts/actions";
 import { FileDrop } from "../parts/FileDrop";
 import { Form, openDialog } from "../parts/Form";
 import { withFile } from "../parts/files";
+import { NumberField } from "../parts/NumberField";
 import { Section } from "../parts/Page";
 import { inStudy, useStudy } from "../studies/study";
 import { showInvitations } from "./Invitations";
 
 export function PersonalLinks() {
   const study = inStudy(useStudy().id);
-  const [count, setCount] = useState<number | string>(10);
+  const [count, setCount] = useState<number | null>(10);
   const invite = () =>
-    result(
-      client.POST("/api/v1/studies/{study_id}/participants", { ...study, body: { count: Number(count) } }),
-    ).then(showInvitations);
+    result(client.POST("/api/v1/studies/{study_id}/participants", { ...study, body: { count } })).then(
+      showInvitations,
+    );
   async function inviteRoster(file: File) {
     const invitations = await result(
       client.POST("/api/v1/studies/{study_id}/participants/roster", { ...study, ...withFile(file) }),
@@ -39,7 +39,7 @@ export function PersonalLinks() {
   return (
     <Section title="Personal links" hint="One for each person, to hand out or to use in a mail merge.">
       <Form submit="Make links" onSubmit={invite} beside={<ActionButton action={roster} />}>
-        <NumberInput
+        <NumberField
           label="How many"
           min={1}
           allowDecimal={false}

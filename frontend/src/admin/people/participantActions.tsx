@@ -27,7 +27,12 @@ export function participantActions(study: StudyDetail, person: ParticipantRow): 
       run: () =>
         openDialog(
           `Exclude ${pseudonym} from an item`,
-          <ItemChooser studyId={study.id} submit="Exclude" onChoose={(item_id) => exclude({ item_id })} />,
+          <ItemChooser
+            studyId={study.id}
+            arm={person.arm}
+            submit="Exclude"
+            onChoose={(item_id) => exclude({ item_id })}
+          />,
         ),
     },
     ...person.excluded_items.map((item_id) => ({

@@ -3,7 +3,7 @@ import type { ProjectedMarket } from "../../api/schema";
 import { Countdown } from "../../shared/Countdown";
 import { count, percent } from "../../shared/format";
 import { pictureUrl } from "../../shared/Item";
-import { sentenceCase } from "../parts/words";
+import { dotted, sentenceCase } from "../parts/words";
 import classes from "./MarketTile.module.css";
 
 export function MarketTile({ market }: { market: ProjectedMarket }) {
@@ -27,8 +27,10 @@ export function MarketTile({ market }: { market: ProjectedMarket }) {
         <Progress value={price * 100} size="0.6em" radius="xl" transitionDuration={400} aria-hidden />
       )}
       <p className={classes.facts}>
-        {opening_price !== null && `Opened at ${percent(opening_price)} · `}
-        {count(traders, "person", "people")} traded
+        {dotted(
+          opening_price !== null && `Opened at ${percent(opening_price)}`,
+          traders && `${count(traders, "person", "people")} traded`,
+        )}
       </p>
     </article>
   );

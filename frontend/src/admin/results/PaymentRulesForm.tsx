@@ -8,7 +8,7 @@ import { NumberField } from "../parts/NumberField";
 import { Section } from "../parts/Page";
 import { inStudy, useStudy } from "../studies/study";
 
-const CENTS = { scale: 0.01, decimalScale: 2 };
+const CENTS = 0.01;
 
 export function PaymentRulesForm({ rules: saved }: { rules: PaymentRules }) {
   const { id } = useStudy();
@@ -25,15 +25,15 @@ export function PaymentRulesForm({ rules: saved }: { rules: PaymentRules }) {
         <Columns min="18rem">
           <NumberField
             label="Fee"
-            {...CENTS}
+            scale={CENTS}
             value={rules.fee_cents}
-            onChange={(cents) => change({ fee_cents: cents ?? 0 })}
+            onChange={(cents) => change({ fee_cents: Math.round(cents ?? 0) })}
           />
           <NumberField
             label="Bonus for breaking even"
-            {...CENTS}
+            scale={CENTS}
             value={rules.bonus_cents}
-            onChange={(cents) => change({ bonus_cents: cents ?? 0 })}
+            onChange={(cents) => change({ bonus_cents: Math.round(cents ?? 0) })}
           />
           <TextInput
             label="Currency"

@@ -8,6 +8,7 @@ import { Columns } from "../parts/Columns";
 import { DataTable, NameCell } from "../parts/DataTable";
 import { Section } from "../parts/Page";
 import { Pager, useListQuery } from "../parts/paging";
+import { dotted } from "../parts/words";
 import { queryStudy, useStudy } from "../studies/study";
 import { Batches, Due } from "./Batches";
 import { money } from "./money";
@@ -46,9 +47,7 @@ export function PaymentsTab() {
                   cell: ({ pseudonym, name, prolific_id, drawn_item_id, reason }) => (
                     <NameCell
                       name={pseudonym}
-                      note={[name, prolific_id, drawn_item_id && `drew ${drawn_item_id}`, reason]
-                        .filter(Boolean)
-                        .join(" · ")}
+                      note={dotted(name, prolific_id, drawn_item_id && `drew ${drawn_item_id}`, reason)}
                     />
                   ),
                 },

@@ -8,6 +8,7 @@ import { Loaded, messageOf } from "../../shared/states";
 import { LinkTabs } from "../parts/LinkTabs";
 import { Page } from "../parts/Page";
 import { StatusBadge } from "../parts/StatusBadge";
+import { dotted } from "../parts/words";
 import { StudyControls } from "./StudyControls";
 import { useLiveStudy } from "./study";
 
@@ -58,7 +59,11 @@ export function StudyPage() {
               trade. They are marked in the list of markets. Void any that you do not want to count.
             </Alert>
           )}
-          <LinkTabs label="Study" tabs={[{ label: "Markets", to: home }, ...tabs]} current={pathname} />
+          <LinkTabs
+            label="Study"
+            tabs={[{ label: "Markets", to: home }, ...tabs]}
+            current={tabs.find(({ to }) => pathname.startsWith(to))?.to ?? home}
+          />
           <Outlet context={study} />
         </Page>
       )}
@@ -75,7 +80,7 @@ function Summary({ study }: { study: StudyDetail }) {
   ];
   return (
     <>
-      {facts.filter(Boolean).join(" · ")}
+      {dotted(...facts)}
       {study.status === "scheduled" && ` · opens ${dateTime(study.opens_at)}`}
       {study.status === "open" && study.closes_at && (
         <>

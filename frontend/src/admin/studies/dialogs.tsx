@@ -1,6 +1,5 @@
-import { NumberInput, SimpleGrid, Text, TextInput } from "@mantine/core";
-import { useForm } from "@mantine/form";
-import { useInputState } from "@mantine/hooks";
+import { SimpleGrid, Text, TextInput } from "@mantine/core";
+import { useInputState, useSetState } from "@mantine/hooks";
 import { modals } from "@mantine/modals";
 import { useState } from "react";
 import { useNavigate } from "react-router";
@@ -9,6 +8,7 @@ import type { StudyDetail } from "../../api/schema";
 import { dateTime, duration } from "../../shared/format";
 import { DurationInput } from "../parts/DurationInput";
 import { Form } from "../parts/Form";
+import { NumberField } from "../parts/NumberField";
 import { inStudy } from "./study";
 
 export function ScheduleForm({ studyId }: { studyId: string }) {
@@ -56,32 +56,37 @@ export function RehearseForm({ study }: { study: StudyDetail }) {
   const navigate = useNavigate();
   const { duration_seconds, items_per_round } = study.design;
   const seconds = duration_seconds * (items_per_round ? Math.ceil(study.items / items_per_round) : 1);
-  const form = useForm({
-    initialValues: {
-      people: 10,
-      speed: Math.min(Math.max(1, Math.round(seconds / REHEARSAL_SECONDS)), 100_000),
-    },
+  const [body, change] = useSetState({
+    people: 10,
+    speed: Math.min(Math.ceil(seconds / REHEARSAL_SECONDS) || 1, 100_000),
   });
   async function rehearse() {
     const { id } = await result(
-      client.POST("/api/v1/studies/{study_id}/rehearse", { ...inStudy(study.id), body: form.values }),
+      client.POST("/api/v1/studies/{study_id}/rehearse", { ...inStudy(study.id), body }),
     );
     navigate(`/admin/studies/${id}`);
   }
   return (
     <Form submit="Start the rehearsal" onSubmit={rehearse} cancel>
       <SimpleGrid cols={2}>
-        <NumberInput
+        <NumberField
+          required
           label="Simulated people"
           min={1}
           allowDecimal={false}
-          {...form.getInputProps("people")}
+          value={body.people}
+          onChange={(people) => change({ people: people ?? 0 })}
         />
-        <NumberInput label="Times as fast" min={1} {...form.getInputProps("speed")} />
+        <NumberField
+          required
+          label="Times as fast"
+          min={1}
+          value={body.speed}
+          onChange={(speed) => change({ speed: speed ?? 0 })}
+        />
       </SimpleGrid>
       <Text size="sm" c="dimmed">
-        A copy of this study runs for about {duration(seconds / (form.values.speed || 1))}. This one stays
-        untouched.
+        A copy of this study runs for about {duration(seconds / (body.speed || 1))}. This one stays untouched.
       </Text>
     </Form>
   );
