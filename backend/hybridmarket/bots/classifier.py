@@ -62,7 +62,7 @@ class MarketClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Examples
     --------
-    >>> classifier = MarketClassifier().fit([[size] for size in range(100, 140)], [0] * 20 + [1] * 20)
+    >>> classifier = MarketClassifier().fit([[size] for size in range(100, 140)], [0] * 18 + [1, 0] * 2 + [1] * 18)
     >>> classifier.predict([[103], [137]])
     array([0, 1])
     """

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from hybridmarket.bots.arrays import Floats
+from hybridmarket.bots.arrays import Floats, Ints
 from hybridmarket.bots.doubt import doubt
 from hybridmarket.bots.encoder import Category, Column
 from hybridmarket.bots.ensemble import Ensemble
@@ -18,7 +18,7 @@ REASONS = 5
 SIMILAR = 3
 _COLUMNS_TRIED = 16
 _STAND_INS = 6
-_ITEMS_AT_ONCE = 100
+_CELLS_AT_ONCE = 2**22
 
 
 class Camp(BaseModel, frozen=True):
@@ -66,8 +66,10 @@ def explain(model: Model, items: Items, *, cases: bool = False, progress: Progre
     cells, likeness = model.encoder.cells(features), model.likeness
     values = features.to_numpy(object)
     explanations = []
-    for first in range(0, len(cells), _ITEMS_AT_ONCE):
-        block = cells[first : first + _ITEMS_AT_ONCE]
+    cells_an_item = len(_columns_tried(model)) * _STAND_INS * cells.shape[1] + model.population.count
+    size = int(np.clip(_CELLS_AT_ONCE // cells_an_item, 1, 200))
+    for first in range(0, len(cells), size):
+        block = cells[first : first + size]
         bots = model.population.bots(model.encoder.inputs(block))
         effects, unusual = _effects(model, block, bots), likeness.unusual(block)
         nearest, distances = likeness.nearest(block, SIMILAR if cases else 0)
@@ -122,16 +124,27 @@ def _effects(model: Model, cells: Floats, bots: Bots) -> Floats:
             bots.values @ bots.weights if bots.rule == "kelly" else np.nan_to_num(model.closing_prices(bots), nan=0.5)
         )
 
+    tried = _columns_tried(model)
+    typical = np.sort(model.cases.cells[:, tried], axis=0)
+    typical = typical[((np.arange(_STAND_INS) + 0.5) / _STAND_INS * len(typical)).astype(int)]
+    trials = [
+        (column, value, count / _STAND_INS)
+        for column, values in zip(tried, typical.T, strict=True)
+        for value, count in zip(*np.unique(values, return_counts=True), strict=True)
+    ]
+    columns, values, weights = map(np.array, zip(*trials, strict=True))
+    altered = np.repeat(cells[:, None], len(trials), axis=1)
+    altered[:, np.arange(len(trials)), columns] = values
+    leans = model.in_blocks(lean, altered.reshape(-1, cells.shape[1])).reshape(len(cells), -1)
+    effects = np.zeros(cells.shape)
+    np.add.at(effects.T, columns, (100 * weights * (lean(bots)[:, None] - leans)).T)
+    return effects
+
+
+def _columns_tried(model: Model) -> Ints:
+    """An ensemble's most relevant columns. Ellipsoids start out heeding all alike."""
     relevance = np.bincount(model.encoder.owners, model.cases.relevance)
-    own, effects = lean(bots), np.zeros(cells.shape)
-    for column in np.argsort(-relevance, kind="stable")[: _COLUMNS_TRIED if bots.rule == "kelly" else None]:
-        known = np.sort(model.cases.cells[:, column])
-        spread = known[((np.arange(_STAND_INS) + 0.5) / _STAND_INS * len(known)).astype(int)]
-        stand_ins, counts = np.unique(spread, return_counts=True)
-        altered = np.repeat(cells, len(stand_ins), axis=0)
-        altered[:, column] = np.tile(stand_ins, len(cells))
-        effects[:, column] = own - model.in_blocks(lean, altered).reshape(len(cells), -1) @ counts / _STAND_INS
-    return 100 * effects
+    return np.argsort(-relevance, kind="stable")[: _COLUMNS_TRIED if model.preset == "balanced" else None]
 
 
 def _reasons(names: list[str], values: np.ndarray, effects: Floats) -> list[Reason]:

@@ -10,11 +10,12 @@ import pandas as pd
 
 from hybridmarket.bots.arrays import Floats
 from hybridmarket.bots.cases import Cases
+from hybridmarket.bots.cores import all_cores
 from hybridmarket.bots.ellipsoids import Ellipsoids
 from hybridmarket.bots.encoder import Encoder
 from hybridmarket.bots.ensemble import Ensemble
 from hybridmarket.bots.likeness import Likeness
-from hybridmarket.bots.progress import Progress, stage
+from hybridmarket.bots.progress import Progress, gather
 from hybridmarket.engine import Bots, MarketSettings, Preset, forecast
 
 Items = pd.DataFrame | list[dict[str, Any]]
@@ -65,10 +66,13 @@ class Model:
 
     def in_blocks(self, judge: Callable[[Bots], Floats], cells: Floats, progress: Progress | None = None) -> Floats:
         """One number for each row of `cells`, in bounded memory."""
-        size = int(np.clip(_NUMBERS_AT_ONCE // (self.population.count + len(self.encoder.owners)), 1, 4096))
-        results = np.empty(len(cells))
-        for first in range(0, len(cells), size):
-            block = slice(first, first + size)
-            results[block] = judge(self.population.bots(self.encoder.inputs(cells[block])))
-            stage(progress)(min(1, block.stop / len(cells)))
-        return results
+        size = int(np.clip(_NUMBERS_AT_ONCE // (self.population.count + len(self.encoder.owners)), 1, 2048))
+
+        def judge_block(first: int) -> Floats:
+            return judge(self.population.bots(self.encoder.inputs(cells[first : first + size])))
+
+        if len(cells) <= size:
+            return judge_block(0)
+        firsts = range(0, len(cells), size)
+        with all_cores() as pool:
+            return np.concatenate(gather(pool.map(judge_block, firsts), len(firsts), progress))

@@ -1,10 +1,12 @@
 """Reporting how far a long job has come. The listener may raise to cancel it."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import TypeVar
 
+T = TypeVar("T")
 Progress = Callable[[float], None]
 
 
@@ -16,6 +18,15 @@ def stage(progress: Progress | None, number: int = 0, stages: int = 1) -> Progre
             progress((number + done) / stages)
 
     return report
+
+
+def gather(results: Iterable[T], count: int, progress: Progress | None) -> list[T]:
+    """List `count` results as they come, reporting each."""
+    gathered = []
+    for result in results:
+        gathered.append(result)
+        stage(progress)(len(gathered) / count)
+    return gathered
 
 
 @contextmanager

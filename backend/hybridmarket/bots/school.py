@@ -1,14 +1,12 @@
 """Training an ensemble: every species learns on the same folds, and is paid by how it does out of fold."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
 import numpy as np
-from joblib import cpu_count
-from threadpoolctl import threadpool_limits
 
 from hybridmarket.bots.arrays import Floats, Ints
+from hybridmarket.bots.cores import all_cores
 from hybridmarket.bots.ensemble import Ensemble, Species
 from hybridmarket.bots.money import share_money
 from hybridmarket.bots.progress import Progress, stage
@@ -45,8 +43,7 @@ def train_ensemble(
 
     bots: dict[str, list[Bot]] = {}
     logits = np.empty((len(labels), len(learners)))
-    # Bots train side by side; threads within each one's small matrix products would only get in the way.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(cpu_count()) as pool:
+    with all_cores() as pool:
         parts = list(pool.map(prepare, range(fold.max() + 1)))
         for number, (name, learn) in enumerate(learners.items()):
             bots[name] = learn(Lesson(inputs, labels, bins, edges, parts, pool, stage(progress, number, len(learners))))

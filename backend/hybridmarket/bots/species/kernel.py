@@ -27,7 +27,7 @@ class Kernel:
 
     def logits(self, inputs: Floats) -> Floats:
         points = inputs[:, self.used] * self.scales
-        blocks = (points[first : first + 256] for first in range(0, len(points), 256))
+        blocks = np.array_split(points, 1 + len(points) // 256)
         sums = [_closeness(block, self.landmarks) @ self.weights for block in blocks]
         return np.concatenate(sums) + self.intercept
 

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from hybridmarket.bots.arrays import Floats, Ints
-from hybridmarket.bots.progress import Progress
+from hybridmarket.bots.progress import Progress, gather
 
 T = TypeVar("T")
 
@@ -55,11 +55,7 @@ class Lesson:
 
     def each(self, work: Callable[[Part], T]) -> list[T]:
         """Do the work for every part, on all cores."""
-        results = []
-        for result in self.pool.map(work, self.parts):
-            results.append(result)
-            self.progress(len(results) / len(self.parts))
-        return results
+        return gather(self.pool.map(work, self.parts), len(self.parts), self.progress)
 
 
 Learner = Callable[[Lesson], list[Bot]]

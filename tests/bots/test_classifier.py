@@ -1,0 +1,71 @@
+import doctest
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
+
+from hybridmarket import MarketClassifier
+from hybridmarket.bots import classifier
+from tests.bots.tables import mixed
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("preset", ["balanced", "paper"])
+def test_scikit_learns_checks(preset):
+    results = check_estimator(MarketClassifier(preset), on_skip=None)
+    assert [each["check_name"] for each in results if each["status"] != "passed"] in ([], ["check_array_api_input"])
+
+
+@pytest.mark.filterwarnings("ignore:These columns each give")
+def test_a_grid_search_over_a_pipeline():
+    x = np.random.default_rng(0).normal(size=(90, 3)) * [5, 1, 1]
+    grid = {"marketclassifier__preset": ["balanced", "paper"], "marketclassifier__liquidity": [50, 500]}
+    search = GridSearchCV(make_pipeline(PCA(2), MarketClassifier()), grid, cv=2, scoring="neg_brier_score")
+    search.fit(x, x[:, 0] > 0)
+    assert search.best_score_ > -0.1 and len(set(search.cv_results_["mean_test_score"])) == 4
+
+
+def test_a_frame_with_text_and_empty_cells_is_matched_by_name():
+    (features, labels, _), (new, new_labels, _) = mixed(300), mixed(300, seed=1)
+    words = np.array(["healthy", "ill"])
+    fitted = MarketClassifier().fit(features, words[labels])
+    assert fitted.score(new, words[new_labels]) > 0.75
+    assert (fitted.predict_proba(new.iloc[:, ::-1].assign(extra=1)) == fitted.predict_proba(new)).all()
+
+
+def test_an_array_with_text_gives_what_the_frame_gives():
+    features, labels, _ = mixed(80)
+    from_array = MarketClassifier().fit(features.to_numpy(), labels).forecast(features.to_numpy())
+    assert (from_array == MarketClassifier().fit(features, labels).forecast(features)).all()
+
+
+def test_ids_and_free_text_are_left_out_and_a_give_away_is_pointed_out():
+    features, labels, _ = mixed(80)
+    table = features.assign(patient_id=np.arange(80) * 7, note=[f"seen on day {n}" for n in range(80)], cured=labels)
+    with pytest.warns(UserWarning) as heard:
+        fitted = MarketClassifier().fit(table, labels)
+    assert [str(each.message) for each in heard] == fitted.notes_
+    assert re.search("an id: 'patient_id'.*free text: 'note'.*label away: 'cured'", " ".join(fitted.notes_))
+    assert fitted.model_.features == [*features, "cured"]
+    assert MarketClassifier(features=["patient_id"]).fit(table, labels).model_.features == ["patient_id"]
+
+
+def test_an_unscored_item_is_even_and_most_doubted():
+    features, labels, _ = mixed(80)
+    fitted, far = MarketClassifier("paper").fit(features, labels), features[:1].assign(noise=1000)
+    assert np.isnan(fitted.forecast(far)[0])
+    assert (fitted.predict_proba(far).tolist(), fitted.doubt(far).tolist()) == ([[0.5, 0.5]], [1])
+
+
+def test_the_documented_examples(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    source = "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL))
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {}, "python.md", None, 0))
+    assert results.attempted > 20 and results.failed == 0
+    assert doctest.testmod(classifier) == (0, 2)

@@ -1,0 +1,91 @@
+import io
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hybridmarket.bots.files import load_model
+from hybridmarket.cli import main
+from tests.support.models import make_table
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command line in a folder with `past.csv` and `new.csv`, and gives what it printed."""
+    monkeypatch.chdir(tmp_path)
+    for name, seed in (("past", 0), ("new", 1)):
+        table = make_table(seed=seed)
+        table.insert(0, "case", [f"{number:03}x" for number in range(len(table))])
+        table.insert(1, "llm", (table["size"] / 10).clip(0, 1).round(2))
+        (table if name == "past" else table.drop(columns="label")).to_csv(f"{name}.csv", index=False)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["hybridmarket", *shlex.split(line)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        assert not ended.value.code, ended.value.code
+        return capsys.readouterr()
+
+    return run
+
+
+def read(printed):
+    return pd.read_csv(io.StringIO(printed.out))
+
+
+def test_train_then_predict_in_the_rows_order(run):
+    trained = run("train past.csv --label label --out m")
+    assert trained.out == "" and "an id: 'case'" in trained.err and "20 bots on 80 rows" in trained.err
+    expected = load_model(Path("m").read_bytes()).predict(pd.read_csv("new.csv"))
+    assert read(run("predict m new.csv"))["probability"].to_numpy() == pytest.approx(expected, abs=1e-6)
+    assert np.mean((expected > 0.5) == make_table(seed=1)["label"]) > 0.8
+
+
+def test_a_european_spreadsheet_gives_the_same_forecasts(run):
+    run("train past.csv --out m")
+    pd.read_csv("new.csv").iloc[:, ::-1].rename(columns=str.upper).to_csv("eu.csv", sep=";", decimal=",", index=False)
+    assert run("predict m eu.csv").out == run("predict m new.csv").out
+
+
+def test_an_unscored_row_is_empty_and_comes_first_by_doubt(run):
+    run("train past.csv --preset paper --ignore llm --out m")
+    Path("far.csv").write_text("case,size,weight,colour\n007,8,10,red\n008,900,10,red\n")
+    header, far, near = run("predict m far.csv --id case --by-doubt --explain").out.splitlines()
+    assert (header, far[:12], near[:6]) == ("case,probability,doubt,unusual,reasons", "008,,1.0,yes", "007,0.")
+    assert "size 8: +" in near
+
+
+def test_evaluate_prints_the_same_scores_either_way(run):
+    scores = json.loads(run("evaluate past.csv --json --seed 3").out)
+    assert scores["scored"] == 1 and scores["auc"] > 0.85 and scores["referral"][-1]["share_sent"] == 1
+    lines = [line.split() for line in run("evaluate past.csv --seed 3").out.splitlines()]
+    assert all([name, f"{scores[name]:.4f}"] in lines for name in ("accuracy", "f1", "brier", "auc", "scored"))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("predict past.csv new.csv", "not a model file"),
+        ("predict absent new.csv", "No such file"),
+        ("train past.csv --out past.csv", "would overwrite"),
+        ("train past.csv --out absent/m", "folder that exists"),
+        ("train past.csv --forecasts size --out m", "not a probability"),
+        ("evaluate past.csv --label outcome", "outcome"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_writes_nothing(run, line, cause):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    with pytest.raises(AssertionError, match=cause):
+        run(line)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_the_documented_commands(run):
+    page = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
+    printed = [run(line) for line in re.findall(r"^hybridmarket (.*)", page, re.MULTILINE)]
+    assert len(printed) == 5 and "llm" in printed[-1].err
