@@ -19,7 +19,7 @@ from hybridmarket.live.messages import (
 from hybridmarket.live.quoting import as_input, quote_frame
 from hybridmarket.schemas import Body, Reply
 
-MAX_INSTRUCTIONS = 50
+MAX_INSTRUCTIONS = 200
 
 _MARKET = "practice"
 _LEARNER = "learner"

@@ -4901,6 +4901,12 @@ export interface components {
              * @enum {string}
              */
             action?: "buy" | "sell";
+            /**
+             * Parts
+             * @description Price it as this many orders in a row, as equal as can be.
+             * @default 1
+             */
+            parts?: number;
             /** @description The one that the order would carry. */
             autopilot?: components["schemas"]["AutopilotSetting"] | null;
         };

@@ -70,7 +70,9 @@ function Camps({ camps }: { camps: Camp[] }) {
               </span>
             </th>
             <td className={classes.side}>
-              {side.toUpperCase()}, {belief === null ? count(shares, "share") : percent(belief)}
+              {belief === null
+                ? count(shares, `${side.toUpperCase()} share`)
+                : `${percent(belief)}, so ${side.toUpperCase()}`}
             </td>
           </tr>
         ))}

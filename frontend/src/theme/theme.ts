@@ -20,7 +20,7 @@ export const theme = createTheme({
     // Mantine's own green, red and yellow are too pale for text.
     green: shades(palette.yes),
     red: shades("#fdeeee #fad9d9 #f4b4b4 #ee9191 #e26a6a #d44b4b #bf3636 #a52a2a #882222 #6b1b1b"),
-    yellow: shades("#fdf6e3 #faebc2 #f3d88c #e9c25b #d6a732 #b78a1b #976f10 #7d5b0b #654909 #4e3807"),
+    yellow: shades("#fdf6e3 #faebc2 #f3d88c #e9c25b #d6a732 #c9850a #976f10 #7d5b0b #654909 #4e3807"),
   },
   primaryColor: "ink",
   primaryShade: { light: 7, dark: 6 },
@@ -60,9 +60,12 @@ export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
     "--mantine-color-placeholder": colors.dark[2],
     "--mantine-color-error": colors.red[3],
     ...Object.fromEntries(
-      ["ink", "yes", "no", "bot", "green", "red", "yellow"].map((name) => [
-        `--mantine-color-${name}-text`,
-        `var(--mantine-color-${name}-3)`,
+      ["ink", "yes", "no", "bot", "green", "red", "yellow"].flatMap((name) => [
+        [`--mantine-color-${name}-text`, `var(--mantine-color-${name}-3)`],
+        [
+          `--mantine-color-${name}-light`,
+          `color-mix(in srgb, var(--mantine-color-${name}-5) 22%, var(--surface))`,
+        ],
       ]),
     ),
     "--mantine-color-anchor": "var(--mantine-color-ink-3)",

@@ -6,7 +6,7 @@ import type { Line, MarkKind } from "./types";
 export function MarkIcon({ kind }: { kind: MarkKind }) {
   return (
     <svg width={14} height={14} viewBox="-8 -8 16 16" aria-hidden="true" style={{ flex: "none" }}>
-      <path d={MARKS[kind].outline} fill={cssColor(MARKS[kind].color)} />
+      <path d={MARKS[kind].outline} fill={MARKS[kind].color} />
     </svg>
   );
 }

@@ -3,9 +3,19 @@ import type { Mark, MarkKind } from "./types";
 
 /** In drawing order. Each outline is an SVG path about the origin, shared by the canvas and the legend. */
 export const MARKS: Record<MarkKind, { label: string; color: string; outline: string; spacing: number }> = {
-  bot: { label: "Bots", color: "bot", outline: "M-3.5-3.5h7v7h-7z", spacing: 20 },
-  person: { label: "People", color: "yes", outline: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", spacing: 20 },
-  me: { label: "You", color: "yellow", outline: "M0-7.5l7.5 7.5l-7.5 7.5l-7.5-7.5z", spacing: 6 },
+  bot: { label: "Bots", color: "var(--mantine-color-bot-5)", outline: "M-3.5-3.5h7v7h-7z", spacing: 20 },
+  person: {
+    label: "People",
+    color: "var(--mantine-color-yes-5)",
+    outline: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+    spacing: 20,
+  },
+  me: {
+    label: "You",
+    color: "var(--mantine-color-yellow-5)",
+    outline: "M0-7.5l7.5 7.5l-7.5 7.5l-7.5-7.5z",
+    spacing: 6,
+  },
 };
 
 export function cssColor(name: string): string {
@@ -27,7 +37,7 @@ export function drawMarks(plot: uPlot, marks: Mark[]) {
   ctx.strokeStyle = resolve("var(--surface)");
   for (const [kind, { color, outline, spacing }] of Object.entries(MARKS)) {
     const path = new Path2D(outline);
-    ctx.fillStyle = resolve(cssColor(color));
+    ctx.fillStyle = resolve(color);
     let lastLeft = -Infinity;
     for (const mark of marks) {
       if (mark.kind !== kind) continue;

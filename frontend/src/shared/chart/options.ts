@@ -41,7 +41,8 @@ export function axisOptions(formatX: (x: number) => string, isTime: boolean): uP
   return [
     {
       ...common,
-      size: 26,
+      size: 28,
+      gap: 10,
       space: 70,
       grid: { show: false },
       ...(isTime && { incrs: TIME_STEPS }),

@@ -2,7 +2,7 @@ import { Button, Card } from "@mantine/core";
 import { IconArrowRight, IconPlayerPause } from "@tabler/icons-react";
 import { Link } from "react-router";
 import { Empty } from "../../shared/states";
-import { hasTraded } from "../markets/standing";
+import { hasTraded, isOver } from "../markets/standing";
 import { pageOf, useBoard, useConnection, useMarket, useProfile } from "../session";
 import { Ticket } from "../ticket/Ticket";
 import { Position } from "./Position";
@@ -17,7 +17,7 @@ export function Action({ id }: { id: string }) {
   const mayTrade = useBoard((board) => board.mayTrade);
   if (!market) return null;
   const { status, holding } = market;
-  const over = status !== "open" && status !== "paused";
+  const over = isOver(status);
   return (
     <>
       {status === "open" && mayTrade && (
@@ -45,16 +45,15 @@ function NextMarket({ after, prominent }: { after: string; prominent: boolean })
         ({ market_id, status, holding }) => market_id !== after && status === "open" && !hasTraded(holding),
       )?.market_id,
   );
-  if (!next) return null;
   return (
     <Button
       component={Link}
-      to={pageOf(id, `markets/${next}`)}
+      to={pageOf(id, next ? `markets/${next}` : "")}
       size="md"
-      variant={prominent ? "filled" : "default"}
+      variant={prominent && next ? "filled" : "default"}
       rightSection={<IconArrowRight size={18} aria-hidden />}
     >
-      Next question
+      {next ? "Next question" : "All markets"}
     </Button>
   );
 }

@@ -9,19 +9,17 @@ export function Heading({ question, price, children }: Props) {
   return (
     <div className={classes.heading}>
       <title>{question}</title>
-      <div>
-        <Title order={1} data-long={question.length > 70 || undefined}>
-          {question}
-        </Title>
-        <Text component="div" size="sm" c="dimmed" mt={6}>
-          {children}
-        </Text>
-      </div>
       {price !== null && (
         <p className={classes.price}>
           <b data-testid="price">{percent(price)}</b> chance of yes
         </p>
       )}
+      <Title order={1} data-long={question.length > 70 || undefined}>
+        {question}
+      </Title>
+      <Text component="div" size="sm" c="dimmed" mt={6}>
+        {children}
+      </Text>
     </div>
   );
 }

@@ -11,6 +11,7 @@ import { mine, useBoard, useConnection, useMarket, useProfile } from "../session
 import { Page } from "../shell/Page";
 import { Action } from "./Action";
 import { Details } from "./Details";
+import { Facts } from "./Facts";
 import { Heading } from "./Heading";
 import { MarketLayout } from "./MarketLayout";
 import { TapeChart } from "./TapeChart";
@@ -28,17 +29,22 @@ export function MarketPage() {
     );
   }
   if (!item.data || !known) return <Loading />;
-  const { picture_id, description, links } = item.data;
+  const { picture_id, description, links, features } = item.data;
   return (
     <MarketLayout
       key={marketId}
       heading={<LiveHeading item={item.data} />}
-      item={(picture_id || description || links.length > 0) && <Item {...item.data} />}
+      item={
+        <>
+          {(picture_id || description || links.length > 0) && <Item {...item.data} />}
+          {!!features?.length && <Facts features={features} />}
+        </>
+      }
       action={<Action id={marketId} />}
       detail={
         <>
           <LiveChart id={marketId} />
-          <Details item={item.data} />
+          <Details id={marketId} />
         </>
       }
     />

@@ -1,17 +1,12 @@
 import { useMemo } from "react";
-import type { MarketView, TradeMark } from "../../api/schema";
+import type { MarketView } from "../../api/schema";
 import { PriceChart } from "../../shared/chart/PriceChart";
-import type { MarkKind } from "../../shared/chart/types";
 import { useClock } from "../../shared/clock";
 import type { Tape } from "../socket/tape";
+import { markKind } from "./moves";
 
 /** A young market is drawn on a shorter axis, so that the first hour of two weeks is not one pixel. */
 const SHORTEST_AXIS_SECONDS = 90;
-
-export function markKind(trade: TradeMark, me: number | null): MarkKind {
-  if (trade.trader === me) return "me";
-  return trade.trader_kind === "bot" ? "bot" : "person";
-}
 
 export function TapeChart({ market, tape }: { market: MarketView; tape: Tape }) {
   const { status, closes_at_ms, holding } = market;

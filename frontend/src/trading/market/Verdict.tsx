@@ -32,7 +32,6 @@ export function Verdict({ market }: { market: MarketView }) {
         {hasTraded(holding)
           ? winnings((holding.payout_micros ?? 0) - holding.stake_micros)
           : "You sat this one out."}
-        {said}
       </Text>
       <Comparison id={market.market_id} />
     </Section>
@@ -69,7 +68,7 @@ function Comparison({ id }: { id: string }) {
       )}
       <Text size="sm" c="dimmed">
         {before !== after && `Your reputation went from ${score(before, 2)} to ${score(after, 2)}. `}
-        <Anchor component={Link} to={pageOf(profile.id, "results")} inherit>
+        <Anchor component={Link} to={pageOf(profile.id, "results")} inherit display="inline-block">
           All your results
         </Anchor>
       </Text>

@@ -1,21 +1,39 @@
 import type { TradeMark } from "../../api/schema";
+import type { MarkKind } from "../../shared/chart/types";
 
-/** Trades that read as one: a person's order, or all that the bots, or autopilots, did in answer to it. */
-export type Move = { last: TradeMark; netYesShares: number };
+export type Answerer = "your autopilot" | "bots" | "other autopilots";
+
+/** Trades that read as one: an order with all that answered it, or what bots did in one instant unprompted. */
+export type Move = {
+  first: TradeMark;
+  /** Net YES shares. The server may send only the end of a long answer, so only the sign is to be trusted. */
+  answers: Map<Answerer, number>;
+  price: number;
+};
 
 export function isAnswer({ trader_kind }: TradeMark): boolean {
   return trader_kind === "bot" || trader_kind === "autopilot";
 }
 
+export function markKind(trade: TradeMark, me: number | null): MarkKind {
+  if (trade.trader === me) return "me";
+  return trade.trader_kind === "bot" ? "bot" : "person";
+}
+
 /** The moves in a run of trades, the latest first. */
 export function movesOf(trades: TradeMark[], me: number | null): Move[] {
-  const moves = new Map<string, Move>();
-  let turn = 0;
+  const moves: Move[] = [];
   for (const trade of trades) {
-    if (!isAnswer(trade)) turn = trade.seq;
-    const key = [turn, trade.at_ms, trade.trader_kind, trade.trader === me].join();
-    const netYesShares = (moves.get(key)?.netYesShares ?? 0) + (trade.side === "yes" ? 1 : -1) * trade.shares;
-    moves.set(key, { last: trade, netYesShares });
+    let move = moves.at(-1);
+    if (!move || !isAnswer(trade) || move.first.at_ms !== trade.at_ms) {
+      move = { first: trade, answers: new Map(), price: trade.price };
+      moves.push(move);
+    }
+    move.price = trade.price;
+    if (!isAnswer(trade)) continue;
+    const who =
+      trade.trader_kind === "bot" ? "bots" : trade.trader === me ? "your autopilot" : "other autopilots";
+    move.answers.set(who, (move.answers.get(who) ?? 0) + (trade.side === "yes" ? 1 : -1) * trade.shares);
   }
-  return [...moves.values()].sort((a, b) => b.last.seq - a.last.seq);
+  return moves.reverse();
 }

@@ -8,6 +8,7 @@ import { Empty } from "../../shared/states";
 import { useProfile } from "../session";
 import { MarketCard } from "./MarketCard";
 import classes from "./markets.module.css";
+import { isOver } from "./standing";
 import { PAGE_SIZE } from "./useMarketList";
 
 const NONE: MyMarket[] = [];
@@ -18,8 +19,8 @@ export function MarketList({ list, page, onPage }: Props) {
   // Deferred, so that a long list is drawn in slices between clicks.
   const markets = useDeferredValue(list.markets, NONE);
   if (!list.total) return <NothingYet />;
-  const isLive = ({ status }: MyMarket) => status === "open" || status === "paused";
-  const [live, past] = [markets.filter(isLive), markets.filter((market) => !isLive(market))];
+  const live = markets.filter(({ status }) => !isOver(status));
+  const past = markets.filter(({ status }) => isOver(status));
   const pages = Math.ceil(list.total / PAGE_SIZE);
   return (
     <>

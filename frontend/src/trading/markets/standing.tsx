@@ -9,6 +9,10 @@ export function hasTraded({ orders, autopilot, trader }: Holding): boolean {
   return orders > 0 || autopilot !== null || trader !== null;
 }
 
+export function isOver(status: MarketView["status"]): boolean {
+  return status === "closed" || status === "resolved" || status === "void";
+}
+
 type Stage = Pick<MarketView, "status" | "outcome"> &
   Partial<Pick<MarketView, "closes_at_ms" | "remaining_ms">>;
 

@@ -7,9 +7,9 @@ import { credits, percent } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { Heading } from "../market/Heading";
 import { MarketLayout } from "../market/MarketLayout";
+import { MoveList } from "../market/MoveList";
 import { movesOf } from "../market/moves";
 import { Position } from "../market/Position";
-import { Moves } from "../market/RecentTrades";
 import { winnings } from "../market/Verdict";
 import { hasTraded } from "../markets/standing";
 import { pageOf, useProfile } from "../session";
@@ -87,7 +87,7 @@ function Practice({ desk, state }: { desk: Desk; state: PracticeState }) {
         traded &&
         shows.price && (
           <Section title="What happened">
-            <Moves
+            <MoveList
               label="Trades"
               moves={movesOf(state.trades, holding.trader).slice(0, 8)}
               me={holding.trader}

@@ -3,7 +3,7 @@ import { useMemo, useState } from "react";
 import { client, isRefusal, result } from "../../api/client";
 import type { PracticeRun, PracticeState } from "../../api/schema";
 import { mine, useProfile } from "../session";
-import { type Desk, type Quote, type Receipt, Refusal } from "../socket/frames";
+import { type Desk, type Instruction, type Quote, type Receipt, Refusal } from "../socket/frames";
 
 async function run(id: string, body: PracticeRun): Promise<PracticeState> {
   try {
@@ -21,14 +21,20 @@ export function usePracticeMarket() {
 
   const desk = useMemo((): Desk => {
     let instructions: NonNullable<PracticeRun["instructions"]> = [];
+    let queue: Promise<unknown> = Promise.resolve();
+    async function apply(instruction: Instruction) {
+      const longer = [...instructions, { ...instruction, id }];
+      const state = await run(id, { instructions: longer });
+      instructions = longer;
+      setLatest(state);
+      return state.receipt as Receipt;
+    }
     return {
       quote: async (request) => (await run(id, { instructions, quote: { ...request, id } })).quote as Quote,
-      async instruct(instruction) {
-        const longer = [...instructions, { ...instruction, id }];
-        const state = await run(id, { instructions: longer });
-        instructions = longer;
-        setLatest(state);
-        return state.receipt as Receipt;
+      instruct(instruction) {
+        const applied = queue.then(() => apply(instruction));
+        queue = applied.catch(() => {});
+        return applied;
       },
     };
   }, [id]);

@@ -1,5 +1,5 @@
 import { MarkIcon } from "../../shared/chart/Legend";
-import { cssColor, MARKS } from "../../shared/chart/marks";
+import { MARKS } from "../../shared/chart/marks";
 import { FORECASTERS, type Forecaster } from "./results";
 import classes from "./scores.module.css";
 
@@ -25,7 +25,7 @@ export function Bars({ label, values, max, format }: Props) {
                 <MarkIcon kind={mark} /> {name}
               </th>
               <td aria-hidden>
-                <span style={{ width: `${(100 * value) / max}%`, background: cssColor(MARKS[mark].color) }} />
+                <span style={{ width: `${(100 * value) / max}%`, background: MARKS[mark].color }} />
               </td>
               <td>{format(value)}</td>
             </tr>

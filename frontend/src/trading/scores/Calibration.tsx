@@ -1,6 +1,6 @@
 import type { MyResults } from "../../api/schema";
 import { Legend } from "../../shared/chart/Legend";
-import { cssColor, MARKS } from "../../shared/chart/marks";
+import { MARKS } from "../../shared/chart/marks";
 import { percent } from "../../shared/format";
 import { FORECASTERS } from "./results";
 import classes from "./scores.module.css";
@@ -53,7 +53,7 @@ export function Calibration({ results }: { results: MyResults }) {
                 key={mark + forecast}
                 d={MARKS[mark].outline}
                 transform={`translate(${x(forecast)} ${y(observed)})`}
-                fill={cssColor(MARKS[mark].color)}
+                fill={MARKS[mark].color}
                 stroke="var(--surface)"
               />
             )),

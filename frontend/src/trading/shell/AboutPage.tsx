@@ -20,9 +20,7 @@ export function AboutPage() {
       <Section title="How it works">
         <List spacing={6} pr="md">
           <List.Item>Each market asks a yes-or-no question. Its price is the chance of yes.</List.Item>
-          <List.Item>
-            You have a separate stake of credits in each. Unused credits are yours to keep.
-          </List.Item>
+          <List.Item>You have a separate stake of credits in each. You keep what you do not spend.</List.Item>
           <List.Item>
             You gain by moving the price toward the right answer, and lose by moving it away.
           </List.Item>
@@ -63,11 +61,6 @@ export function AboutPage() {
       <Section title="Leaving">
         <Text size="sm">You may withdraw at any time, without giving a reason.</Text>
         <Group>
-          {profile.can_finish && (
-            <Button component={Link} to={pageOf(id, "finish")} variant="default">
-              Finish the study
-            </Button>
-          )}
           <Withdraw label="Withdraw from the study" />
         </Group>
       </Section>

@@ -5,7 +5,7 @@ type PageProps = { title: string; lead?: ReactNode; narrow?: boolean; children: 
 
 export function Page({ title, lead, narrow, children }: PageProps) {
   return (
-    <Stack w="100%" maw={narrow ? 760 : undefined} mx="auto">
+    <Stack data-narrow={narrow}>
       <title>{title}</title>
       <div>
         <Title order={1}>{title}</Title>

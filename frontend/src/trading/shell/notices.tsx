@@ -1,10 +1,13 @@
 import { Alert, Button, Group, Text } from "@mantine/core";
 import { useLocalStorage } from "@mantine/hooks";
 import { IconFlag, IconSpeakerphone } from "@tabler/icons-react";
+import { useEffect } from "react";
 import { Link } from "react-router";
+import { queryClient } from "../../api/client";
 import type { Profile } from "../../api/schema";
 import { Prose } from "../../shared/Prose";
-import { pageOf, useBoard, useProfile } from "../session";
+import { hasTraded, isOver } from "../markets/standing";
+import { pageOf, profileQuery, useBoard, useProfile } from "../session";
 import classes from "./Shell.module.css";
 
 const TROUBLE = {
@@ -51,14 +54,32 @@ export function Announcement() {
   );
 }
 
+function lastStep({ step, can_finish, completion_code, debrief }: Profile): string[] {
+  if (step === "exit") return ["Trading is over. There is one last step.", "Finish the study"];
+  if (can_finish)
+    return ["You have answered every question. Keep trading, or finish now.", "Finish the study"];
+  if (completion_code) return ["You have finished. Thank you.", "Get your completion code"];
+  return debrief ? ["You have finished. Thank you.", "Read the debrief"] : [];
+}
+
 /** Points to the last step without taking anyone away from the result that they are reading. */
 export function FinishPrompt() {
-  const { id, step, completion_code, debrief } = useProfile();
-  if (step !== "exit" && !(step === "done" && (completion_code || debrief))) return null;
-  const [text, label] =
-    step === "exit"
-      ? ["Trading is over. There is one last step.", "Finish the study"]
-      : ["You have finished. Thank you.", completion_code ? "Get your completion code" : "Read the debrief"];
+  const profile = useProfile();
+  const { id } = profile;
+  const answeredAll = useBoard(
+    ({ markets }) =>
+      markets.size > 0 &&
+      [...markets.values()].every(
+        ({ status, holding }) => isOver(status) || holding.probability !== null || hasTraded(holding),
+      ),
+  );
+  // One's own last answer may open the way out, and no frame says so.
+  useEffect(() => {
+    if (answeredAll) queryClient.invalidateQueries(profileQuery(id));
+  }, [answeredAll, id]);
+
+  const [text, label] = lastStep(profile);
+  if (!text) return null;
   return (
     <Alert icon={<IconFlag aria-hidden />} styles={{ wrapper: { alignItems: "center" } }}>
       <Group justify="space-between" gap="xs">

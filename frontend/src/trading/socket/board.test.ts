@@ -54,19 +54,22 @@ test("a trade that arrives twice is kept once", () => {
   expect(tape.recent.map(({ seq }) => seq)).toEqual([2, 3]);
 });
 
-test("the answers to one order read as one move for the bots and one for an autopilot", () => {
+test("an order and its answers read as one move, and a later visit as another", () => {
   const mine = { at_ms: 1, trader: 7, side: "yes" } as const;
   const trades = [
     trade(1, { ...mine, trader_kind: "person" }),
     trade(2, { at_ms: 1 }),
     trade(3, { ...mine, trader_kind: "autopilot" }),
     trade(4, { at_ms: 1, trader: 2 }),
+    trade(5),
   ];
-  expect(
-    movesOf(trades, 7).map(({ last, netYesShares }) => [last.trader_kind, netYesShares, last.price]),
-  ).toEqual([
-    ["bot", -2, 0.04],
-    ["autopilot", 1, 0.03],
-    ["person", 1, 0.01],
+  const moves = movesOf(trades, 7).map(({ first, answers, price }) => [
+    first.seq,
+    Object.fromEntries(answers),
+    price,
+  ]);
+  expect(moves).toEqual([
+    [5, { bots: -1 }, 0.05],
+    [1, { bots: -2, "your autopilot": 1 }, 0.04],
   ]);
 });

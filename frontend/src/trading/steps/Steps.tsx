@@ -1,5 +1,6 @@
 import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { Prose } from "../../shared/Prose";
 import { Sheet } from "../joining/Sheet";
 import { useProfile } from "../session";
 import { Consent } from "./Consent";
@@ -8,7 +9,7 @@ import { PracticeQuestions } from "./PracticeQuestions";
 
 /** Shows whatever the study asks for before trading. The server decides the step, and enforces it. */
 export function Steps({ children }: { children: ReactNode }) {
-  const { step, study } = useProfile();
+  const { step, study, debrief } = useProfile();
   switch (step) {
     case "consent":
       return <Consent />;
@@ -18,6 +19,7 @@ export function Steps({ children }: { children: ReactNode }) {
       return (
         <Sheet eyebrow={study.name} title="You have withdrawn">
           <Text>Nothing more is asked of you. To have your data erased as well, contact the researcher.</Text>
+          {debrief && <Prose>{debrief}</Prose>}
         </Sheet>
       );
     case "excluded":

@@ -35,6 +35,7 @@ export function AutopilotSwitch({ counter, armed, onChange, next }: Props) {
   return (
     <Switch
       label="Autopilot"
+      withThumbIndicator={false}
       description={description}
       checked={on}
       onChange={(event) => toggle(event.currentTarget.checked)}

@@ -1,4 +1,4 @@
-import { Group, Stack, Text } from "@mantine/core";
+import { Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import { percent } from "../../shared/format";
 import { Refusal } from "../socket/frames";
@@ -8,7 +8,7 @@ import { Commit } from "./Commit";
 import { CreditsInput, largeAmountQuestion, useCredits } from "./CreditsInput";
 import { type Counter, confirmation } from "./counter";
 import { Deal } from "./Deal";
-import { atRisk, describe, orderFor } from "./orders";
+import { describe, orderFor, outlay, termsFor } from "./orders";
 import { ReasonInput } from "./ReasonInput";
 import { useQuote } from "./useQuote";
 
@@ -17,29 +17,27 @@ export function BeliefForm({ counter }: { counter: Counter }) {
   const { market, allowed } = counter;
   const { market_id, holding } = market;
   const untraded = holding.orders === 0 && !holding.autopilot;
+  const switchedOff = holding.probability !== null && !untraded && !holding.autopilot;
   // A private forecast, just given, is the natural first trade.
   const [probability, setProbability] = useState(untraded ? holding.probability : null);
-  const [armed, setArmed] = useState(allowed.autopilot && (untraded || !!holding.autopilot));
+  const [armed, setArmed] = useState(allowed.autopilot && !switchedOff);
   const [reason, setReason] = useState<string>();
-  const [amount, cap] = [useCredits(), useCredits()];
+  const amount = useCredits();
 
-  // Left at the whole stake, the autopilot would top a smaller chosen amount straight back up.
-  const usualCap = amount.micros ? atRisk(holding) + amount.micros : holding.autopilot?.cap_micros;
-  const cap_micros = Math.min(cap.micros ?? usualCap ?? Infinity, holding.stake_micros);
   const piloted = armed || !!holding.autopilot;
-  const autopilot = piloted && probability !== null ? { probability, cap_micros } : undefined;
-  const readable = probability !== null && amount.micros !== null && !(piloted && cap.micros === null);
-  const { quote, refusal, current } = useQuote(
-    counter,
-    readable ? { probability, budget_micros: amount.micros, autopilot } : null,
-  );
+  const terms =
+    probability === null || amount.micros === null
+      ? null
+      : termsFor(probability, amount.micros, piloted, holding);
+  const { quote, refusal, current } = useQuote(counter, terms);
+  const spent = quote && outlay(quote, holding);
 
-  const commit = (probability: number) =>
+  const commit = ({ probability, autopilot }: NonNullable<typeof terms>) =>
     counter.act(async (send) => {
-      const stated = { probability, autopilot, rationale: reason?.trim() || undefined };
       const instruction = quote ? orderFor(quote, probability) : ({ type: "forecast", market_id } as const);
-      const sentence = await send({ ...instruction, ...stated }).then(
-        (receipt) => confirmation(receipt, quote),
+      const rationale = reason?.trim() || undefined;
+      const sentence = await send({ ...instruction, probability, autopilot, rationale }).then(
+        (receipt) => confirmation(receipt, quote, holding),
         async (error) => {
           if (!(autopilot && error instanceof Refusal && error.code === "price_moved")) throw error;
           await send({ type: "autopilot", market_id, autopilot });
@@ -49,12 +47,18 @@ export function BeliefForm({ counter }: { counter: Counter }) {
       setProbability(null);
       setReason(undefined);
       amount.setTyped(undefined);
-      cap.setTyped(undefined);
       return sentence;
     });
 
   let label = `Move the slider to ${holding.probability === null ? "begin" : "update"}`;
-  if (probability !== null) label = quote ? describe(quote) : `Record ${percent(probability)}`;
+  if (probability !== null) {
+    if (!quote) label = `Record ${percent(probability)}`;
+    else if (!piloted) label = describe(quote);
+    else if (spent) label = describe({ ...quote, cost_micros: spent });
+    else label = `Update your position to ${percent(probability)}`;
+  }
+  const unspent = piloted && current && !!amount.micros && (spent ?? 0) < 0.9 * amount.micros;
+
   return (
     <Stack component="form" gap="sm" aria-label="Trade on a probability">
       <ChanceInput
@@ -63,30 +67,29 @@ export function BeliefForm({ counter }: { counter: Counter }) {
         price={market.price}
         previous={holding.probability}
       />
-      {probability !== null && !allowed.one_share && (
-        <Group grow align="flex-start" gap="xs">
-          {(quote?.action !== "sell" || amount.typed !== undefined) && (
-            <CreditsInput
-              label={amount.typed === undefined ? "Suggested amount" : "Your amount"}
-              amount={amount}
-              suggested={quote?.cost_micros}
-            />
-          )}
-          {piloted && <CreditsInput label="Autopilot’s cap" amount={cap} suggested={cap_micros} />}
-        </Group>
-      )}
-      {quote && <Deal quote={quote} counter={counter} />}
-      {refusal && (
+      {probability !== null &&
+        !allowed.one_share &&
+        (quote?.action !== "sell" || amount.typed !== undefined) && (
+          <CreditsInput
+            label={amount.typed === undefined ? "Suggested amount" : "Your amount"}
+            amount={amount}
+            suggested={spent}
+          />
+        )}
+      {(refusal || unspent) && (
         <Text size="sm" c="dimmed">
-          {refusal.message} Your forecast still counts.
+          {refusal
+            ? `${refusal.message} Your forecast still counts.`
+            : "Autopilot holds the rest back for a better price. Switch it off to spend it all now."}
         </Text>
       )}
+      {quote && <Deal quote={quote} counter={counter} stepwise={piloted} />}
       <Commit
         counter={counter}
-        color={quote?.action === "buy" ? quote.side : undefined}
+        color={spent ? quote?.side : undefined}
         stale={!current}
-        confirm={quote && largeAmountQuestion(amount.micros, holding.stake_micros)}
-        onCommit={readable && (() => commit(probability))}
+        confirm={quote && !piloted && largeAmountQuestion(amount.micros, holding.stake_micros)}
+        onCommit={!!terms && (() => commit(terms))}
       >
         {label}
       </Commit>
@@ -94,7 +97,7 @@ export function BeliefForm({ counter }: { counter: Counter }) {
         <AutopilotSwitch
           counter={counter}
           armed={armed}
-          next={autopilot}
+          next={terms?.autopilot}
           onChange={(on) => {
             setArmed(on);
             if (on) setProbability(probability ?? holding.probability);

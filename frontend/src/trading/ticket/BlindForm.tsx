@@ -40,7 +40,7 @@ export function BlindForm({ counter }: { counter: Counter }) {
         {probability === null ? "Move the slider to begin" : `Record ${percent(probability)}`}
       </Commit>
       {holding.autopilot && <AutopilotSwitch counter={counter} armed={false} onChange={() => {}} />}
-      {probability !== null && <ReasonInput value={reason} onChange={setReason} />}
+      {probability !== null && !needs_forecast && <ReasonInput value={reason} onChange={setReason} />}
     </Stack>
   );
 }

@@ -32,7 +32,7 @@ export function Commit({ counter, onCommit, stale, confirm, children, ...look }:
       size="md"
       fullWidth
       className={classes.commit}
-      aria-disabled={unavailable || stale}
+      aria-disabled={unavailable || !!stale}
       data-disabled={unavailable || undefined}
       onClick={click}
       {...look}

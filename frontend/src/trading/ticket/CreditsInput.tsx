@@ -2,6 +2,7 @@ import { Text, TextInput, type TextInputProps } from "@mantine/core";
 import { useState } from "react";
 import { credits } from "../../shared/format";
 import { parseCredits } from "./orders";
+import classes from "./Ticket.module.css";
 
 /** An amount that follows a suggestion until the person types their own. `micros` is null if that is unreadable. */
 export function useCredits() {
@@ -41,7 +42,7 @@ export function CreditsInput({ amount: { typed, setTyped, micros }, suggested, .
           credits
         </Text>
       }
-      labelProps={{ fz: "sm" }}
+      classNames={{ root: classes.amount }}
       {...look}
     />
   );

@@ -1,14 +1,15 @@
 import { SegmentedControl, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import { count } from "../../shared/format";
-import type { Side } from "../socket/frames";
+import { messageOf } from "../../shared/states";
+import type { Frame, Quote, Side } from "../socket/frames";
 import { Commit } from "./Commit";
-import { type Counter, trade } from "./counter";
+import type { Counter } from "./counter";
 import { Deal } from "./Deal";
-import { describe } from "./orders";
+import { deed, describe, partsFor, saleInParts } from "./orders";
 import { useQuote } from "./useQuote";
 
-const PARTS = [
+const PORTIONS = [
   { label: "A quarter", value: "0.25" },
   { label: "Half", value: "0.5" },
   { label: "All", value: "1" },
@@ -18,10 +19,24 @@ const PARTS = [
 export function SellForm({ counter, side }: { counter: Counter; side: Side }) {
   const { holding } = counter.market;
   const held = holding[side] ?? 0;
-  const [part, setPart] = useState("1");
-  const shares = counter.allowed.one_share ? 1 : Math.ceil(held * Number(part));
-  const { quote, refusal, current } = useQuote(counter, { action: "sell", side, shares });
+  const [portion, setPortion] = useState("1");
+  const shares = counter.allowed.one_share ? 1 : Math.ceil(held * Number(portion));
+  const parts = partsFor(shares, holding.stake_micros);
+  const { quote, refusal, current } = useQuote(counter, { action: "sell", side, shares, parts });
   const name = side.toUpperCase();
+
+  const sell = (quote: Quote) =>
+    counter.act(async (send) => {
+      const results = await Promise.allSettled(saleInParts(quote, parts).map(send));
+      const fills = results.flatMap((result) =>
+        result.status === "fulfilled" ? [result.value as Frame<"fill">] : [],
+      );
+      const refused = results.find((result) => result.status === "rejected");
+      if (!fills.length) throw refused?.reason;
+      const sold = `You ${deed({ side, cost_micros: fills.reduce((sum, fill) => sum + fill.cost_micros, 0) })}.`;
+      if (refused) throw new Error(`${sold} The rest was not sold. ${messageOf(refused.reason)}`);
+      return sold;
+    });
 
   return (
     <Stack component="form" gap="sm" aria-label={`Sell ${name}`}>
@@ -30,15 +45,20 @@ export function SellForm({ counter, side }: { counter: Counter; side: Side }) {
         {holding.autopilot && " This stops your autopilot."}
       </Text>
       {!counter.allowed.one_share && (
-        <SegmentedControl aria-label="How much to sell" data={PARTS} value={part} onChange={setPart} />
+        <SegmentedControl
+          aria-label="How much to sell"
+          data={PORTIONS}
+          value={portion}
+          onChange={setPortion}
+        />
       )}
-      {quote && <Deal quote={quote} counter={counter} />}
+      {quote && <Deal quote={quote} counter={counter} stepwise={parts > 1} />}
       {refusal && (
         <Text size="sm" c="dimmed">
           {refusal.message}
         </Text>
       )}
-      <Commit counter={counter} stale={!current} onCommit={quote && (() => trade(counter, quote))}>
+      <Commit counter={counter} stale={!current} onCommit={quote && (() => sell(quote))}>
         {quote ? describe(quote) : `Sell ${name}`}
       </Commit>
     </Stack>

@@ -28,7 +28,14 @@ function Ways({ counter }: { counter: Counter }) {
   const [way, setWay] = useState<string | null>(first);
   if (way === "sell" && !sellable.length) setWay(first);
   return (
-    <Tabs value={way} onChange={setWay} keepMounted={false}>
+    <Tabs
+      value={way}
+      onChange={(way) => {
+        setWay(way);
+        counter.clearNotice();
+      }}
+      keepMounted={false}
+    >
       <Tabs.List grow mb="md">
         <Tabs.Tab value="belief">Probability</Tabs.Tab>
         <Tabs.Tab value="side">Yes or no</Tabs.Tab>

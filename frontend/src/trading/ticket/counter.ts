@@ -1,11 +1,11 @@
 import { notifications } from "@mantine/notifications";
 import { useEffect, useRef, useState } from "react";
-import type { Allowed, MarketView } from "../../api/schema";
+import type { Allowed, Holding, MarketView } from "../../api/schema";
 import { serverNow } from "../../shared/clock";
 import { percent } from "../../shared/format";
 import { messageOf } from "../../shared/states";
 import type { Desk, Instruction, Quote, Receipt } from "../socket/frames";
-import { deed, orderFor } from "./orders";
+import { deed, orderFor, outlay } from "./orders";
 
 /** An instruction that has not reached the server this long after its click is refused there. */
 export const EXPIRY_MS = 10_000;
@@ -22,6 +22,7 @@ export type Counter = {
   ready: boolean;
   busy: boolean;
   notice?: Notice;
+  clearNotice(): void;
   /** Carries out one click, unless another is under way. The task's sentence, or its refusal, is the notice. */
   act(task: (send: Send) => Promise<string>): Promise<void>;
 };
@@ -56,12 +57,17 @@ export function useCounter(given: Pick<Counter, "desk" | "market" | "allowed" | 
     }
   }
 
-  return { ...given, busy, notice, act };
+  return { ...given, busy, notice, clearNotice: () => setNotice(undefined), act };
 }
 
-export function confirmation(receipt: Receipt, quote: Quote | undefined): string {
+export function confirmation(receipt: Receipt, quote: Quote | undefined, before: Holding): string {
   if (receipt.type === "noted" || !quote) return "Your forecast is recorded.";
-  return `You ${deed({ ...receipt, side: quote.side })}, which moved the price to ${percent(receipt.price)}.`;
+  const { side, action } = quote;
+  if (!receipt.holding.autopilot) {
+    return `You ${deed({ ...receipt, side })}, which moved the price to ${percent(receipt.price)}.`;
+  }
+  const cost_micros = outlay({ ...receipt.holding, action }, before);
+  return `You ${cost_micros ? deed({ side, cost_micros }) : "updated your position"}. Autopilot takes it from here.`;
 }
 
 /** Trades on a quote with no stated probability. */
@@ -69,6 +75,6 @@ export function trade(counter: Counter, quote: Quote, onFilled?: () => void) {
   return counter.act(async (send) => {
     const receipt = await send(orderFor(quote));
     onFilled?.();
-    return confirmation(receipt, quote);
+    return confirmation(receipt, quote, counter.market.holding);
   });
 }

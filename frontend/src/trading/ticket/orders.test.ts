@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Quote } from "../socket/frames";
-import { orderFor, parseChance, parseCredits } from "./orders";
+import { orderFor, parseChance, parseCredits, partsFor, saleInParts } from "./orders";
 
 const quote = (terms: Partial<Quote>) =>
   ({ market_id: "m", side: "yes", action: "buy", shares: 100, cost_micros: 50e6, ...terms }) as Quote;
@@ -19,6 +19,13 @@ test("a sale has a floor, even of nearly worthless shares", () => {
   expect(orderFor(quote({ action: "sell" }), 0.25)).toMatchObject({ min_proceeds_micros: 25e6 });
   expect(orderFor(quote({ action: "sell" }))).toMatchObject({ min_proceeds_micros: 40e6 });
   expect(orderFor(quote({ action: "sell", cost_micros: 4e6 }))).toMatchObject({ min_proceeds_micros: 2e6 });
+});
+
+test("a large sale goes in parts that add up to it", () => {
+  expect([1, 50, 51, 1756].map((shares) => partsFor(shares, 1000e6))).toEqual([1, 1, 2, 20]);
+  const orders = saleInParts(quote({ action: "sell", side: "no", shares: 100, price: 0.5 }), 3);
+  expect(orders.map(({ shares }) => shares)).toEqual([33, 33, 34]);
+  expect(orders[2]?.min_proceeds_micros).toBeCloseTo(34 * 0.4e6, -1);
 });
 
 test.each([

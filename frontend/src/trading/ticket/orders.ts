@@ -4,6 +4,7 @@ import type { Quote, Request } from "../socket/frames";
 
 /** How far a share's price may worsen between quote and fill, for an order with no probability to bound it. */
 const SLIPPAGE = 0.1;
+const MAX_PARTS = 20;
 
 /**
  * The order for a quote. A purchase never costs more than quoted: if the price moves first it gets fewer
@@ -25,6 +26,44 @@ export function orderFor(quote: Quote, probability?: number): Request<"order"> {
   return { ...order, max_cost_micros: cost_micros, min_shares };
 }
 
+/** One large sale would push the price through the floor, so it goes in parts that the bots can answer. */
+export function partsFor(shares: number, stakeMicros: number): number {
+  return Math.min(shares, MAX_PARTS, Math.ceil((shares * MAX_PARTS * MICROS) / stakeMicros));
+}
+
+/** The orders for a sale quoted in parts. Each is limited by the quote's last and lowest price. */
+export function saleInParts(quote: Quote, parts: number): Request<"order">[] {
+  const lowest = quote.side === "yes" ? quote.price : 1 - quote.price;
+  const soldBy = (part: number) => Math.floor((quote.shares * part) / parts);
+  return Array.from({ length: parts }, (_, part) => {
+    const shares = soldBy(part + 1) - soldBy(part);
+    return orderFor({ ...quote, shares, cost_micros: shares * lowest * MICROS });
+  });
+}
+
+/**
+ * What to have quoted for a probability and, perhaps, a chosen amount. Under autopilot that amount is its cap:
+ * as the size of the order, the autopilot would at once top it up or trim it back.
+ */
+export function termsFor(
+  probability: number,
+  amount: number | undefined,
+  piloted: boolean,
+  holding: Holding,
+) {
+  if (!piloted) return { probability, budget_micros: amount };
+  const cap = amount ? atRisk(holding) + amount : holding.autopilot?.cap_micros;
+  return {
+    probability,
+    autopilot: { probability, cap_micros: Math.min(cap ?? Infinity, holding.stake_micros) },
+  };
+}
+
+/** All that a purchase spends, with what the autopilot adds as the bots answer. Zero for a sale. */
+export function outlay(after: Pick<Holding, "cash_micros"> & Pick<Quote, "action">, before: Holding): number {
+  return after.action === "sell" ? 0 : Math.max(0, (before.cash_micros ?? 0) - (after.cash_micros ?? 0));
+}
+
 /** What the button says: the whole deal, with no mention of shares unless there is only one. */
 export function describe({ action, side, shares, cost_micros }: Quote): string {
   const [name, amount] = [side.toUpperCase(), credits(cost_micros)];
@@ -43,7 +82,7 @@ export function gainIf(holding: Holding, side: Quote["side"]): number {
   return (holding.cash_micros ?? holding.stake_micros) + (holding[side] ?? 0) * MICROS - holding.stake_micros;
 }
 
-export function atRisk(holding: Holding): number {
+function atRisk(holding: Holding): number {
   return Math.max(0, -gainIf(holding, "yes"), -gainIf(holding, "no"));
 }
 

@@ -1,0 +1,100 @@
+import re
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.forecaster import button, enter, offer, price, think, ticket, trades, true_price
+from tests.browser.relay import Relay
+from tests.support.studies import Study
+from tests.support.waiting import wait_for
+
+
+@pytest.fixture
+def study(server):
+    return Study(server).open()
+
+
+@pytest.fixture
+def relay(study, page):
+    """The network of a person who is about to click."""
+    with Relay(study.server.settings.port) as relay:
+        think(enter(page, *study.invite(), relay.url), 80)
+        offer(page)
+        yield relay
+
+
+def test_an_order_whose_reply_was_lost_is_confirmed_and_not_doubled(study, relay, page):
+    relay.lose(replies=True)
+    offer(page).click()
+    wait_for(lambda: trades(study, kind="person"))
+    relay.cut()
+    expect(ticket(page).get_by_role("status")).to_contain_text("You put")
+    assert len(trades(study, kind="person")) == 1
+
+
+def test_an_order_that_was_lost_on_its_way_is_sent_again(study, relay, page):
+    relay.lose(requests=True)
+    offer(page).click()
+    relay.cut()
+    expect(ticket(page).get_by_role("status")).to_contain_text("You put")
+    assert len(trades(study, kind="person")) == 1
+
+
+def test_a_silent_connection_is_replaced_and_its_order_does_not_fire_late(study, relay, page):
+    relay.lose(requests=True, replies=True)
+    offer(page).click()
+    relay.refusing = True
+    expect(ticket(page).get_by_role("status")).to_contain_text("Waiting to hear")
+    # The silence that ends a connection may have begun a heartbeat before the click.
+    page.wait_for_timeout(4000)
+    relay.refusing = False
+    expect(ticket(page).get_by_role("status")).to_contain_text("too late")
+    assert not trades(study)
+
+
+def test_offline_shows_takes_no_orders_and_catches_up(study, relay, page):
+    relay.refusing = True
+    relay.cut()
+    expect(page.get_by_text("Connection lost")).to_be_visible()
+    button(page, "^Put").click(force=True)
+    [other] = study.invite()
+    other.buy(study.markets[0], "no", 300)
+    study.post("/extend", {"seconds": 7200})
+
+    relay.refusing = False
+    expect(page.get_by_text("Connection lost")).to_be_hidden()
+    expect(price(page)).to_have_text(true_price(study))
+    expect(page.get_by_role("timer")).to_contain_text("2 h")
+    expect(page.get_by_role("list", name="Recent trades")).to_contain_text("Someone put")
+    assert [trade["trader_id"] for trade in trades(study)] == [other.id]
+
+
+def test_a_waiting_page_follows_the_opening_a_pause_and_an_announcement(server, page):
+    study = Study(server)
+    expect(enter(page, *study.invite()).get_by_text("No market is open yet")).to_be_visible()
+    study.open()
+    expect(ticket(page)).to_be_visible()
+    study.post("/pause")
+    expect(page.get_by_text("Trading is paused")).to_be_visible()
+    study.post("/announcements", {"text": "Back in five."})
+    expect(page.get_by_role("alert")).to_have_text("Back in five.")
+    study.post("/resume")
+    expect(ticket(page)).to_be_visible()
+
+
+def test_the_close_is_one_instant_whatever_the_devices_zone_and_clock(server, new_page):
+    # Half a year away, so that summer time begins or ends on the way.
+    study = Study(server, duration_seconds=182 * 86_400 + 1800).open()
+    closes = datetime.fromisoformat(study.get()["closes_at"])
+    for zone, days_wrong in [("America/New_York", 400), ("Australia/Sydney", -3)]:
+        page = new_page(timezone_id=zone, locale="en-GB")
+        page.clock.set_system_time(datetime.now(UTC) + timedelta(days=days_wrong))
+        timer = enter(page, *study.invite()).get_by_role("timer")
+        expect(timer).to_have_text("182 d")
+        there = closes.astimezone(ZoneInfo(zone))
+        expect(timer).to_have_attribute("title", re.compile(rf"^{there.day} .*\b0?{there.hour}:{there:%M}"))
+        think(page, 80 if days_wrong > 0 else 20)
+        offer(page).click()
+        expect(ticket(page).get_by_role("status")).to_contain_text("You put")
