@@ -8,8 +8,9 @@ import os
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis import GenerationMode
 
-from tests.support.servers import ThreadServer, settings_for
+from tests.support.servers import ThreadServer
 from tests.support.world import populate
 
 EXAMPLES = int(os.environ.get("EXAMPLES", 4))
@@ -40,10 +41,16 @@ def server_errors(operation, mode, world):
     return errors
 
 
-@pytest.mark.parametrize("mode", list(schemathesis.GenerationMode), ids=lambda mode: mode.value)
-def test_no_request_gets_a_server_error(tmp_path, monkeypatch, mode):
+# Only valid requests reach the database, and PostgreSQL is the stricter about what it is given.
+@pytest.mark.parametrize(
+    ("mode", "any_settings"),
+    [(GenerationMode.POSITIVE, "postgresql"), (GenerationMode.NEGATIVE, "sqlite")],
+    ids=["valid", "invalid"],
+    indirect=["any_settings"],
+)
+def test_no_request_gets_a_server_error(any_settings, tmp_path, monkeypatch, mode):
     monkeypatch.setenv("HYBRIDMARKET_CATALOGUE_MIRROR", str(tmp_path))  # So that nothing is downloaded.
-    with ThreadServer(settings_for(tmp_path, job_workers=0)) as server:
+    with ThreadServer(any_settings.model_copy(update={"job_workers": 0})) as server:
         world = populate(server)
         schema = schemathesis.openapi.from_dict(server.admin.get("/openapi.json").json())
         operations = [result.ok() for result in schema.get_all_operations()]

@@ -52,6 +52,12 @@ def test_a_huge_upload_is_refused_before_any_of_it_is_sent(server):
         assert connection.recv(12) == b"HTTP/1.1 413"
 
 
+def test_headers_that_never_end_are_cut_off(server):
+    with socket.create_connection(("127.0.0.1", server.settings.port), timeout=60) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nX: ".ljust(64 * 1024 + 1, b"x"))
+        assert connection.recv(12) == b"HTTP/1.1 400"
+
+
 @pytest.mark.parametrize("label", [rb"\u0000", rb"\ud83d", rb"\\\uDE00", b"\xed\xa0\x80", b"\xff"])
 def test_text_that_no_database_stores_is_refused(admin, label):
     assert refusal(admin.post("/tokens", content=b'{"label": "%s"}' % label, headers=JSON))[0] == 400

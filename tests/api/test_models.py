@@ -1,9 +1,11 @@
 import pytest
 
 from hybridmarket.bots.files import load_model
+from hybridmarket.jobs.teaching import lessons
 from hybridmarket.store.models import load_items
 from tests.support.models import add_model, finished, make_table, upload
 from tests.support.replies import refusal
+from tests.support.sockets import Trader, launch
 
 
 @pytest.fixture
@@ -99,3 +101,24 @@ def test_a_study_teaches_the_bots(server, admin):
     item = {"items": [{"size": 1.3, "weight": 45.5, "colour": "red"}]}
     before, after = (admin.post(f"/models/{each}/predict", json=item).json()[0] for each in (model_id, taught["id"]))
     assert before["probability"] < 0.5 < after["probability"]
+
+
+def test_until_there_are_outcomes_the_bots_learn_from_peoples_closing_prices(server, admin):
+    model_id = add_model(server.database)
+    rows = make_table().drop(columns="label").to_dict("records")
+    held_out = {int(item["item_id"]) for item in admin.get(f"/models/{model_id}/items").json()["items"]}
+    trained_on = min(set(range(1, 81)) - held_out)
+    items = [{"item_id": row, "question": "?", "features": rows[row - 1]} for row in (min(held_out), trained_on)]
+    items.append(items[1] | {"item_id": "its twin"})
+    study = launch(admin, model_id, markets=1, ongoing=True)
+    study.markets = [market["id"] for market in admin.post(f"/studies/{study.id}/markets", json=items).json()]
+    with Trader(server.url, study, study.people[0]) as trader:
+        assert {trader.ask(market_id=market_id, shares=1)["type"] for market_id in study.markets} == {"fill"}
+    admin.post(f"/studies/{study.id}/close").raise_for_status()
+
+    with server.database.read() as connection:
+        taught = lessons(connection, [study.id], {"size": "number"})
+    assert list(taught.labels) == [admin.get(f"/markets/{market_id}").json()["price"] for market_id in study.markets]
+    job = admin.post(f"/models/{model_id}/teach", json={"study_id": study.id}).json()
+    report = finished(admin, f"/models/{job['id']}")["report"]
+    assert (report["rows"], report["unseen_rows"], report["evaluation"]["metrics"]["items"]) == (62, 19, 60)

@@ -17,6 +17,7 @@ from hybridmarket.errors import Refusal
 from hybridmarket.settings import Settings
 
 _BACKLOG = 4096
+_HEADER_BYTES = 64 * 1024
 _OPEN_FILES = 65_536
 
 
@@ -37,6 +38,8 @@ class Server(uvicorn.Server):
                 access_log=False,  # It would hold visitors' addresses.
                 server_header=False,
                 forwarded_allow_ips=settings.trusted_proxies,
+                http="h11",  # The faster parser, httptools, would hold headers of any size in memory.
+                h11_max_incomplete_event_size=_HEADER_BYTES,
                 backlog=_BACKLOG,
                 timeout_keep_alive=75,  # Longer than a proxy's, so the proxy never reuses a closed connection.
                 timeout_graceful_shutdown=5,

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -10,7 +11,7 @@ from hybridmarket import __version__
 from hybridmarket.cli import demo, lab, ledger, models, replay, serve
 from hybridmarket.errors import Refusal
 
-COMMANDS = {
+COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Run markets": (demo.demo, serve.serve, serve.admin_link),
     "Train and use bots": (models.train, models.predict, models.evaluate),
     "Look after the data": (ledger.verify, ledger.backup, ledger.restore),

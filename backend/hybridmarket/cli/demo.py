@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from hybridmarket.cli.serve import DataDir, Host, Port, PublicUrl, load_settings
+from hybridmarket.cli.serve import DataDir, Host, Port, PublicUrl, load_settings, say_starting
 
 
 def demo(
@@ -21,11 +21,11 @@ def demo(
     data_dir: DataDir = None,
 ) -> None:
     """Trade against bots on handwritten digits. It needs no data."""
-    print("Starting. The first start compiles the engine and trains the bots, so it takes longer.", file=sys.stderr)
     settings = load_settings(host=host, port=port, public_url=public_url, data_dir=data_dir)
     if "data_dir" not in settings.model_fields_set:
         # The demo's admin link needs no password, so by default it is kept away from real studies.
         settings = settings.model_copy(update={"data_dir": settings.data_dir / "demo"})
+    say_starting()
 
     from hybridmarket.api.app import create_app
     from hybridmarket.api.logs import configure_logs
@@ -45,6 +45,7 @@ def demo(
 
     @contextmanager
     def run_demo() -> Iterator[Callable[[], None]]:
+        print("Getting the bots and their markets ready.", file=sys.stderr)
         digits = Demo(app.state.exchange)
         with digits.kept_going(), accounts.temporary_token(app.state.database, "demo link") as token:
             yield partial(announce, open_link(settings.address, digits.study) or settings.address, token)

@@ -39,9 +39,15 @@ def load_settings(**options: Any) -> "Settings":
         raise Refusal("bad_setting", f"The setting {first['loc'][0]} {reason}.") from None
 
 
+def say_starting() -> None:
+    if sys.stderr.isatty():
+        print("Starting. The first start also compiles the engine, so it takes longer.", file=sys.stderr)
+
+
 def serve(host: Host = None, port: Port = None, public_url: PublicUrl = None, data_dir: DataDir = None) -> None:
     """Run the server."""
     settings = load_settings(host=host, port=port, public_url=public_url, data_dir=data_dir)
+    say_starting()
 
     from hybridmarket.api.app import create_app
     from hybridmarket.api.logs import configure_logs

@@ -1,7 +1,8 @@
 """What finished markets have to teach the bots."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
@@ -16,12 +17,19 @@ from hybridmarket.store.tables.ledger import markets
 from hybridmarket.store.tables.studies import item_markets, items
 
 
-def finished_markets(connection: Connection, study_ids: Sequence[str]) -> Sequence[Row[Any]]:
-    """The studies' markets that have an outcome, or closed with people in them, item by item."""
+@dataclass(frozen=True)
+class Lessons:
+    ids: list[str]
+    features: pd.DataFrame
+    labels: NDArray[np.float64]
+
+
+def finished_markets(connection: Connection, study_ids: Sequence[str]) -> Sequence[Row[*tuple[Any, ...]]]:
+    """The studies' markets that have an outcome, or closed with people in them."""
     # A price that only bots set would teach them their own opinion.
     informative = (markets.c.status == "resolved") | ((markets.c.status == "closed") & (markets.c.people > 0))
     rows = connection.execute(
-        select(items.c.id, items.c.features, markets.c.outcome, markets.c.price)
+        select(items.c.name, items.c.features, markets.c.outcome, markets.c.price)
         .select_from(items.join(item_markets).join(markets, markets.c.id == item_markets.c.market_id))
         .where(items.c.study_id.in_(study_ids), informative)
         .order_by(items.c.study_id, items.c.number)
@@ -31,14 +39,15 @@ def finished_markets(connection: Connection, study_ids: Sequence[str]) -> Sequen
     return rows
 
 
-def lessons(
-    connection: Connection, study_ids: Sequence[str], schema: Mapping[str, data.FeatureKind]
-) -> tuple[pd.DataFrame, NDArray[np.float64]]:
-    """Each item's features, and its outcome or, while it has none, the mean of its arms' closing prices."""
-    features, labels = [], []
-    for _, group in groupby(finished_markets(connection, study_ids), key=lambda market: market.id):
-        arms = list(group)
-        outcomes = [arm.outcome == "yes" for arm in arms if arm.outcome]
-        features.append(arms[0].features)
-        labels.append(fmean(outcomes or [arm.price for arm in arms]))
-    return data.conform(features, schema), np.array(labels)
+def lessons(connection: Connection, study_ids: Sequence[str], schema: Mapping[str, data.FeatureKind]) -> Lessons:
+    """Each item with its outcome or, while it has none, the mean of its markets' closing prices."""
+    # An item has a market in each arm, and may have been in several of the studies.
+    by_item = defaultdict(list)
+    for market in finished_markets(connection, study_ids):
+        by_item[market.name, frozenset(market.features.items())].append(market)
+    labels = [
+        fmean([market.outcome == "yes" for market in its if market.outcome] or [market.price for market in its])
+        for its in by_item.values()
+    ]
+    features = data.conform([its[0].features for its in by_item.values()], schema)
+    return Lessons([name for name, _ in by_item], features, np.array(labels))

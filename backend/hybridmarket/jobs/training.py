@@ -13,7 +13,7 @@ from hybridmarket.bots.training import train
 from hybridmarket.bots.validation import cross_validate
 from hybridmarket.engine import Preset
 from hybridmarket.errors import Refusal
-from hybridmarket.jobs.teaching import lessons
+from hybridmarket.jobs.teaching import Lessons, lessons
 from hybridmarket.jobs.worker import Job
 from hybridmarket.store.datasets import DatasetOptions, load_table
 from hybridmarket.store.models import TrainingReport, model_row
@@ -36,7 +36,7 @@ def fit(
     preset: Preset,
     seed: int,
     hold_out: float,
-    taught: tuple[pd.DataFrame, NDArray[np.float64]] | None = None,
+    taught: Lessons | None = None,
     progress: Progress = lambda _: None,
 ) -> dict[str, Any]:
     """Train on the labelled rows that are not held out, and on any that studies taught. Gives the row's values."""
@@ -49,18 +49,20 @@ def fit(
 
     taught_rows = 0
     if taught:
-        # A study's items often come from this table. Those already trained on add nothing, the others stop
-        # being unseen, and each stays in its group.
-        position = _positions(taught[0], table.features)
+        # A study's items often come from this table. Those already trained on add nothing, and each stays in
+        # its group. Features alone do not make two items the same, but they do spoil a row as a test.
+        table_keys, taught_keys = _fingerprints(table.features), _fingerprints(taught.features)
+        rows = {key: row for row, key in enumerate(zip(table.ids, table_keys, strict=True))}
+        position = np.array([rows.get(key, -1) for key in zip(taught.ids, taught_keys, strict=True)])
         new = (position < 0) | ~seen[position]
         taught_rows = int(new.sum())
         if not taught_rows:
             raise Refusal("nothing_to_teach", "The bots were already trained on every item of this study.")
         taught_groups = np.where(position < 0, len(table) + np.arange(len(position)), groups[position])
-        features = pd.concat([features, taught[0][new]])
-        labels = np.concatenate([labels, taught[1][new]])
+        features = pd.concat([features, taught.features[new]])
+        labels = np.concatenate([labels, taught.labels[new]])
         folds_by = np.concatenate([folds_by, taught_groups[new]])
-        seen[position[position >= 0]] = True
+        seen |= np.isin(table_keys, taught_keys[new])
 
     options: dict[str, Any] = {"preset": preset, "seed": seed, "groups": None if table.groups is None else folds_by}
     evaluation = cross_validate(features, labels, progress=lambda done: progress(_SCORING_SHARE * done), **options)
@@ -93,7 +95,5 @@ def _held_out(groups: NDArray[np.intp], labelled: NDArray[np.bool_], amount: flo
     return np.isin(groups, order[rows_before < wanted])
 
 
-def _positions(items: pd.DataFrame, table: pd.DataFrame) -> NDArray[np.intp]:
-    """For each item, a row of the table with the same features, or -1."""
-    rows = {key: row for row, key in enumerate(pd.util.hash_pandas_object(table, index=False))}
-    return np.array([rows.get(key, -1) for key in pd.util.hash_pandas_object(items, index=False)], dtype=np.intp)
+def _fingerprints(features: pd.DataFrame) -> NDArray[np.uint64]:
+    return pd.util.hash_pandas_object(features, index=False).to_numpy(np.uint64)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache, cached
 from pydantic import Field
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, Select, insert, select, update
 
 from hybridmarket import data
 from hybridmarket.bots import files
@@ -19,7 +19,7 @@ from hybridmarket.store.datasets import DatasetOptions, dataset_row, load_table,
 from hybridmarket.store.tables.jobs import jobs
 from hybridmarket.store.tables.models import models
 
-MODELS = select(
+MODELS: Select[*tuple[Any, ...]] = select(
     *(column for column in models.c if column.name not in ("file", "unseen_rows")),
     *(jobs.c.status, jobs.c.progress, jobs.c.error, jobs.c.created_at),
 ).join(jobs)

@@ -6,14 +6,15 @@ from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Query, Response
-from numpy.typing import NDArray
 from pydantic import Field
+from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
 from hybridmarket import data
 from hybridmarket.api.access import Admin, ReadingAdmin
 from hybridmarket.api.dependencies import Db, Jobs
 from hybridmarket.api.downloads import attachment
+from hybridmarket.bots.arrays import Floats
 from hybridmarket.bots.doubt import doubt
 from hybridmarket.bots.explanation import Explanation, explain
 from hybridmarket.engine import Preset
@@ -24,6 +25,7 @@ from hybridmarket.store import jobs as queue
 from hybridmarket.store import models
 from hybridmarket.store.datasets import dataset_row
 from hybridmarket.store.tables.jobs import jobs as jobs_table
+from hybridmarket.store.tables.studies import studies
 from hybridmarket.studies.study import load_study
 
 router = APIRouter(tags=["models"])
@@ -103,6 +105,8 @@ def teach_model(_: Admin, model_id: str, body: Teaching, db: Db, jobs: Jobs) -> 
         if study.rehearsal_of:
             raise Conflict("rehearsal", "A rehearsal's prices come from simulated people, so it teaches nothing.")
         finished_markets(connection, [study.id])
+        if set(model.study_ids) - set(connection.scalars(select(studies.c.id))):
+            raise Conflict("study_deleted", "A study that taught this model has been deleted; teach the original.")
     with db.write() as connection:
         taught_id = models.queue_model(
             connection,
@@ -199,7 +203,7 @@ def rank_items(
     )
 
 
-def _predictions(probabilities: NDArray[np.float64]) -> list[Prediction]:
+def _predictions(probabilities: Floats) -> list[Prediction]:
     return [
         Prediction(probability=None if isnan(probability) else probability, doubt=its_doubt)
         for probability, its_doubt in zip(probabilities.tolist(), doubt(probabilities).tolist(), strict=True)
