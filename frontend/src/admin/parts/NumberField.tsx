@@ -43,7 +43,7 @@ export function NumberField({
       inputMode={allowDecimal === false ? "numeric" : "decimal"}
       autoComplete="off"
       placeholder={fallback == null ? rest.placeholder : spell(fallback)}
-      error={draft?.problem}
+      error={draft?.problem ?? rest.error}
       value={draft?.text ?? (value === null ? "" : spell(value))}
       onChange={(event) => type(event.target.value)}
     />

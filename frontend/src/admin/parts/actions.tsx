@@ -2,7 +2,7 @@ import { ActionIcon, Button, type ButtonProps, Menu, Text } from "@mantine/core"
 import { modals } from "@mantine/modals";
 import { notifications } from "@mantine/notifications";
 import { IconDots } from "@tabler/icons-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { queryClient } from "../../api/client";
 import { notifyError } from "../../shared/states";
 import { Form, openDialog } from "./Form";
@@ -63,12 +63,13 @@ type MenuProps = { label: string; actions: (Action | false)[]; inRow?: boolean }
 
 /** The rarer actions of a page or a row. A `false` stands for one that does not apply. */
 export function ActionMenu({ label, actions, inRow }: MenuProps) {
+  const button = useRef<HTMLButtonElement>(null);
   const offered = actions.filter((action) => action !== false);
   if (!offered.length) return null;
   return (
     <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
       <Menu.Target>
-        <ActionIcon aria-label={label} color="gray" {...(inRow ? ROW_LOOK : PAGE_LOOK)}>
+        <ActionIcon ref={button} aria-label={label} color="gray" {...(inRow ? ROW_LOOK : PAGE_LOOK)}>
           <IconDots size={18} aria-hidden />
         </ActionIcon>
       </Menu.Target>
@@ -78,7 +79,11 @@ export function ActionMenu({ label, actions, inRow }: MenuProps) {
             key={action.label}
             leftSection={action.icon}
             c={action.danger ? "var(--mantine-color-error)" : undefined}
-            onClick={() => perform(action)}
+            onClick={() => {
+              // A dialog hands the focus back to whatever had it, and this item is about to go.
+              button.current?.focus();
+              perform(action);
+            }}
           >
             {action.label}
           </Menu.Item>

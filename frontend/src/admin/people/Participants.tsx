@@ -18,11 +18,11 @@ import { participantActions, reissueUnused } from "./participantActions";
 const GROUPS = { present: "Here now", not_traded: "Has not traded", not_joined: "Has not joined" };
 type Filters = { q: string; arm: string; only: keyof typeof GROUPS };
 
-function statusOf({ standing, present, finished_at, joined_at, trades }: ParticipantRow): string {
+function statusOf({ standing, present, finished_at, joined }: ParticipantRow): string {
   if (standing !== "active") return standing;
   if (finished_at) return "finished";
   if (present) return "present";
-  return joined_at || trades ? "away" : "invited";
+  return joined ? "away" : "invited";
 }
 
 function particulars({ name, email, prolific_id, excluded_items }: ParticipantRow): string {
