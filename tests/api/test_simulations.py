@@ -2,9 +2,11 @@ import io
 
 import pandas as pd
 import pytest
+from sqlalchemy import update
 
 from hybridmarket import ablate, simulate
 from hybridmarket.lab.sweep import sweep
+from hybridmarket.store.tables.simulations import simulations
 from tests.support.models import add_model, as_csv, finished, make_table, upload
 from tests.support.servers import ThreadServer, settings_for
 from tests.support.waiting import wait_for
@@ -55,16 +57,12 @@ def test_a_market_runs_and_replays_on_either_database(any_server, small_model):
 
 @pytest.mark.parametrize("truth", [True, 1, "yes"])
 def test_truth_may_be_written_several_ways(admin, model_id, truth):
-    traders = [{"kind": "gtinv", "share": 0.9}]
+    traders = [{"kind": "gtinv", "share": 0.6}]
     market = run(admin, kind="market", model_id=model_id, features=ITEM, truth=truth, traders=traders)
-    assert market["result"]["final_price"] < 0.2
+    assert market["result"]["final_price"] < 0.7 * market["result"]["opening_price"]
 
 
 def test_a_replay_notices_a_changed_record(server, admin, model_id):
-    from sqlalchemy import update
-
-    from hybridmarket.store.tables.simulations import simulations
-
     market = run(admin, kind="market", model_id=model_id, features=ITEM)
     with server.database.write() as connection:
         forged = market["result"] | {"final_price": 0.123}

@@ -1,13 +1,16 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
+from joblib.externals.loky import get_reusable_executor
 
 from hybridmarket.bots.validation import cross_validate
 from hybridmarket.data import load_dataset
 from hybridmarket.errors import Refusal
 from hybridmarket.lab.grid import Setting, axes_of, evolution_of, settings_of
-from hybridmarket.lab.sweep import Sweep, sweep
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.sweep import EllipsoidFold, Sweep, sweep
+from hybridmarket.lab.workers import MOST_THREADS, Workers
 from tests.support.models import make_table
 
 GRID = {"liquidity": [5, 100], "arrival_rate": [0.05, 1], "cash": [2], "duration": [5, 20], "generations": [1, 3]}
@@ -48,9 +51,19 @@ def test_any_number_of_workers_gives_the_same_table(dataset, table):
     pd.testing.assert_frame_equal(sweep(dataset, GRID, jobs=3, seed=4), table, check_exact=True)
 
 
-def test_a_rows_own_label_never_reaches_its_forecast(dataset):
-    from hybridmarket.lab.sweep import EllipsoidFold
+def test_a_long_job_on_many_cores_runs_in_processes_with_the_same_result(dataset, table):
+    plan, workers = Sweep(dataset, GRID, seed=4), Workers(jobs=MOST_THREADS + 1)
 
+    def score_and_sign(folds, setting):
+        return folds.row(setting)["brier"], os.getpid()
+
+    [(_, (brier, process))] = workers.run(score_and_sign, plan.folds(workers), plan.settings[:1], seconds=3600)
+    get_reusable_executor().shutdown()
+    assert brier == table["brier"][0]
+    assert process != os.getpid()
+
+
+def test_a_rows_own_label_never_reaches_its_forecast(dataset):
     rows = Sweep(dataset, GRID).rows[0]
     flipped = dataset.take(np.arange(len(dataset)))
     flipped.labels[rows] ^= 1

@@ -1,9 +1,10 @@
 """From a request to its plan, which the server checks at once, and from the plan to its result in a worker."""
 
+import json
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from hybridmarket.data import records
 from hybridmarket.engine import MarketSettings
@@ -17,8 +18,7 @@ from hybridmarket.lab.sweep import Sweep, ranked
 from hybridmarket.lab.workers import Workers
 from hybridmarket.store.datasets import DatasetOptions, load_dataset
 from hybridmarket.store.models import load_model
-from hybridmarket.store.simulations import load_beliefs, simulation_row
-from hybridmarket.store.tables.simulations import simulations
+from hybridmarket.store.simulations import load_beliefs, result_json, simulation_row
 
 Plan = OneMarket | Sweep | Ablation | Backtest
 REQUESTS: TypeAdapter[SimulationRequest] = TypeAdapter(SimulationRequest)
@@ -49,7 +49,7 @@ def run(job: Job) -> dict[str, Any]:
         row = simulation_row(connection, job.id)
         options = row.options and DatasetOptions(**row.options)
         plan = plan_of(connection, REQUESTS.validate_python(row.request), options)
-        recorded = connection.scalar(select(simulations.c.result).where(simulations.c.id == row.replay_of))
+        recorded = json.loads(result_json(connection, row.replay_of))
     choice = None if row.parent_row is None else MarketChoice(row=row.parent_row, item_id=row.item_id)
     result = _result(plan, choice, job).model_dump(mode="json")
     if recorded:

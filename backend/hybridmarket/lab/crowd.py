@@ -48,19 +48,25 @@ class Crowd:
             name, first = group.name, len(self.people) + 1
             self.people += [_Person(f"{name}-{first + head}", group, stakes) for head in range(heads)]
         self._strategies = {p.name: p.group.kind for p in self.people if callable(p.group.kind)}
+        self._noisy = any(group.kind == "noisy" for group in groups)
+        self._seated: dict[tuple[bool | None, bool], tuple[Simulated, ...]] = {}
 
     def simulated(
         self, truth: bool | None, generator: np.random.Generator, turned: bool = False
     ) -> tuple[Simulated, ...]:
         """The people as one market opens with them. `turned` says whether turncoats have changed sides yet."""
-        return tuple(
-            Simulated(
-                person.name,
-                _side(person.group, truth, turned, generator),
-                stake_micros=max(1, round(self.settings.stake_micros * person.stakes * person.reputation)),
+        # Seating hundreds of people costs more than their market, and most crowds sit the same way each time.
+        if self._noisy or (truth, turned) not in self._seated:
+            stake = self.settings.stake_micros
+            self._seated[truth, turned] = tuple(
+                Simulated(
+                    person.name,
+                    _side(person.group, truth, turned, generator),
+                    stake_micros=max(1, round(stake * person.stakes * person.reputation)),
+                )
+                for person in self.people
             )
-            for person in self.people
-        )
+        return self._seated[truth, turned]
 
     def trade(self, bots: Bots, item: Mapping[str, Any], truth: bool | None, seed: int, turned: bool = False) -> Run:
         """One whole market."""
@@ -75,6 +81,7 @@ class Crowd:
         """Let a closed market's outcome scale everyone's stake in the next."""
         if not self.settings.reputation:
             return
+        self._seated.clear()
         for person in self.people:
             position = market.position(person.name)
             growth = position.balance_micros("yes" if truth else "no") / position.stake_micros

@@ -149,7 +149,8 @@ class Sweep:
             # Costly settings lie together in a grid. Mixing them keeps the estimate of the time left steady.
             order = np.random.default_rng(0).permutation(len(self.settings))
             waiting = [self.settings[place] for place in order if self.settings[place] not in rows]
-            for setting, row in scoring.run(Folds.row, self.folds(preparing), waiting):
+            seconds = self._grid_seconds * len(waiting) / len(self.settings)
+            for setting, row in scoring.run(Folds.row, self.folds(preparing), waiting, seconds):
                 save(rows.setdefault(setting, row))
         return pd.DataFrame([rows[setting] for setting in self.settings]).astype(dict.fromkeys(SCORES, float))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 
 from hybridmarket.bots.progress import Progress
 from hybridmarket.errors import Refusal
@@ -17,6 +17,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
+MOST_THREADS = 4
+WORTH_PROCESSES_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Workers:
     """Where tasks run, and who hears the fraction that is done."""
 
     jobs: int | None = None
-    """Threads on this machine; None or -1 for one a core."""
+    """How many at once on this machine; None or -1 for one a core."""
     scheduler: str | None = None
     """The address of a Dask scheduler, whose workers then run the tasks instead."""
     progress: Progress | None = None
@@ -34,14 +36,17 @@ class Workers:
             raise Refusal("bad_jobs", f"Jobs must be from 1 to 1,024, or -1 for every core, not {self.jobs}.")
 
     def run(
-        self, work: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task]
+        self, work: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task], seconds: float = 0
     ) -> Iterator[tuple[Task, Result]]:
-        """Yields each task with `work(shared, task)`, as they finish."""
+        """Yields each task with `work(shared, task)`, as they finish. `seconds` is their estimated cost."""
         if self.scheduler:
             finished = _on_cluster(work, shared, tasks, self.scheduler)
         else:
-            # The kernels release the GIL, so threads fill the cores with no start-up and no copy of the data.
-            pool = Parallel(self.jobs or -1, prefer="threads", return_as="generator_unordered")
+            # The kernels release the GIL, so threads fill a few cores with no start-up and no copy of the data.
+            # Many would queue for the Python in between, and a long job repays starting processes.
+            jobs = effective_n_jobs(self.jobs or -1)
+            prefer = "processes" if jobs > MOST_THREADS and seconds > WORTH_PROCESSES_SECONDS else "threads"
+            pool = Parallel(jobs, prefer=prefer, return_as="generator_unordered", max_nbytes=None)
             finished = pool(delayed(_paired)(work, shared, task) for task in tasks)
         for done, pair in enumerate(finished, start=1):
             yield pair

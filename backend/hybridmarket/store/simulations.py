@@ -3,7 +3,7 @@
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import Connection, Row, Select, insert, select
+from sqlalchemy import Connection, Row, Select, Text, cast, insert, select
 
 from hybridmarket.data import read_beliefs
 from hybridmarket.errors import NotFound, Refusal
@@ -25,11 +25,16 @@ def add_simulation(connection: Connection, **values: Any) -> str:
 
 
 def simulation_row(connection: Connection, simulation_id: str) -> Row[Any]:
-    """All of it, with the state of its job."""
-    row = connection.execute(SIMULATIONS.add_columns(simulations.c.result).where(simulations.c.id == simulation_id))
-    if (found := row.first()) is None:
+    """Everything but the result, with the state of its job."""
+    if (row := connection.execute(SIMULATIONS.where(simulations.c.id == simulation_id)).first()) is None:
         raise NotFound("unknown_simulation", "There is no such simulation.")
-    return found
+    return row
+
+
+def result_json(connection: Connection, simulation_id: str | None) -> str:
+    """A result as it is stored, or `null`. It may be many megabytes, which take long to parse."""
+    stored = select(cast(simulations.c.result, Text)).where(simulations.c.id == simulation_id)
+    return connection.scalar(stored) or "null"
 
 
 def beliefs_for(dataset_id: str) -> Select[Any]:

@@ -1,6 +1,7 @@
 """Offline runs: one market, a sweep, an ablation or a backtest."""
 
 import hashlib
+import json
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -23,7 +24,7 @@ from hybridmarket.schemas import JobReply, Reply
 from hybridmarket.store import jobs as queue
 from hybridmarket.store.datasets import DatasetOptions, dataset_row
 from hybridmarket.store.models import model_file, model_row
-from hybridmarket.store.simulations import SIMULATIONS, add_simulation, latest_beliefs_id, simulation_row
+from hybridmarket.store.simulations import SIMULATIONS, add_simulation, latest_beliefs_id, result_json, simulation_row
 from hybridmarket.store.tables.jobs import jobs as job_table
 from hybridmarket.store.tables.simulations import simulations
 
@@ -90,19 +91,22 @@ def list_simulations(
         return [SimulationRow(**row._mapping, seconds_left=_seconds_left(row)) for row in rows]
 
 
-@router.get("/simulations/{simulation_id}")
-def get_simulation(_: Admin, simulation_id: str, db: Db) -> SimulationDetail:
+@router.get("/simulations/{simulation_id}", response_model=SimulationDetail)
+def get_simulation(_: Admin, simulation_id: str, db: Db) -> Response:
     with db.read() as connection:
-        row = simulation_row(connection, simulation_id)
-    return SimulationDetail(**row._mapping, seed=row.request["seed"], seconds_left=_seconds_left(row))
+        row, result = simulation_row(connection, simulation_id), result_json(connection, simulation_id)
+    detail = SimulationDetail(**row._mapping, seed=row.request["seed"], seconds_left=_seconds_left(row), result=None)
+    # The worker checked the result. Parsing it again here would hold up live orders.
+    fields = detail.model_dump_json(exclude={"result"}).removesuffix("}")
+    return Response(f'{fields},"result":{result}}}', media_type="application/json")
 
 
 @router.get("/simulations/{simulation_id}/download", response_class=Response)
 def download_simulation(_: Admin, simulation_id: str, db: Db) -> Response:
     """The result's rows, or a market's trades, as CSV."""
     with db.read() as connection:
-        row = _finished(connection, simulation_id)
-    rows = row.result["trades" if row.kind == "market" else "rows"]
+        row, result = _finished(connection, simulation_id), result_json(connection, simulation_id)
+    rows = json.loads(result)["trades" if row.kind == "market" else "rows"]
     header = list(rows[0] if rows else SimulatedTrade.model_fields)
     text = csv_text(header, (values.values() for values in rows))
     return Response(text, media_type="text/csv", headers=attachment(f"{row.kind}.csv"))
@@ -123,7 +127,7 @@ def open_simulated_market(_: Admin, simulation_id: str, choice: MarketChoice, db
     market = {"parent_id": simulation_id, "parent_row": choice.row, "item_id": choice.item_id}
     with db.read() as connection:
         row = _finished(connection, simulation_id)
-        if choice.row >= len(row.result.get("rows", ())):
+        if row.kind == "market" or choice.row >= len(json.loads(result_json(connection, simulation_id))["rows"]):
             raise NotFound("unknown_row", "The result has no such row.")
         if row.version != VERSION:
             raise Conflict(

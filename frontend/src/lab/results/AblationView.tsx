@@ -23,7 +23,7 @@ export function AblationView({ id, result: { rows } }: { id: string; result: Abl
   return (
     <Section
       title="With each group of traders added"
-      hint="Bots never saw the items they trade on. Intervals are 95%, over items; the dashed line is the bots alone."
+      hint="Bots never saw the items they trade on. Intervals are 95%, over items."
       actions={
         <SegmentedControl
           aria-label="Score"

@@ -74,9 +74,9 @@ export function HeatMap({ cells, ranked, axes: [down, across], metric, onOpen }:
           </tbody>
         </table>
       </div>
-      <Group gap="xs" justify="flex-end">
+      <Group gap="xs" justify="flex-end" wrap="nowrap">
         <Text size="xs" c="dimmed">
-          {name} over the whole sweep: {show(worst?.[metric] ?? null)}
+          Whole sweep: {show(worst?.[metric] ?? null)}
         </Text>
         <span
           className={classes.scale}

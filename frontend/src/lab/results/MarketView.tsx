@@ -26,7 +26,7 @@ export function MarketView({ simulation, result }: Props) {
       {simulation.parent_id && (
         <ItemChoice parentId={simulation.parent_id} row={simulation.parent_row ?? 0} result={result} />
       )}
-      <Section title="Trade by trade">
+      <Section title="Trade by trade" hint={result.item_id && `Item ${result.item_id}`}>
         <Stats
           stats={[
             {
@@ -77,7 +77,7 @@ function ItemChoice({ parentId, row, result }: { parentId: string; row: number; 
       .map((item) => ({ value: item.id, label: itemLabel(item) })),
   }));
   return (
-    <Section title="Markets of one row" hint={rowName(parent?.result, row)}>
+    <Section title="Choose a market" hint={rowName(parent?.result, row)}>
       <NativeSelect
         label="Item"
         description={groups

@@ -14,9 +14,7 @@ export function Record({ simulation }: { simulation: SimulationDetail }) {
   const asked = Object.entries(request).filter(([name]) => ASKED.includes(name));
   return (
     <Section title="Record">
-      <Facts
-        facts={Object.entries({ started: dateTime(created_at), seed, version, "data's SHA-256": data_hash })}
-      />
+      <Facts facts={Object.entries({ started: dateTime(created_at), seed, version, data_hash })} />
       <Fold title="Settings">
         <Facts facts={[...asked, ...Object.entries(settings)]} />
       </Fold>
@@ -26,7 +24,12 @@ export function Record({ simulation }: { simulation: SimulationDetail }) {
 
 function Facts({ facts }: { facts: [string, unknown][] }) {
   return (
-    <Box component="dl" m={0} display="grid" style={{ gridTemplateColumns: "8.5rem 1fr", gap: 4 }}>
+    <Box
+      component="dl"
+      m={0}
+      display="grid"
+      style={{ gridTemplateColumns: "max-content 1fr", gap: "4px 1rem" }}
+    >
       {facts.map(([name, value]) => (
         <Fragment key={name}>
           <Text component="dt" size="sm" c="dimmed">

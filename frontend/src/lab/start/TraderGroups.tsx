@@ -46,7 +46,8 @@ export function TraderGroups({ description, groups, oneMarket, onChange }: Props
               <NumberField
                 aria-label="How often right"
                 w={110}
-                suffix="% right"
+                rightSection="% right"
+                rightSectionWidth={64}
                 scale={100}
                 value={accuracy ?? 0.7}
                 onChange={(value) => change({ accuracy: value ?? 0 })}
@@ -55,7 +56,7 @@ export function TraderGroups({ description, groups, oneMarket, onChange }: Props
             <NumberField
               aria-label="Share"
               w={110}
-              suffix="%"
+              rightSection="%"
               scale={100}
               value={share}
               onChange={(value) => change({ share: value ?? 0 })}
