@@ -15,6 +15,9 @@ from hybridmarket.bots.arrays import Floats, Ints, logit, require
 from hybridmarket.data import conform
 from hybridmarket.data.cells import cell_refusal
 
+Items = pd.DataFrame | list[dict[str, Any]]
+"""Columns are matched by name, whatever their order, case and padding. Other columns are ignored."""
+
 FARTHEST = 1e6
 """No input lies further from 0, so that nothing overflows on a wild value."""
 
@@ -120,7 +123,7 @@ class Encoder(BaseModel, frozen=True):
         """The column that each input comes from."""
         return np.repeat(np.arange(len(self.columns)), [column.width for column in self.columns])
 
-    def conform(self, items: pd.DataFrame | list[dict[str, Any]]) -> pd.DataFrame:
+    def conform(self, items: Items) -> pd.DataFrame:
         return conform(items, {each.name: "category" if each.kind == "category" else "number" for each in self.columns})
 
     def cells(self, features: pd.DataFrame) -> Floats:
@@ -133,5 +136,5 @@ class Encoder(BaseModel, frozen=True):
         matrix = np.array(inputs, float).reshape(len(inputs), len(cells))
         return np.ascontiguousarray(matrix.clip(-FARTHEST, FARTHEST, out=matrix).T)
 
-    def transform(self, items: pd.DataFrame) -> Floats:
+    def transform(self, items: Items) -> Floats:
         return self.inputs(self.cells(self.conform(items)))

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from hybridmarket.bots.arrays import Floats, Ints
 from hybridmarket.bots.doubt import doubt
-from hybridmarket.bots.encoder import Category, Column
+from hybridmarket.bots.encoder import Category, Column, Items
 from hybridmarket.bots.ensemble import Ensemble
-from hybridmarket.bots.model import Items, Model
+from hybridmarket.bots.model import Model
 from hybridmarket.bots.progress import Progress, stage
 from hybridmarket.engine import SIDES, Bots, Open, run_market
 
@@ -97,7 +97,7 @@ def _camps(model: Model, bots: Bots) -> list[Camp]:
         names = np.repeat([each.name for each in species], [len(each.bots) for each in species])
         yes, active = bots.values > 0.5, np.ones(bots.count, bool)
     else:
-        names, yes, active = np.full(bots.count, "ellipsoids"), bots.sides > 0, held.any(axis=0)
+        names, yes, active = np.full(bots.count, "ellipsoids"), bots.sides > 0, held.sum(axis=0) > 0
     camps = []
     for name in model.money:
         for number, side in enumerate(SIDES):

@@ -3,23 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from hybridmarket.bots.arrays import Floats
 from hybridmarket.bots.cases import Cases
 from hybridmarket.bots.cores import all_cores
 from hybridmarket.bots.ellipsoids import Ellipsoids
-from hybridmarket.bots.encoder import Encoder
+from hybridmarket.bots.encoder import Encoder, Items
 from hybridmarket.bots.ensemble import Ensemble
 from hybridmarket.bots.likeness import Likeness
 from hybridmarket.bots.progress import Progress, gather
 from hybridmarket.engine import Bots, MarketSettings, Preset, forecast
-
-Items = pd.DataFrame | list[dict[str, Any]]
-"""Columns are matched by name, whatever their order, case and padding. Other columns are ignored."""
 
 _NUMBERS_AT_ONCE = 2**21
 

@@ -38,14 +38,14 @@ def progress_bar(title: str) -> Iterator[Progress]:
     console = Console(stderr=True)
     with Bars(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
         task = bar.add_task(title, total=1)
-        start = monotonic()
-        next_line = start + 2
+        next_line = monotonic() + 2
 
         def report(done: float) -> None:
             nonlocal next_line
             bar.update(task, completed=done)
-            if not console.is_terminal and (now := monotonic()) >= next_line and 0 < done < 1:
-                print(f"{title}: {done:.0%}, about {(now - start) * (1 / done - 1):.0f} s left", file=sys.stderr)
-                next_line = now + 5
+            if not console.is_terminal and monotonic() >= next_line and done < 1:
+                left = bar.tasks[0].time_remaining
+                print(f"{title}: {done:.0%}" + (f", about {left:.0f} s left" if left else ""), file=sys.stderr)
+                next_line = monotonic() + 5
 
         yield report

@@ -54,6 +54,7 @@ def train(
     forecasts = [find_column(list(features.columns), name) for name in forecasts]
     features = conform(features, schema_of(features) | dict.fromkeys(forecasts, "number"))
     population: Ensemble | Ellipsoids
+    relevance: Floats
     if preset == "paper":
         if species or forecasts:
             raise Refusal("needs_ensemble", "Your own species and outside forecasts need the balanced preset.")

@@ -6,9 +6,9 @@ two children are adjacent and follow it, and a leaf is its own child.
 """
 
 import numpy as np
-from numba import njit
 
 from hybridmarket.bots.arrays import Floats, Ints
+from hybridmarket.bots.species.compiled import compiled
 
 MAX_BINS = 256
 BOOSTED_DEPTH = 4
@@ -36,7 +36,7 @@ def bin_inputs(inputs: Floats) -> tuple[Ints, Floats]:
     return bins, edges
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def grow_forest(
     bins: Ints, labels: Floats, rows: Ints, trees: int, tries: int, leaf: float, seed: int
 ) -> tuple[np.ndarray, Ints]:
@@ -54,7 +54,7 @@ def grow_forest(
     return nodes[: roots[-1]], roots[:-1]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def boost(
     bins: Ints,
     labels: Floats,
@@ -95,7 +95,7 @@ def boost(
     return nodes[: roots[-1]], roots[:-1]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def _grow(
     nodes: np.ndarray,
     root: int,
@@ -187,7 +187,7 @@ def _grow(
     return end
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _span(seen: Ints) -> tuple[int, int]:
     low = high = seen[0]
     for i in range(len(seen)):
@@ -195,7 +195,7 @@ def _span(seen: Ints) -> tuple[int, int]:
     return int(low), int(high)
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@compiled
 def _sums_up_to(cut: int, seen: Ints, pulls: Floats, weights: Floats) -> tuple[float, float]:
     pull = weight = np.float32(0)
     for i in range(len(seen)):
@@ -205,7 +205,7 @@ def _sums_up_to(cut: int, seen: Ints, pulls: Floats, weights: Floats) -> tuple[f
     return float(pull), float(weight)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _partition(rows: Ints, column: Ints, cut: int, spare: Ints) -> int:
     """Move the rows up to the cut to the front, keeping their order and without branching; count them."""
     left = right = 0

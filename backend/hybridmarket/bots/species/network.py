@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from hybridmarket.bots.arrays import Floats, Ints, logit, require_array, require_indices
+from hybridmarket.bots.species.compiled import compiled
 from hybridmarket.bots.species.lesson import Bot, Lesson, Part
 
 UNITS = 64
@@ -70,7 +70,7 @@ def learn_network(lesson: Lesson) -> list[Bot]:
     return lesson.each(learn)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _descend(
     points: Floats,
     labels: Floats,
@@ -118,7 +118,7 @@ def _descend(
             _adam(layer.ravel(), slopes[number].ravel(), moments[number], pace, decay, layer[:-1].size)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def _adam(weights: Floats, slopes: Floats, moments: Floats, pace: float, decay: float, decaying: int) -> None:
     """One step of Adam (Kingma and Ba 2015), with a ridge penalty on the first `decaying` weights."""
     single = np.float32

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from hybridmarket.bots.arrays import Floats, Ints, require, require_array
+from hybridmarket.bots.species.compiled import compiled
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,7 @@ class Trees:
     value: Floats
 
     def logits(self, inputs: Floats) -> Floats:
-        sums: Floats = _add_leaves(inputs.astype(np.float32), self.roots, self.input, self.child, self.value)
-        return sums
+        return _add_leaves(inputs.astype(np.float32, "C"), self.roots, self.input, self.child, self.value)
 
     def check(self, width: int) -> None:
         """Require that every walk stays within its own tree and only goes forward."""
@@ -59,7 +58,7 @@ def join_trees(
 _BLOCK = 32
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _add_leaves(inputs: Floats, roots: Ints, input: Ints, child: Ints, value: Floats) -> Floats:
     # A block of items steps down a tree together: the processor overlaps their loads, and predicts no branch.
     sums = np.zeros(len(inputs))
