@@ -153,6 +153,7 @@ def replication(folder: Path) -> None:
             assert gain
             spans = (f"{each.mean:.3f} ({each.low:.3f} to {each.high:.3f})" for each in (brier, gain))
             rows.append([name, held_out, *spans])
+    print("Always saying 0.5 scores 0.25. The base rate is the training rows', and intervals resample papers.\n")
     print_table(["Table", "Held out", "Brier (95% interval)", "Less the base rate's"], rows)
 
 

@@ -37,7 +37,7 @@ def learn_boosting(lesson: Lesson) -> list[Bot]:
         return Linear(HEAD_START * line.weights, np.array(base_rate + HEAD_START * (line.intercept - base_rate)))
 
     def grow(part: Part, own: Floats) -> tuple[np.ndarray, Ints]:
-        seed = part.random.integers(2**32)
+        seed = int(part.random.integers(2**32))
         return boost(lesson.bins, lesson.labels, own, part.rows, TREES_A_BATCH, lesson.tries, rate, seed)
 
     lines = list(lesson.pool.map(start, lesson.parts))

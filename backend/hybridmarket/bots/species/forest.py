@@ -21,7 +21,7 @@ def learn_forest(lesson: Lesson) -> list[Bot]:
     trees, leaf = int(np.clip(200_000 / rows, 30, 80)), max(1.0, rows / 4000)
 
     def learn(part: Part) -> Bot:
-        seed = part.random.integers(2**32)
+        seed = int(part.random.integers(2**32))
         grown = grow_forest(lesson.bins, lesson.labels, part.rows, trees, lesson.tries, leaf, seed)
         return Forest(*join_trees([grown], lesson.edges, scale=1 / trees))
 
@@ -32,7 +32,7 @@ def relevance(bins: Ints, labels: Floats, rows: Ints, random: np.random.Generato
     """Each input's share of the gain in a few coarse trees, times the number of inputs."""
     trees = int(np.clip(30_000 / len(rows), 8, 100))
     leaf = max(2.0, np.sqrt(len(rows)) / 3)
-    nodes, _ = grow_forest(bins, labels, rows, trees, len(bins) // 2 + 1, leaf, random.integers(2**32))
+    nodes, _ = grow_forest(bins, labels, rows, trees, len(bins) // 2 + 1, leaf, int(random.integers(2**32)))
     gains = np.bincount(nodes["input"], nodes["gain"], minlength=len(bins)) + 1e-12
     shares: Floats = gains / gains.mean()
     return shares
