@@ -3,12 +3,15 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from hybridmarket.live import present
+from hybridmarket.live.channel import VIEWS_PER_TICK
+from hybridmarket.live.intake import MAX_BATCH, MAX_WAITING
 from tests.support.models import add_model
 from tests.support.servers import ThreadServer, settings_for
 from tests.support.sockets import Trader, all_trades, launch, socket_url
@@ -200,3 +203,23 @@ def test_the_manuals_bot_trades(server, model_id):
     assert printed.count("Traded") == 2
     for market_id in study.markets:
         assert study.people[0].id in {trade["trader_id"] for trade in all_trades(server.admin, market_id)}
+
+
+def test_a_large_crowd_gets_many_new_markets_as_queued_snapshots(server):
+    study = launch(server.admin, people=26)
+    items = [{"item_id": f"new {n}", "question": "Yes?", "features": {}} for n in range(VIEWS_PER_TICK // 25)]
+    with ExitStack() as stack:
+        crowd = [stack.enter_context(trader) for trader in traders(server, study)]
+        server.admin.post(f"/studies/{study.id}/markets", json=items).raise_for_status()
+        for trader in crowd:
+            assert [view["status"] for view in trader.expect("snapshot")["markets"]] == ["open"] * (1 + len(items))
+
+
+def test_past_capacity_orders_are_refused_without_waiting(tmp_path):
+    with ThreadServer(settings_for(tmp_path, orders_per_second=10**6)) as server:
+        study = launch(server.admin)
+        with traders(server, study)[0] as ada:
+            with server.app.state.exchange.floor(study.id):
+                sent = [ada.send(max_cost_micros=0) for _ in range(MAX_BATCH + MAX_WAITING + 1)]
+                assert ada.expect("refusal", lambda frame: frame["id"] == sent[-1])["code"] == "busy"
+            assert ada.expect("refusal", lambda frame: frame["id"] == sent[0])["code"] == "price_moved"

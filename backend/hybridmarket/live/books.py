@@ -18,9 +18,11 @@ from hybridmarket.live.specs import UNFINISHED, MarketState, Seat
 from hybridmarket.store.bulk import Bulk, Values
 from hybridmarket.store.tables import ledger
 
-# A checkpoint costs time in proportion to the people in it, so a crowded market takes them less often.
-_CHECKPOINT_ENTRIES = 500
-_CHECKPOINT_ENTRIES_PER_PERSON = 10
+# The work of catching up is counted in trades. A checkpoint costs time in proportion to the people in it,
+# so a crowded market takes them less often.
+_ENTRY_WORK = 20
+_CHECKPOINT_WORK = 10_000
+_CHECKPOINT_WORK_PER_PERSON = 200
 
 
 class PositionRow(NamedTuple):
@@ -67,14 +69,14 @@ class Book:
     version: int = -1
     orders: Counter[str] = field(default_factory=Counter)
     answers: dict[str, float] = field(default_factory=dict)
-    entries_since_checkpoint: int = 0
+    work_since_checkpoint: int = 0
 
     def catch_up(self, connection: Connection, state: MarketState) -> None:
         self.state = state
         if state.opened_version is not None:
             for entry in records.entries(connection, state.id, self.market.seq):
                 self.market.absorb(entry)
-                self.entries_since_checkpoint += 1
+                self.work_since_checkpoint += _ENTRY_WORK + len(entry.trades)
             for table, column, known in (
                 (ledger.positions, "orders", self.orders),
                 (ledger.answers, "probability", self.answers),
@@ -89,7 +91,8 @@ class Book:
         trader = self.market.trader_index(person)
         if trader is None:
             return None
-        held, pilot, outcome = (held := self.market.position(person)), held.pilot, self.market.outcome
+        held = self.market.position(person)
+        pilot, outcome = held.pilot, self.market.outcome
         return PositionRow(
             self.state.id,
             person,
@@ -100,8 +103,8 @@ class Book:
             held.yes_shares,
             held.no_shares,
             self.orders[person],
-            pilot and float(pilot.probability),
-            pilot and pilot.cap_micros,
+            float(pilot.probability) if pilot else None,
+            pilot.cap_micros if pilot else None,
             outcome and held.balance_micros(outcome),
         )
 
@@ -170,7 +173,7 @@ class Journal:
         last_seq = entry.seq + len(entry.trades) - (given is None or isinstance(given, Order))
         self._entries.append((book.state.id, last_seq, entry.at_us, clock_us, person, order_id, text, made))
         self._trades[book].append(made)
-        book.entries_since_checkpoint += 1
+        book.work_since_checkpoint += _ENTRY_WORK + len(entry.trades)
 
     def flush(self) -> None:
         rows: list[PositionRow] = []
@@ -198,11 +201,11 @@ class Journal:
     def _checkpoint(self, book: Book) -> None:
         state = book.state
         crowd = 0 if book.market.status == "closed" else state.people
-        if book.entries_since_checkpoint >= _CHECKPOINT_ENTRIES + _CHECKPOINT_ENTRIES_PER_PERSON * crowd:
+        if book.work_since_checkpoint >= _CHECKPOINT_WORK + _CHECKPOINT_WORK_PER_PERSON * crowd:
             chart = Chart.load(self.connection, state).points.tobytes()
             blobs = {"checkpoint": book.market.checkpoint(), "chart": chart}
             SAVE_BLOBS.run(self.connection, [(state.id, kind, state.seq, data) for kind, data in blobs.items()])
-            book.entries_since_checkpoint = 0
+            book.work_since_checkpoint = 0
 
 
 def _mirror(state: MarketState, market: Market) -> None:

@@ -5,9 +5,8 @@ Every node follows the study's version in the same way, so it does not matter wh
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from hybridmarket.live import records
 from hybridmarket.live.clients import NO_ACCESS, Client
@@ -28,6 +27,7 @@ from hybridmarket.live.specs import MarketState
 from hybridmarket.live.standings import Stakes, Standings
 from hybridmarket.live.views import milliseconds
 from hybridmarket.live.watching import Watching
+from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.database import clock_us
 from hybridmarket.store.tables.ledger import answers, notices, positions, seats
 
@@ -66,7 +66,7 @@ class Channel:
     def tick(
         self,
         connection: Connection,
-        floor: Row[Any],
+        floor: AnyRow,
         clients: Sequence[Client],
         joining: Collection[Client],
         watches: Sequence[tuple[Client, WatchRequest]],
@@ -149,7 +149,7 @@ class Channel:
                 holdings = [(version, portfolios.holding(self.markets[key], person)) for key, version in held.items()]
                 post.holdings.append((client, holdings))
 
-    def _greet(self, connection: Connection, floor: Row[Any], joining: set[Client], post: Post) -> None:
+    def _greet(self, connection: Connection, floor: AnyRow, joining: set[Client], post: Post) -> None:
         people = {client.participant_id for client in joining}
         seated = records.seats(connection, seats.c.participant_id.in_(people))
         portfolios = self._portfolios(connection, people)
@@ -184,7 +184,7 @@ class Channel:
         stakes = Stakes(Standings(connection, self.study_id, self.markets), people, self.version)
         return Portfolios(connection, people, stakes, market_ids)
 
-    def _notices(self, connection: Connection, which: ColumnElement[bool]) -> Sequence[Row[Any]]:
+    def _notices(self, connection: Connection, which: ColumnElement[bool]) -> Sequence[AnyRow]:
         ours = select(notices).where(notices.c.study_id == self.study_id, which)
         return connection.execute(ours.order_by(notices.c.version, notices.c.number)).all()
 
@@ -207,5 +207,5 @@ def _timing(state: MarketState | None) -> object:
     return state and (state.status, state.outcome, state.closes_at_us, state.remaining_us)
 
 
-def _announcement(notice: Row[Any]) -> AnnouncementFrame:
+def _announcement(notice: AnyRow) -> AnnouncementFrame:
     return AnnouncementFrame(text=notice.text, at_ms=notice.clock_us // 1000)

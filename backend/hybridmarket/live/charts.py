@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, LargeBinary, func, select
 
 from hybridmarket.engine import SIDES, TRADE, TRADER_KINDS, Trades
 from hybridmarket.engine.ledger import PERSON, SIMULATED
 from hybridmarket.live import records
 from hybridmarket.live.messages import PriceHistory, TradeMark
 from hybridmarket.live.specs import MarketState
+from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.tables.ledger import entries
 
 MAX_POINTS = 1000
@@ -64,7 +64,7 @@ def thinned(points: NDArray[np.void]) -> NDArray[np.void]:
     while True:
         kept = np.append(spans[1:] != spans[:-1], True)
         kept[0] = True
-        points, spans = points[kept], spans[kept] >> 1
+        points, spans = points.compress(kept), spans[kept] >> 1
         if len(points) <= MAX_POINTS:
             return points
 
@@ -76,9 +76,12 @@ def recent_trades(connection: Connection, market_id: str) -> list[TradeMark]:
 
 
 def own_trades(connection: Connection, market_id: str, participant_id: str) -> list[TradeMark]:
-    # Written so that the database goes by the person's index rather than through the whole market.
-    theirs = select(entries).where(entries.c.participant_id == participant_id)
-    theirs = theirs.where(entries.c.market_id + "" == market_id).order_by(entries.c.seq.desc())
+    fill = func.substr(entries.c.trades, 1, TRADE.itemsize, type_=LargeBinary).label("trades")
+    theirs = select(entries.c.at_us, entries.c.clock_us, fill).where(entries.c.participant_id == participant_id)
+    # Adding nothing to the id keeps the database on the person's index, rather than the whole market's.
+    theirs = theirs.where(entries.c.market_id + "" == market_id, func.length(entries.c.trades) > 0).order_by(
+        entries.c.seq.desc()
+    )
     made = _on_the_clock(connection.execute(theirs.limit(OWN_TRADES)).all()[::-1])
     return marks(made[made["kind"] == PERSON])
 
@@ -106,7 +109,7 @@ def marks(made: Trades) -> list[TradeMark]:
     ]
 
 
-def _on_the_clock(rows: Sequence[Row[Any]]) -> Trades:
+def _on_the_clock(rows: Sequence[AnyRow]) -> Trades:
     """The entries' trades, with market time turned into the server's."""
     blobs = [row.trades for row in rows]
     made = np.frombuffer(bytearray().join(blobs), TRADE)

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from hybridmarket.engine import (
     MICROS,
@@ -25,11 +24,13 @@ from hybridmarket.live.records import no_such_market
 from hybridmarket.live.specs import RUNNING, UNFINISHED, MarketSpec, MarketState, Seat, Status, clock_of, instant
 from hybridmarket.live.standings import Standings
 from hybridmarket.store import new_id, upsert
+from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.database import clock_us
 from hybridmarket.store.tables import ledger
 
 MAX_EXTENSION_SECONDS = 5 * 366 * 86_400
 _LATE_US = 5 * MICROS  # A closing handled later than this is shown to the admin.
+_SAVE_FLOOR = update(ledger.floors).where(ledger.floors.c.study_id == bindparam("id"))
 
 
 class Floor:
@@ -39,7 +40,7 @@ class Floor:
     so each can be given a whole study, and can be repeated.
     """
 
-    def __init__(self, connection: Connection, row: Row[Any], memory: Memory) -> None:
+    def __init__(self, connection: Connection, row: AnyRow, memory: Memory) -> None:
         self.connection = connection
         self.study_id: str = row.study_id
         self.now_us = clock_us(connection)
@@ -64,12 +65,17 @@ class Floor:
             self.journal.changed = True
             market = Market(spec.opening)
             state = self.markets[spec.id] = MarketState(
-                *(spec.id, self.study_id, number, spec.room, spec.round, spec.label),
-                *(spec.close_when_answered, spec.price_view, spec.show_trades),
-                *(market.settings, market.price, market.price, market.closes_us, self.journal.version),
+                **{field.name: getattr(spec, field.name) for field in fields(spec) if field.name != "opening"},
+                study_id=self.study_id,
+                number=number,
+                settings=market.settings,
+                opening_price=market.price,
+                price=market.price,
+                duration_us=market.closes_us,
+                version=self.journal.version,
             )
             self._memory.books[spec.id] = Book(state, market, state.version)
-            row = {name: getattr(state, name) for name in ledger.markets.c.keys()}  # noqa: SIM118
+            row = {field.name: getattr(state, field.name) for field in fields(state)}
             rows.append(row | {"settings": state.settings.model_dump()})
         if rows:
             self.connection.execute(insert(ledger.markets), rows)
@@ -317,6 +323,3 @@ class Floor:
         self._notices += 1
         key = {"study_id": self.study_id, "version": self.journal.version, "number": self._notices}
         self.connection.execute(insert(ledger.notices), key | values | {"kind": kind, "clock_us": self.now_us})
-
-
-_SAVE_FLOOR = update(ledger.floors).where(ledger.floors.c.study_id == bindparam("id"))

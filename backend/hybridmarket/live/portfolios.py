@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, Select, Table, select
+from sqlalchemy import Connection, Select, Table, func, select
 
 from hybridmarket.live.books import PositionRow
 from hybridmarket.live.messages import Holding
@@ -62,8 +62,10 @@ def changes(connection: Connection, table: Table, market_ids: list[str], since: 
     """By person and market, the version of each position or answer that is newer than `since`."""
     found: dict[str, dict[str, int]] = defaultdict(dict)
     if market_ids:
-        query = select(table.c.participant_id, table.c.market_id, table.c.version)
+        # In few rows: the driver gives up the interpreter at each, and at a peak it is slow to come back.
+        query = select(table.c.market_id, table.c.version, func.aggregate_strings(table.c.participant_id, " "))
         newer = query.where(table.c.market_id.in_(market_ids), table.c.version > since)
-        for person, market_id, version in connection.execute(newer).all():
-            found[person][market_id] = version
+        for market_id, version, people in connection.execute(newer.group_by(table.c.market_id, table.c.version)):
+            for person in people.split():
+                found[person][market_id] = version
     return found

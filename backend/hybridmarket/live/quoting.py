@@ -53,7 +53,7 @@ def quote_frame(market: Market, person: str, stake_micros: int | None, request: 
 
 
 def _pilot(setting: AutopilotSetting | None) -> Pilot | None:
-    return setting and Pilot(setting.probability, setting.cap_micros)
+    return Pilot(setting.probability, setting.cap_micros) if setting else None
 
 
 def _order(market: Market, person: str, stake_micros: int | None, request: QuoteRequest) -> Order:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Row, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from hybridmarket.engine import (
     SIDES,
@@ -23,12 +22,13 @@ from hybridmarket.engine import (
 )
 from hybridmarket.errors import NotFound
 from hybridmarket.live.specs import MarketState, Seat, instant
+from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.tables import ledger
 
 OPENING = '{"type":"open"}'
 """Stands in the first entry for the market's `Open`, which is stored when the market is created."""
 
-_PAGE_ENTRIES = 1000
+_FIRST_PAGE, _FULL_PAGE = 32, 512  # One entry can hold hundreds of trades, and many readers stop early.
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ def seats(connection: Connection, *conditions: ColumnElement[bool]) -> dict[str,
     }
 
 
-def blob(connection: Connection, market_id: str, kind: str) -> Row[Any] | None:
+def blob(connection: Connection, market_id: str, kind: str) -> AnyRow | None:
     """The `seq` and `data` of one of a market's blobs."""
     columns = ledger.market_blobs.c
     query = select(columns.seq, columns.data).where(columns.market_id == market_id, columns.kind == kind)
@@ -95,16 +95,17 @@ def opening(connection: Connection, market_id: str) -> Open:
 
 def entry_rows(
     connection: Connection, market_id: str, after_seq: int = 0, *conditions: ColumnElement[bool]
-) -> Iterator[Row[Any]]:
+) -> Iterator[AnyRow]:
     """The stored entries that reach past `after_seq`, a page in memory at a time."""
     columns = ledger.entries.c
     query = select(ledger.entries).where(columns.market_id == market_id, *conditions).order_by(columns.seq)
+    size = _FIRST_PAGE
     while True:
-        page = connection.execute(query.where(columns.seq > after_seq).limit(_PAGE_ENTRIES)).all()
+        page = connection.execute(query.where(columns.seq > after_seq).limit(size)).all()
         yield from page
-        if len(page) < _PAGE_ENTRIES:
+        if len(page) < size:
             return
-        after_seq = page[-1].seq
+        after_seq, size = page[-1].seq, min(2 * size, _FULL_PAGE)
 
 
 def entries(connection: Connection, market_id: str, after_seq: int = 0) -> Iterator[Entry]:
@@ -113,7 +114,7 @@ def entries(connection: Connection, market_id: str, after_seq: int = 0) -> Itera
         yield as_entry(connection, row)
 
 
-def as_entry(connection: Connection, row: Row[Any]) -> Entry:
+def as_entry(connection: Connection, row: AnyRow) -> Entry:
     made = np.frombuffer(row.trades, TRADE)
     if row.input is None:
         return Entry(row.seq - len(made) + 1, row.at_us, None, made)

@@ -88,7 +88,7 @@ class Standings:
             then = self.recounted(seats.c.participant_id.in_(people), stood & (resolutions.c.version <= opened_version))
             return {person: standing.reputation for person, standing in then.items()}
         now = select(seats.c.participant_id, seats.c.reputation).where(seats.c.participant_id.in_(people))
-        return dict(self.connection.execute(now).all())
+        return dict.fromkeys(people, 1.0) | dict(self.connection.execute(now.where(seats.c.reputation != 1)).all())
 
     def _fold(self, standings: dict[str, Standing], *conditions: ColumnElement[bool]) -> dict[str, Standing]:
         results = (

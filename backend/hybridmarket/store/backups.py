@@ -84,6 +84,6 @@ def _copy(source: Connection, target: Connection, progress: Progress) -> None:
         large = any(column.type.python_type is bytes for column in table.c) and table.name != "entries"
         rows = select(table).execution_options(yield_per=_BLOBS_AT_ONCE if large else _ROWS_AT_ONCE)
         for page in source.execute(rows).mappings().partitions():
-            target.execute(insert(table), list(page))
+            target.execute(insert(table), [dict(row) for row in page])
             done += len(page)
             progress(done / total)

@@ -8,6 +8,7 @@ from typing import Any, Self
 from sqlalchemy import Column, Connection, Row, Table
 
 Values = tuple[Any, ...]
+AnyRow = Row[*Values]
 
 # Few sizes, so that SQLite parses each statement once.
 _SQLITE_CHUNKS = (256, 64, 16, 4, 1)
@@ -39,8 +40,8 @@ class Bulk:
         sql = f"UPDATE {table.name} SET {changes} FROM {{rows}} WHERE {key} = column1"
         return cls(sql, *(table.c[name] for name in (key, *names)))
 
-    def run(self, connection: Connection, rows: Sequence[Values]) -> list[Row[Any]]:
-        found: list[Row[Any]] = []
+    def run(self, connection: Connection, rows: Sequence[Values]) -> list[AnyRow]:
+        found: list[AnyRow] = []
         for source, values in self._sources(connection, rows):
             result = connection.exec_driver_sql(self.sql.format(rows=source), values)
             if result.returns_rows:

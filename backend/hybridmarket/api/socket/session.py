@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -45,7 +46,7 @@ async def trade(socket: WebSocket, study_id: str, exchange: Live, settings: Conf
 async def _serve(socket: WebSocket, client: Client, exchange: Exchange, per_second: int) -> int | None:
     """Give the code to close with, or None if the other end has gone."""
     exchange.feed.join(client)
-    tasks = [
+    tasks: list[asyncio.Future[Any]] = [
         asyncio.create_task(_listen(socket, client, exchange, per_second)),
         asyncio.create_task(_speak(socket, client)),
     ]
