@@ -6,7 +6,20 @@ from playwright.sync_api import expect
 
 from tests.browser import forecaster
 from tests.browser.chromium import INSECURE_HOST
-from tests.browser.researcher import choose, confirm, create_study, do, follow, heading, press, rows, section, sign_in, stat, unfold
+from tests.browser.researcher import (
+    choose,
+    confirm,
+    create_study,
+    do,
+    follow,
+    heading,
+    press,
+    rows,
+    section,
+    sign_in,
+    stat,
+    unfold,
+)
 from tests.support.ports import free_port
 from tests.support.servers import ThreadServer, settings_for
 from tests.support.studies import ok

@@ -24,6 +24,7 @@ from tests.browser.researcher import (
     stat,
     unfold,
 )
+from tests.support.models import as_csv, make_table
 from tests.support.servers import ThreadServer
 from tests.support.studies import Study, item, ok
 from tests.support.waiting import wait_for
@@ -108,6 +109,26 @@ def test_a_design_is_changed_saved_loaded_cloned_and_rehearsed(server, model_id,
     expect(heading(page, "A study (copy)")).to_be_visible()
 
 
+def test_items_come_from_a_second_table_with_bots_or_without(server, model_id, page):
+    table = make_table(rows=6, seed=1).assign(title=[f"The parcel in bay {bay}" for bay in "ABCDEF"])
+    sign_in(page, server, "/studies/new")
+    page.get_by_label("Name").fill("Parcels")
+    page.get_by_text("From a table").click()
+    page.get_by_label("Upload a table").set_input_files({"name": "new.csv", "mimeType": "", "buffer": as_csv(table)})
+    page.get_by_role("textbox", name="Question").fill("Is it large? {title}")
+    expect(rows(page, "Items").first).to_contain_text("Is it large? The parcel in bay")
+    markets = ok(server.admin.get(f"/studies/{create_study(page)}/markets"))["markets"]
+    assert {market["question"] for market in markets} == {f"Is it large? {title}" for title in table.title}
+    assert all(market["has_known_label"] for market in markets)
+
+    page.goto(f"{server.url}/admin/studies/new")
+    page.get_by_label("Bots", exact=True).select_option("")
+    page.get_by_text("From a table").click()
+    page.get_by_label("Table of items").select_option("new.csv (6 rows)")
+    expect(page.get_by_text("With 6 markets")).to_be_visible()
+    expect(page.get_by_text("If “label” holds the answers")).to_be_visible()
+
+
 def test_a_typed_question_keeps_its_picture_link_and_answer(server, page):
     picture = io.BytesIO()
     Image.new("RGB", (40, 40), "teal").save(picture, "PNG")
@@ -173,10 +194,9 @@ def test_a_market_is_stepped_through_and_replayed_without_one_person_and_teaches
 
     press(page, "Check against the engine")
     expect(page.get_by_text("made the same trades")).to_be_visible()
-    path = ok(server.admin.get(f"/markets/{study.markets[0]}/path"))
-    page.get_by_role("slider", name="Trade").press("End")
-    for _ in path["seq"][path["seq"].index(fill["seq"]) + 1 :]:
-        page.keyboard.press("ArrowLeft")
+    page.get_by_role("slider", name="Trade").press("Home")
+    for step in ("Next moment", "Next trade"):  # Past the bots' opening trades, to the first order.
+        press(page, step)
     name = buyer.invitation["pseudonym"]
     expect(page.get_by_text(re.compile(f"{name} bought 600 yes: .* → {fill['price']:.1%}"))).to_be_visible()
 
@@ -184,6 +204,15 @@ def test_a_market_is_stepped_through_and_replayed_without_one_person_and_teaches
     press(page, "Lay it over the chart")
     expect(stat(section(page, "What if"), "Difference")).to_have_text(re.compile(r"^\u2212\d"))
     expect(section(page, "Replay").get_by_role("img", name=f"Without {name} went from")).to_be_visible()
+
+    page.get_by_label("Leave out").select_option("Nobody")
+    page.get_by_label("Add simulated traders").select_option("gt")
+    page.get_by_label("Suppose the truth is").select_option("yes")
+    unfold(page, "Other rules")
+    page.get_by_label("Liquidity").fill("400")
+    press(page, "Lay it over the chart")
+    expect(stat(page, "With added traders, under other rules")).to_be_visible()
+    expect(stat(section(page, "What if"), "Difference")).to_have_text(re.compile(r"^\+\d"))
 
     follow(page, "A study")
     follow(page, "Report")

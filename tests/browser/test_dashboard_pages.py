@@ -40,7 +40,12 @@ def test_the_pages_of_a_new_server(server, new_page, width, scheme):
     assert_accessible(page)
 
     sign_in(page, server)
-    for area, sign in [("Studies", "Bring a table"), ("Datasets", "heart"), ("Models", "No models yet"), ("Team", "Colleague")]:
+    for area, sign in [
+        ("Studies", "Bring a table"),
+        ("Datasets", "heart"),
+        ("Models", "No models yet"),
+        ("Team", "Colleague"),
+    ]:
         follow(page, area)
         expect(page.get_by_text(sign).first).to_be_visible()
         assert_accessible(page)

@@ -86,7 +86,9 @@ def test_an_admin_and_two_people_run_markets_on_held_out_findings(settings, new_
         do(admin, "Resolve by known labels")
         expect(rows(admin, "Markets").filter(has_text="Resolved")).to_have_count(2)
         labels = {row["finding_id"]: row["replicated"] for row in read_csv(real_data / "replication.csv")}
-        assert cells(admin, "Markets")[1][1] == ("Resolved yes" if labels[markets[1]["item_id"]] == "1" else "Resolved no")
+        assert cells(admin, "Markets")[1][1] == (
+            "Resolved yes" if labels[markets[1]["item_id"]] == "1" else "Resolved no"
+        )
 
         trades = all_trades(server.admin, market["id"])
         assert {trade["trader_kind"] for trade in trades} >= {"bot", "person"}

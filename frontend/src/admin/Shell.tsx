@@ -76,7 +76,7 @@ function Dashboard({ name }: { name: string }) {
           </Group>
         </Container>
       </header>
-      <Container component="main" id="content" size="lg" pt="lg" pb={80}>
+      <Container component="main" id="content" className={classes.content} size="lg" pt="lg" pb={80}>
         <Suspense fallback={<Loading />}>
           <Outlet />
         </Suspense>

@@ -1,4 +1,5 @@
 import { Text } from "@mantine/core";
+import { useThrottledValue } from "@mantine/hooks";
 import { useEffect, useMemo, useState } from "react";
 import type { Rules } from "../admin/design/types";
 import { ActionButton } from "../admin/parts/actions";
@@ -20,8 +21,9 @@ export function Replay({ market, rules }: Props) {
   const which = { params: { path: { market_id: market.id } } };
   const query = api.useQuery("get", "/api/v1/markets/{market_id}/path", which);
   const { refetch } = query;
+  const trades = useThrottledValue(market.trades, 2000);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the path is read again only when the market has moved
-  useEffect(() => void refetch({ cancelRefetch: false }), [market.trades, market.status, refetch]);
+  useEffect(() => void refetch({ cancelRefetch: false }), [trades, market.status, refetch]);
 
   const [checked, setChecked] = useState<ReplayResult>();
   const [changed, setChanged] = useState<{ label: string; replay: ReplayResult }>();

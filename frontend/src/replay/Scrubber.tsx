@@ -1,6 +1,13 @@
 import { ActionIcon, Group, Slider, Stack, Text } from "@mantine/core";
 import { useInterval } from "@mantine/hooks";
-import { IconChevronLeft, IconChevronRight, IconPlayerPause, IconPlayerPlay } from "@tabler/icons-react";
+import {
+  IconChevronLeft,
+  IconChevronRight,
+  IconChevronsLeft,
+  IconChevronsRight,
+  IconPlayerPause,
+  IconPlayerPlay,
+} from "@tabler/icons-react";
 import { useMemo, useState } from "react";
 import { PriceChart } from "../shared/chart/PriceChart";
 import type { Line, Mark } from "../shared/chart/types";
@@ -30,6 +37,7 @@ export function Scrubber({ steps, openingPrice, seconds, overlays = NO_OVERLAYS,
   const last = steps.length;
   const position = Math.min(chosen ?? last, last);
   const step = steps[position - 1];
+  const tradesBy = (time: number) => steps.findLastIndex(({ seconds }) => seconds <= time) + 1;
   const moveTo = (target: number) => setChosen(target >= last ? null : Math.max(0, target));
 
   const player = useInterval(() => {
@@ -57,6 +65,21 @@ export function Scrubber({ steps, openingPrice, seconds, overlays = NO_OVERLAYS,
   const story = step
     ? `${step.label}: ${percent(before, 1)} → ${percent(step.price, 1)}`
     : `Opened at ${percent(openingPrice, 1)}`;
+  // One order can draw hundreds of answers in the same instant, which the outer two buttons pass over.
+  const jumps = [
+    {
+      label: "Previous moment",
+      Icon: IconChevronsLeft,
+      to: () => steps.findIndex(({ seconds }) => seconds === step?.seconds),
+    },
+    { label: "Previous trade", Icon: IconChevronLeft, to: () => position - 1 },
+    { label: "Next trade", Icon: IconChevronRight, to: () => position + 1 },
+    {
+      label: "Next moment",
+      Icon: IconChevronsRight,
+      to: () => tradesBy(steps[position]?.seconds ?? Infinity),
+    },
+  ];
   const PlayIcon = player.active ? IconPlayerPause : IconPlayerPlay;
   return (
     <Stack gap="sm">
@@ -66,7 +89,7 @@ export function Scrubber({ steps, openingPrice, seconds, overlays = NO_OVERLAYS,
         height={260}
         formatX={formatTime}
         playhead={chosen === null ? undefined : (step?.seconds ?? 0)}
-        onSeek={(time) => moveTo(steps.findLastIndex((each) => each.seconds <= time) + 1)}
+        onSeek={(time) => moveTo(tradesBy(time))}
       />
       <Group gap="xs" wrap="nowrap">
         <ActionIcon
@@ -78,22 +101,18 @@ export function Scrubber({ steps, openingPrice, seconds, overlays = NO_OVERLAYS,
           <PlayIcon size={18} aria-hidden />
         </ActionIcon>
         <ActionIcon.Group>
-          <ActionIcon
-            size="lg"
-            variant="default"
-            aria-label="Previous trade"
-            onClick={() => moveTo(position - 1)}
-          >
-            <IconChevronLeft size={18} aria-hidden />
-          </ActionIcon>
-          <ActionIcon
-            size="lg"
-            variant="default"
-            aria-label="Next trade"
-            onClick={() => moveTo(position + 1)}
-          >
-            <IconChevronRight size={18} aria-hidden />
-          </ActionIcon>
+          {jumps.map(({ label, Icon, to }) => (
+            <ActionIcon
+              key={label}
+              size="lg"
+              variant="default"
+              aria-label={label}
+              title={label}
+              onClick={() => moveTo(to())}
+            >
+              <Icon size={18} aria-hidden />
+            </ActionIcon>
+          ))}
         </ActionIcon.Group>
         <Slider flex={1} thumbLabel="Trade" label={null} max={last || 1} value={position} onChange={moveTo} />
       </Group>

@@ -3,6 +3,8 @@ import type { Line } from "../shared/chart/types";
 import { count } from "../shared/format";
 import type { Step } from "./Scrubber";
 
+const VISIBLE_SPREAD = 0.02;
+
 export function stepsOf(path: MarketPath): Step[] {
   return path.seconds.map((seconds, index) => {
     const [kind, shares = 0] = [path.kind[index], path.shares[index]];
@@ -21,7 +23,7 @@ export function stepsOf(path: MarketPath): Step[] {
 /** The changed market, and the full one over the same seeds wherever those make a difference to it. */
 export function overlayLines(label: string, { seconds, changed, unchanged }: Overlay): Line[] {
   const line = ({ median, low, high }: Band) => ({ x: seconds, y: median, band: { low, high } });
-  const varies = unchanged.low.some((low, index) => low !== unchanged.high[index]);
+  const varies = unchanged.low.some((low, index) => (unchanged.high[index] ?? low) - low > VISIBLE_SPREAD);
   return [
     { label, color: "no", dash: [6, 4], ...line(changed) },
     ...(varies

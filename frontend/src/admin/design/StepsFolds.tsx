@@ -42,7 +42,7 @@ export function BeforeFold(editing: Editing) {
       <PageText
         {...editing}
         page="consent"
-        description="People must agree to it. The version and the time are recorded."
+        description="People must agree to it. The version and the time are recorded, and new wording is put to everyone again."
       />
       <PageText {...editing} page="instructions" description="Shown once, before the markets." />
       <Toggle

@@ -84,7 +84,7 @@ function Market({ study, market }: { study: StudyDetail; market: MarketDetail })
       )}
       {opened && <Replay market={market} rules={rules} />}
       <Section title="Item" hint={market.item_id}>
-        <Item {...market} />
+        {(market.picture_id || market.description || market.links.length > 0) && <Item {...market} />}
         <Features features={market.features} />
       </Section>
     </Page>

@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect } from "@mantine/core";
+import { Box, Button, Group, NativeSelect } from "@mantine/core";
 import { IconChartLine } from "@tabler/icons-react";
 import { keepPreviousData } from "@tanstack/react-query";
 import { Link } from "react-router";
@@ -42,7 +42,7 @@ export function MarketsTab() {
 
   const fromFile = {
     label: "Resolve from a file",
-    run: () => openDialog("Resolve from a file", <OutcomesFile studyId={study.id} />, "lg"),
+    run: () => openDialog("Resolve from a file", <OutcomesFile studyId={study.id} />, { size: "lg" }),
   };
   return (
     <Section
@@ -97,15 +97,20 @@ export function MarketsTab() {
                   header: "Question",
                   kind: "main",
                   cell: (market) => (
-                    <NameCell
-                      name={market.question}
-                      to={`/admin/markets/${market.id}`}
-                      note={dotted(
-                        study.design.arms.length > 1 && market.arm,
-                        study.design.items_per_round && `Round ${market.round + 1}`,
-                        market.closed_while_down && "Closed while the server was down",
-                      )}
-                    />
+                    <>
+                      <NameCell
+                        name={market.question}
+                        to={`/admin/markets/${market.id}`}
+                        note={dotted(
+                          study.design.arms.length > 1 && market.arm,
+                          study.design.items_per_round && `Round ${market.round + 1}`,
+                          market.closed_while_down && "Closed while the server was down",
+                        )}
+                      />
+                      <Box hiddenFrom="xs" mt={2}>
+                        <MarketStatus market={market} />
+                      </Box>
+                    </>
                   ),
                 },
                 { header: "Status", from: "xs", cell: (market) => <MarketStatus market={market} /> },

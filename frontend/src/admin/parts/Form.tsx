@@ -1,4 +1,4 @@
-import { Button, Group, Stack } from "@mantine/core";
+import { Button, Group, type ModalProps, Stack } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode, SubmitEvent } from "react";
@@ -55,6 +55,6 @@ export function Form({ submit, onSubmit, children, danger, disabled, cancel, bes
 }
 
 /** Returns the dialog's id. */
-export function openDialog(title: string, children: ReactNode, size: "md" | "lg" | "xl" = "md"): string {
-  return modals.open({ title, children, size, styles: { title: { fontWeight: 600 } } });
+export function openDialog(title: string, children: ReactNode, options?: Partial<ModalProps>): string {
+  return modals.open({ title, children, styles: { title: { fontWeight: 600 } }, ...options });
 }

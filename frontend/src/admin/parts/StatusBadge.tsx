@@ -17,7 +17,7 @@ const COLORS: Record<string, string> = {
 /** The status of a study, market, job or participant, or an outcome. */
 export function StatusBadge({ status, label }: { status: string; label?: string }) {
   return (
-    <Badge color={COLORS[status] ?? "gray"} miw="max-content">
+    <Badge color={COLORS[status]} variant={COLORS[status] ? "light" : "default"} miw="max-content">
       {label ?? sentenceCase(status)}
     </Badge>
   );

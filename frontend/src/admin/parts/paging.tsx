@@ -26,6 +26,7 @@ export function Pager({ query: { offset, limit }, turn, total }: PagerProps) {
         {count(Math.min(offset + 1, total))}–{count(Math.min(offset + limit, total))} of {count(total)}
       </Text>
       <Pagination
+        siblings={0}
         size="sm"
         total={Math.max(1, Math.ceil(total / limit))}
         value={offset / limit + 1}

@@ -4,16 +4,15 @@ import { IconDownload } from "@tabler/icons-react";
 import type { Invitation } from "../../api/schema";
 import { count } from "../../shared/format";
 import { CopyField } from "../parts/CopyField";
+import { openDialog } from "../parts/Form";
 import { downloadCsv } from "../parts/files";
 import { Pager, useListQuery } from "../parts/paging";
 
 /** Links cannot be shown again, so a stray click outside must not close their dialog. */
 export function showInvitations(invitations: Invitation[]) {
-  modals.open({
-    title: count(invitations.length, "new link"),
+  openDialog(count(invitations.length, "new link"), <Invitations invitations={invitations} />, {
     size: "lg",
     closeOnClickOutside: false,
-    children: <Invitations invitations={invitations} />,
   });
 }
 

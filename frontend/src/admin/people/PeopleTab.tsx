@@ -7,7 +7,7 @@ import { PersonalLinks } from "./PersonalLinks";
 import { Prolific } from "./Prolific";
 
 const LOOPBACK =
-  "These links work on this computer only. For phones or other computers, start the server with --host 0.0.0.0 and --public-url set to the address that they reach it by.";
+  "These links work on this computer only. For phones or other computers, start the server with --host 0.0.0.0 in a classroom, or with --public-url behind a proxy.";
 
 export function PeopleTab() {
   return (

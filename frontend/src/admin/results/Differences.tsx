@@ -1,4 +1,4 @@
-import { NativeSelect } from "@mantine/core";
+import { NativeSelect, Text } from "@mantine/core";
 import { useState } from "react";
 import type { Difference } from "../../api/schema";
 import { score } from "../../shared/format";
@@ -37,7 +37,14 @@ export function Differences({ differences }: { differences: Difference[] }) {
           {
             header: "Comparison",
             kind: "main",
-            cell: ({ first, second, sentence }) => <NameCell name={`${first} − ${second}`} note={sentence} />,
+            cell: ({ first, second, sentence }) => (
+              <>
+                <NameCell name={`${first} − ${second}`} />
+                <Text size="xs" c="dimmed">
+                  {sentence}
+                </Text>
+              </>
+            ),
           },
           { header: "Difference", kind: "number", cell: ({ difference }) => <b>{score(difference)}</b> },
           {

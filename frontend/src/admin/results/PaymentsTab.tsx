@@ -9,7 +9,7 @@ import { DataTable, NameCell } from "../parts/DataTable";
 import { Section } from "../parts/Page";
 import { Pager, useListQuery } from "../parts/paging";
 import { dotted } from "../parts/words";
-import { queryStudy, useStudy } from "../studies/study";
+import { LIVE_MS, queryStudy, useStudy } from "../studies/study";
 import { Batches, Due } from "./Batches";
 import { money } from "./money";
 import { PaymentRulesForm } from "./PaymentRulesForm";
@@ -22,6 +22,7 @@ export function PaymentsTab() {
     queryStudy(useStudy().id, list.query),
     {
       placeholderData: keepPreviousData,
+      refetchInterval: 10 * LIVE_MS,
     },
   );
   return (

@@ -8,7 +8,7 @@ import { Columns } from "../parts/Columns";
 import { DataTable } from "../parts/DataTable";
 import { Notes } from "../parts/Notes";
 import { Section } from "../parts/Page";
-import { inStudy, useStudy } from "../studies/study";
+import { inStudy, LIVE_MS, useStudy } from "../studies/study";
 import { Calibration } from "./Calibration";
 import { Differences } from "./Differences";
 import { Teach } from "./Teach";
@@ -16,7 +16,7 @@ import { Teach } from "./Teach";
 export function ReportTab() {
   const study = useStudy();
   const query = api.useQuery("get", "/api/v1/studies/{study_id}/report", inStudy(study.id), {
-    refetchInterval: 10_000,
+    refetchInterval: 10 * LIVE_MS,
   });
   return (
     <Loaded query={query}>

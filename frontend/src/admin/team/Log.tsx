@@ -1,10 +1,10 @@
-import { Button } from "@mantine/core";
+import { Button, Code } from "@mantine/core";
 import { api } from "../../api/client";
 import { dateTime } from "../../shared/format";
 import { Empty, Loaded } from "../../shared/states";
 import { DataTable, NameCell } from "../parts/DataTable";
 import { Section } from "../parts/Page";
-import { sentenceCase } from "../parts/words";
+import { dotted, sentenceCase } from "../parts/words";
 
 const PAGE = 25;
 
@@ -32,13 +32,14 @@ export function Log() {
               {
                 header: "What",
                 kind: "main",
-                cell: ({ action, path }) => <NameCell name={sentenceCase(action)} note={path} />,
+                cell: ({ action, admin, token, at }) => (
+                  <NameCell
+                    name={sentenceCase(action)}
+                    note={dotted(admin, token && `token ${token}`, dateTime(at))}
+                  />
+                ),
               },
-              {
-                header: "Who",
-                cell: ({ admin, token }) => <NameCell name={admin} note={token && `Token: ${token}`} />,
-              },
-              { header: "When", cell: ({ at }) => dateTime(at) },
+              { header: "Address", from: "md", cell: ({ path }) => <Code>{path}</Code> },
             ]}
           />
         )}

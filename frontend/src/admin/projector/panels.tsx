@@ -1,0 +1,88 @@
+import type { Projection } from "../../api/schema";
+import { Countdown } from "../../shared/Countdown";
+import { count, signedCredits } from "../../shared/format";
+import { QrCode } from "../parts/QrCode";
+import { MarketTile } from "./MarketTile";
+import classes from "./ProjectorPage.module.css";
+
+const MAX_TILES = 6;
+const MAX_PLACES = 5;
+
+function Join({ link, size }: { link: string; size: string }) {
+  return (
+    <>
+      <h2>Scan to join</h2>
+      <QrCode link={link} size={size} />
+      <span>{link.replace(/^https?:\/\//, "")}</span>
+    </>
+  );
+}
+
+/** Before the first market, the whole screen is for getting people in. */
+export function Lobby({ open_link, status, opens_at, joined }: Projection) {
+  const when =
+    status === "scheduled" && opens_at ? (
+      <>
+        Opens in <Countdown until={opens_at} />
+      </>
+    ) : (
+      "Opens soon"
+    );
+  return (
+    <section className={`${classes.panel} ${classes.join} ${classes.lobby}`}>
+      {open_link && <Join link={open_link} size="min(50dvh, 70vw)" />}
+      <b>
+        {count(joined)} joined · {status === "closed" ? "Closed" : when}
+      </b>
+    </section>
+  );
+}
+
+/** The open markets, with the latest answer under them; between rounds and at the end, the answers alone. */
+export function Stage({ current, finished }: Projection) {
+  const shown = (current.length ? current : finished).slice(0, MAX_TILES);
+  const reveal = current.length > 0 && finished.find(({ outcome }) => outcome);
+  return (
+    <div className={classes.stage}>
+      <div className={classes.tiles} data-count={shown.length}>
+        {shown.map((market) => (
+          <MarketTile key={market.id} market={market} />
+        ))}
+      </div>
+      {current.length > MAX_TILES && <span>More markets are open on your own screen.</span>}
+      {reveal && (
+        <p className={`${classes.panel} ${classes.reveal}`}>
+          <b data-outcome={reveal.outcome}>{reveal.outcome}</b> {reveal.question}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Side({ open_link, status, joined, leaderboard }: Projection) {
+  const places = leaderboard?.places.filter(({ markets }) => markets).slice(0, MAX_PLACES) ?? [];
+  return (
+    <div className={classes.side}>
+      <section className={`${classes.panel} ${classes.join}`}>
+        {open_link && status !== "closed" && (
+          <Join link={open_link} size={places.length ? "10.5em" : "15em"} />
+        )}
+        <b>{count(joined)} joined</b>
+      </section>
+      {places.length > 0 && (
+        <section className={classes.panel}>
+          <h2>Leaderboard</h2>
+          <ol>
+            {places.map(({ rank, pseudonym, profit_micros }) => (
+              <li key={pseudonym}>
+                <span>{rank}</span>
+                <span>{pseudonym}</span>
+                <b>{signedCredits(profit_micros)}</b>
+              </li>
+            ))}
+          </ol>
+        </section>
+      )}
+    </div>
+  );
+}
