@@ -114,7 +114,7 @@ def main() -> None:
     print(f"\nTwo cores are {wall / wall_on_two:.2f} times as fast as one. The command peaks at {megabytes:.0f} MB.")
     print(f"On the sample, the loop's closing prices differ from the engine's by {gap:.4f} on average.\n")
     print("| Best setting | F1 | Accuracy | Scored |\n|---|--:|--:|--:|")
-    for name, scores in (("Iris", sweep(folder / "iris.csv")), ("Heart", table)):
+    for name, scores in (("Iris", sweep(load_dataset(folder / "iris.csv"))), ("Heart", table)):
         best = ranked(scores).iloc[0]
         print(f"| {name} | {best['f1']:.3f} | {best['accuracy']:.3f} | {best['scored']:.1%} |")
 

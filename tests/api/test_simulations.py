@@ -160,7 +160,7 @@ def test_a_sweep_shows_progress_and_can_be_cancelled(admin, dataset_id):
     request = {"kind": "sweep", "dataset_id": dataset_id, "grid": {"generations": [100, 200]}}
     assert admin.post("/simulations/estimate", json=request).json()["cpu_seconds"] > 10
     path = "/simulations/" + admin.post("/simulations", json=request).json()["id"]
-    assert wait_for(lambda: admin.get(path).json()["seconds_left"]) > 0
+    assert 0 < wait_for(lambda: admin.get(path).json()["progress"]) < 1
 
     assert admin.post(f"{path}/cancel").json()["status"] == "cancelled"
     assert admin.get(path).json()["result"] is None

@@ -66,7 +66,7 @@ def test_a_sweep_from_its_form_to_one_trade_of_one_cell(server, new_page, width,
     shown.last.click()
     expect(section(page, "Choose a market")).to_contain_text("Liquidity 100, arrival rate 1, cash 4")
     page.get_by_role("combobox", name="Item").select_option("item-7")
-    expect(section(page, "Trade by trade")).to_contain_text("Item item-7")
+    expect(section(page, "Trade by trade")).to_contain_text("the id item-7")
     page.get_by_role("slider", name="Trade").press("Home")
     press(page, "Next trade")
     expect(section(page, "Trade by trade")).to_contain_text("bought 1")

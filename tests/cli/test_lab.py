@@ -31,7 +31,7 @@ def test_a_killed_sweep_resumes_to_the_same_table(table, tmp_path):
     assert not (tmp_path / "out" / "sweep.csv").exists()
 
     assert "Resuming" in run(*arguments, "--generations", "30").stderr
-    expected = sweep(table, {"cash": 2, "generations": 30})
+    expected = sweep(table, {"cash": 2, "generations": 30}, label="label")
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out" / "sweep.csv"), expected)
     assert not partial.exists()
 

@@ -81,7 +81,7 @@ def test_the_papers_own_ablation_bears_out_its_claims(results):
     table = published.F1_WITH_TRADERS[:4].set_axis(results.extremes.index).stack()
     ablations = results.ablations.assign(f1=table.to_numpy())
     found = verdicts(replace(results, ablations=ablations))
-    assert [verdict for claim, verdict in found.items() if re.match(r"Adding|0\.1%|GTinv|Random", claim)] == [
+    assert [verdict for claim, verdict in found.items() if re.match(r"Adding|With|GTinv|Random", claim)] == [
         "holds"
     ] * 5
 

@@ -130,7 +130,7 @@ def test_a_table_too_large_is_refused_with_its_cost():
 
 def test_the_papers_bots_learn_iris_and_heart(real_data):
     setting = {"liquidity": 75, "arrival_rate": 0.1, "cash": 4}
-    iris, heart = (sweep(real_data / f"{name}.csv", setting).iloc[0] for name in ("iris", "heart"))
+    iris, heart = (sweep(load_dataset(real_data / f"{name}.csv"), setting).iloc[0] for name in ("iris", "heart"))
     assert iris["f1"] >= 0.97
     assert iris["scored"] == 1
     assert min(heart["f1"], heart["accuracy"]) >= 0.75

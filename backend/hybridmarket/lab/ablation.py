@@ -16,7 +16,7 @@ from hybridmarket.errors import Refusal
 from hybridmarket.lab import cost
 from hybridmarket.lab.crowd import Crowd, head_count
 from hybridmarket.lab.grid import evolution_of
-from hybridmarket.lab.held_out import Trainer, as_dataset, market_seeds
+from hybridmarket.lab.held_out import ROLES, Trainer, as_dataset, market_seeds
 from hybridmarket.lab.traders import PAPER_TRADERS, Traders, TradersLike, as_groups
 from hybridmarket.lab.workers import Workers
 
@@ -29,7 +29,6 @@ def ablate(
     data: Dataset | Source,
     traders: TradersLike = PAPER_TRADERS,
     *,
-    label: str | None = None,
     preset: str = "balanced",
     repeats: int = REPEATS,
     together: bool = False,
@@ -39,7 +38,7 @@ def ablate(
     scheduler: str | None = None,
     max_cpu_hours: float = cost.MAX_CPU_HOURS,
     progress: Progress | None = None,
-    **settings: Any,
+    **options: Any,
 ) -> pd.DataFrame:
     """Score the market with bots alone, and then with each group of simulated people added in turn.
 
@@ -48,18 +47,20 @@ def ablate(
     repeats: how often to run it all, each time with new folds, bots, order of items and chance.
     together: open all the markets at once. By default each resolves before the next opens, so that under
         `balanced` the traders earn or lose reputation.
-    settings: changes to the preset's `MarketSettings`, such as `reputation=False` or `liquidity=5`.
+    options: the columns' roles (`label`, `positive`, `features`, `ignore`, `id`, `group`), and changes to the preset's
+        `MarketSettings`, such as `reputation=False`, `liquidity=5` or the paper's duration, `horizon=20`.
 
     The first row of the result is `none`. Every item is forecast by bots that never saw it. Scores pool the repeats;
     `_low` and `_high` bound 95% intervals over items, and `brier_change` is paired against `none`.
 
     >>> ablate("heart", {"gt": 0.001, "gtinv": 0.5})[["traders", "share", "f1"]]  # doctest: +SKIP
     """
+    groups, roles = as_groups(traders), {name: options.pop(name) for name in ROLES if name in options}
     plan = Ablation(
-        as_dataset(data, label),
-        as_groups(traders),
+        as_dataset(data, **roles),
+        groups,
         preset,
-        MarketSettings.preset(preset, **settings),
+        MarketSettings.preset(preset, **options),
         repeats=repeats,
         together=together,
         generations=generations,

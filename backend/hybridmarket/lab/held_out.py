@@ -1,7 +1,9 @@
 """Each item's bots, trained on the other folds."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +17,19 @@ from hybridmarket.errors import Refusal
 from hybridmarket.lab.cost import Population, training_seconds
 from hybridmarket.lab.workers import Workers
 
+ROLES = ("label", "positive", "features", "ignore", "id", "group")
 
-def as_dataset(data: Dataset | Source, label: str | None) -> Dataset:
-    return data if isinstance(data, Dataset) else load_dataset(data, label=label)
+
+def as_dataset(data: Dataset | Source, **roles: Any) -> Dataset:
+    """What the command line prints as notes about the columns, Python gets as warnings."""
+    if isinstance(data, Dataset):
+        if roles:
+            raise Refusal("two_roles", f"A Dataset has its roles already: give {next(iter(roles))} to load_dataset.")
+        return data
+    dataset = load_dataset(data, **roles)
+    for note in dataset.notes:
+        warnings.warn(note, stacklevel=3)
+    return dataset
 
 
 def others(dataset: Dataset, rows: Ints) -> Dataset:

@@ -7,6 +7,7 @@ from pydantic import Field
 from hybridmarket.engine import Preset
 from hybridmarket.lab.ablation import REPEATS
 from hybridmarket.lab.cost import MAX_CPU_HOURS
+from hybridmarket.lab.grid import MAX_GENERATIONS
 from hybridmarket.lab.traders import DEFAULT_ACCURACY, PAPER_TRADERS, Kind, Traders
 from hybridmarket.schemas import Body, Cell, Name
 
@@ -47,7 +48,7 @@ class MarketRequest(_Request):
     kind: Literal["market"]
     model_id: str
     features: dict[str, Cell]
-    truth: bool | int | str | None = Field(None, description="Yes or no, true or false, 1 or 0.")
+    truth: bool | Literal[0, 1] | str | None = Field(None, description="Yes or no, true or false, 1 or 0.")
     traders: list[TraderGroup] = Field([], max_length=100)
     settings: dict[str, Cell] = Field({}, description=_CHANGES)
 
@@ -66,7 +67,7 @@ class AblationRequest(_OnDataset):
     )
     repeats: int = REPEATS
     together: bool = Field(False, description="Open all the markets at once, so that none earns reputation.")
-    generations: int = 5
+    generations: int = Field(5, ge=0, le=MAX_GENERATIONS)
     settings: dict[str, Cell] = Field({}, description=_CHANGES)
 
 

@@ -104,6 +104,7 @@ class _Setting(Reply):
 
 
 class SweepRow(_Scores, _Setting):
+    tied: float = Field(description="The share of items that closed at exactly 0.5, which counts as no.")
     bots_trading: float
 
 

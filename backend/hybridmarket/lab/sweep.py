@@ -23,7 +23,7 @@ from hybridmarket.lab.held_out import Trainer, as_dataset, others
 from hybridmarket.lab.provenance import VERSION, data_hash
 from hybridmarket.lab.workers import Workers
 
-SCORES = ["accuracy", "f1", "brier", "auc", "scored", "bots_trading"]
+SCORES = ["accuracy", "f1", "brier", "auc", "scored", "tied", "bots_trading"]
 _OPINIONS_AT_ONCE = 2**22
 
 
@@ -31,7 +31,6 @@ def sweep(
     data: Dataset | Source,
     grid: Grid | None = None,
     *,
-    label: str | None = None,
     preset: str = "paper",
     seed: int = 0,
     jobs: int | None = None,
@@ -39,14 +38,15 @@ def sweep(
     resume: Path | None = None,
     max_cpu_hours: float = cost.MAX_CPU_HOURS,
     progress: Progress | None = None,
+    **roles: Any,
 ) -> pd.DataFrame:
     """Train and score the market at every setting of a grid, by default the paper's 441, on five folds.
 
     The result has a row for each setting. Its scores pool the folds, and are on the share `scored` of the items
-    that some bot traded on. `resume` names a file that keeps finished settings, for the next call after an
-    interruption.
+    that some bot traded on. The share `tied` closed at exactly 0.5, which counts as no. `resume` names a file that
+    keeps finished settings, for the next call after an interruption. `roles` go to `load_dataset`.
     """
-    plan = Sweep(as_dataset(data, label), grid or {}, preset, seed, max_cpu_hours)
+    plan = Sweep(as_dataset(data, **roles), grid or {}, preset, seed, max_cpu_hours)
     return plan.run(Workers(jobs, scheduler, progress), resume)
 
 
@@ -104,7 +104,8 @@ class Folds:
 
     def row(self, setting: Setting) -> dict[str, Any]:
         probabilities, bots_trading = self.forecasts(setting)
-        scores = score(self.labels, probabilities).model_dump() | {"bots_trading": float(bots_trading.mean())}
+        scores = score(self.labels, probabilities).model_dump()
+        scores |= {"tied": float(np.mean(probabilities == 0.5)), "bots_trading": float(bots_trading.mean())}
         return setting._asdict() | {name: scores[name] for name in SCORES}
 
     def markets(self, setting: Setting) -> Iterator[tuple[int, Run]]:

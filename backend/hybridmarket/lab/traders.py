@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, Literal, get_args
 
 from hybridmarket.errors import Refusal
@@ -66,13 +67,15 @@ def as_groups(traders: TradersLike) -> tuple[Traders, ...]:
         return (Traders(traders),)
     if isinstance(traders, Mapping):
         return (Traders(**traders),) if "kind" in traders else as_groups(list(traders.items()))
+    if not isinstance(traders, Iterable):
+        raise Refusal("bad_traders", f"Give traders as {{kind: share}}, such as {{'gt': 0.01}}, not {traders!r}.")
     if _is_pair(traders):
         return (Traders(*traders),)
     return tuple(group for part in traders for group in as_groups(part))
 
 
 def _is_pair(traders: Iterable[Any]) -> bool:
-    return isinstance(traders, tuple | list) and len(traders) > 1 and isinstance(traders[1], int | float)
+    return isinstance(traders, tuple | list) and len(traders) in (2, 3) and isinstance(traders[1], Real)
 
 
 def _parse(text: str) -> Traders:

@@ -3630,7 +3630,7 @@ export interface components {
              * Truth
              * @description Yes or no, true or false, 1 or 0.
              */
-            truth?: boolean | number | string | null;
+            truth?: boolean | (0 | 1) | string | null;
             /**
              * Traders
              * @default []
@@ -5338,8 +5338,6 @@ export interface components {
             name: string;
             /** Progress */
             progress: number;
-            /** Seconds Left */
-            seconds_left: number | null;
             /** Error */
             error: string | null;
             /**
@@ -5401,8 +5399,6 @@ export interface components {
             name: string;
             /** Progress */
             progress: number;
-            /** Seconds Left */
-            seconds_left: number | null;
             /** Error */
             error: string | null;
             /**
@@ -5633,6 +5629,11 @@ export interface components {
             auc: number | null;
             /** Scored */
             scored: number;
+            /**
+             * Tied
+             * @description The share of items that closed at exactly 0.5, which counts as no.
+             */
+            tied: number;
             /** Bots Trading */
             bots_trading: number;
         };

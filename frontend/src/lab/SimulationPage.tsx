@@ -1,14 +1,14 @@
-import { Alert, Progress } from "@mantine/core";
+import { Alert } from "@mantine/core";
 import { IconDownload, IconRepeat } from "@tabler/icons-react";
 import { useNavigate, useParams } from "react-router";
 import { type Action, ActionButton, ActionMenu } from "../admin/parts/actions";
 import { download } from "../admin/parts/files";
-import { Page, Section } from "../admin/parts/Page";
+import { Page } from "../admin/parts/Page";
 import { StatusBadge } from "../admin/parts/StatusBadge";
 import { api, client, result } from "../api/client";
 import type { SimulationDetail } from "../api/schema";
-import { duration, percent } from "../shared/format";
 import { ErrorState, Loaded } from "../shared/states";
+import { Running } from "./Running";
 import { AblationView } from "./results/AblationView";
 import { BacktestView } from "./results/BacktestView";
 import { MarketView } from "./results/MarketView";
@@ -70,16 +70,7 @@ function Simulation({ simulation }: { simulation: SimulationDetail }) {
         </>
       }
     >
-      {isUnderWay(simulation) && (
-        <Section title="Running" hint={waitText(simulation)} actions={<ActionButton action={cancel} />}>
-          <Progress
-            aria-label="Progress"
-            value={Math.max(2, simulation.progress * 100)}
-            animated
-            transitionDuration={500}
-          />
-        </Section>
-      )}
+      {isUnderWay(simulation) && <Running job={simulation} cancel={cancel} />}
       {simulation.error && <ErrorState error={simulation.error} />}
       {outcome?.matches_record === true && (
         <Alert color="yes">This replay gave exactly the recorded numbers.</Alert>
@@ -96,11 +87,4 @@ function Simulation({ simulation }: { simulation: SimulationDetail }) {
       <Record simulation={simulation} />
     </Page>
   );
-}
-
-function waitText({ status, progress, seconds_left }: SimulationDetail): string {
-  if (status === "queued") return "Waiting for a free worker.";
-  const done =
-    seconds_left === null ? "Starting" : `${percent(progress, 0)} done, about ${duration(seconds_left)} left`;
-  return `${done}. You can leave this page: it goes on.`;
 }

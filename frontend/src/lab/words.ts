@@ -31,6 +31,7 @@ export const METRICS: Record<Metric, { name: string; show: (value: number | null
   brier: { name: "Brier", show: score },
   auc: { name: "AUC", show: score },
   scored: { name: "Scored", show: percent },
+  tied: { name: "Tied", show: percent },
   bots_trading: { name: "Bots trading", show: (value) => score(value, 1) },
 };
 

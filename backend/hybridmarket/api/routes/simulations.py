@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -38,7 +38,6 @@ class SimulationRow(JobReply):
     kind: Literal["market", "sweep", "ablation", "backtest"]
     name: str
     progress: float
-    seconds_left: float | None
     error: str | None
     created_at: datetime
     started_at: datetime | None
@@ -88,14 +87,14 @@ def list_simulations(
     listed = SIMULATIONS.where(simulations.c.parent_id.is_(None)).order_by(job_table.c.created_at.desc())
     with db.read() as connection:
         rows = connection.execute(listed.offset(offset).limit(limit))
-        return [SimulationRow(**row._mapping, seconds_left=_seconds_left(row)) for row in rows]
+        return [SimulationRow.model_validate(row) for row in rows]
 
 
 @router.get("/simulations/{simulation_id}", response_model=SimulationDetail)
 def get_simulation(_: Admin, simulation_id: str, db: Db) -> Response:
     with db.read() as connection:
         row, result = simulation_row(connection, simulation_id), result_json(connection, simulation_id)
-    detail = SimulationDetail(**row._mapping, seed=row.request["seed"], seconds_left=_seconds_left(row), result=None)
+    detail = SimulationDetail(**row._mapping, seed=row.request["seed"], result=None)
     # The worker checked the result. Parsing it again here would hold up live orders.
     fields = detail.model_dump_json(exclude={"result"}).removesuffix("}")
     return Response(f'{fields},"result":{result}}}', media_type="application/json")
@@ -193,9 +192,3 @@ def _finished(connection: Connection, simulation_id: str) -> Row[Any]:
     if row.status != "ready":
         raise Conflict("simulation_not_ready", f"This simulation has no result: it is {row.status}.")
     return row
-
-
-def _seconds_left(row: Row[*tuple[Any, ...]]) -> float | None:
-    if row.status != "running" or row.progress <= 0:
-        return None
-    return float((datetime.now(UTC) - row.started_at).total_seconds() * (1 / row.progress - 1))

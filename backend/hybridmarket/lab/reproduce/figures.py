@@ -19,6 +19,7 @@ from hybridmarket.lab.reproduce.study import EXTREMES, Results
 from hybridmarket.lab.reproduce.tables import TASKS, WORDS, by_condition, published_cells, published_falls
 
 _WIDTH = 10
+_FEW_POINTS = 5
 _INK, _GREY, _TEAL, _RUST = "#22272e", "#8a8f98", "#0b7a75", "#b4491f"
 _RAMP = ListedColormap(matplotlib.colormaps["viridis"](np.linspace(0, 0.92, 256))).with_extremes(bad="#eeece7")
 _STYLE: dict[Any, Any] = {
@@ -119,11 +120,19 @@ def _scatter(results: Results, task: str, setting: str) -> tuple[str, Figure]:
     (left, right), (bottom, top) = _limits(sweep["accuracy"], 0.06), _limits(sweep["f1"], 0.06)
     ours.set(xlim=(left, right), ylim=(bottom, top))
     paper.add_patch(Rectangle((left, bottom), right - left, top - bottom, fill=False, edgecolor=_RUST, linestyle="--"))
-    paper.annotate("ours", (left, top), (-4, 0), textcoords="offset points", ha="right", va="top", color=_RUST)
+    if len(piles := sweep.value_counts(["accuracy", "f1"]).reset_index()) <= _FEW_POINTS:
+        for accuracy, f1, count in piles.itertuples(index=False):
+            ours.annotate(
+                f"{count} settings", (accuracy, f1), (-8, 0), textcoords="offset points", ha="right", va="center"
+            )
+    ours.locator_params(nbins=6)
     paper.autoscale_view()
     handles = [Line2D([], [], marker="o", linestyle="", color=colours[value], label=f"{value:g}") for value in values]
     figure.legend(handles=handles, title=WORDS[setting].capitalize(), loc="outside right center")
-    return f"{TASKS[task]}: F1 against accuracy, by {WORDS[setting]}. The dashed box is the right panel", figure
+    return (
+        f"{TASKS[task]}: F1 against accuracy, by {WORDS[setting]}. The dashed box marks the right panel’s range",
+        figure,
+    )
 
 
 def _density(sweep: pd.DataFrame) -> tuple[str, Figure]:
@@ -145,7 +154,8 @@ def _with_traders(results: Results, kind: str, name: str) -> tuple[str, Figure]:
     for panel, f1 in ((paper, published.F1_WITH_TRADERS), (ours, by_condition(results, "f1"))):
         for place, row in enumerate(f1[conditions][:EXTREMES].to_numpy()):
             colour = _RAMP(place / (EXTREMES - 1))
-            panel.plot(ticks, row, marker="o", markersize=4, color=colour, label=f"Best setting {place + 1}")
+            width = 3.4 - 0.6 * place  # Lines that coincide still show.
+            panel.plot(ticks, row, "o-", ms=2 + 1.5 * width, lw=width, color=colour, label=f"Best setting {place + 1}")
         panel.set_xlabel(f"{name} traders, as a share of all traders")
     low, high = (by_condition(results, end)[conditions].iloc[0] for end in ("f1_low", "f1_high"))
     ours.fill_between(ticks, low, high, color=_RAMP(0.0), alpha=0.1, linewidth=0, label="95% interval of the first")

@@ -48,7 +48,7 @@ def _scores(results: Results) -> Iterator[Finding]:
             verdict(honest >= goal - MATERIAL, task.best["f1"] >= goal - MATERIAL),
             f"Our best is {task.best['f1']:.2f} with {task.best['scored']:.0%} scored, and {honest:.2f} with "
             f"{task.unflattered.scored:.0%} scored on folds that did not choose it."
-            + " The paper’s table is not public, so this is another."
+            + " This is not the paper’s table."
             * (name == "replication"),
         )
     heart, replication = (results.tasks[name].sweep["scored"] for name in ("heart", "replication"))
@@ -84,7 +84,8 @@ def _settings(results: Results) -> Iterator[Finding]:
         yield Finding(
             f"{TASKS[name]}: liquidity drives the score more than any other setting.",
             _by_size(spreads["liquidity"] if largest else 0),
-            "Mean F1 varies by " + ", ".join(f"{spreads[s]:.3f} with {WORDS[s]}" for s in VARIED) + ".",
+            "Mean F1 varies by " + ", ".join(f"{spreads[s]:.3f} with {WORDS[s]}" for s in VARIED) + "."
+            f" Up to {task.sweep['tied'].max():.0%} of markets close at exactly 50%, which counts as no.",
         )
     for name, setting, sign in (("iris", "liquidity", 1), ("iris", "cash", -1), ("replication", "liquidity", -1)):
         means = _means(results.tasks[name], setting)
@@ -122,9 +123,9 @@ def _people(results: Results) -> Iterator[Finding]:
             f"{mean[f'{kind} 0.1%']:.2f}, and to {mean[f'{kind} 1%']:.2f} with 1%.",
         )
     yield Finding(
-        "0.1% GTinv traders bring F1 below 0.35 at every setting.",
+        "With 0.1% GTinv traders, F1 is below 0.35 at every setting.",
         _by_count(f1["gtinv 0.1%"] < 0.35),
-        f"They bring it to between {f1['gtinv 0.1%'].min():.2f} and {f1['gtinv 0.1%'].max():.2f}.",
+        f"It is between {f1['gtinv 0.1%'].min():.2f} and {f1['gtinv 0.1%'].max():.2f}.",
     )
     gain, loss = change["gt 0.1%"].mean(), -change["gtinv 0.1%"].mean()
     yield Finding(
@@ -137,8 +138,8 @@ def _people(results: Results) -> Iterator[Finding]:
     yield Finding(
         "Random traders always lower F1.",
         _by_count(harmed),
-        f"They do in {harmed.sum()} of {len(harmed)} cases: on average by {-random['random 1%'].mean():.2f} at 1% "
-        f"and by {-random['random 50%'].mean():.2f} at 50%.",
+        f"They do in {harmed.sum()} of {len(harmed)} cases. Mean F1 goes from {mean['none']:.2f} to "
+        f"{mean['random 1%']:.2f} with 1%, and to {mean['random 50%']:.2f} with 50%.",
     )
     drawn = (bots["gt 1%"] > bots["none"]) & (bots["gtinv 1%"] > bots["none"])
     yield Finding(
@@ -150,12 +151,12 @@ def _people(results: Results) -> Iterator[Finding]:
 
 
 def _empty_markets(results: Results) -> Iterator[Finding]:
-    for whose, falls in (("The paper’s", published_falls()), ("Our", results.falls)):
+    for whose, falls in (("the paper’s", published_falls()), ("our", results.falls)):
         share, mean = share_from_empty_markets(falls), falls.mean()
         yield Finding(
-            f"{whose} fall in F1 under 0.1% GTinv comes from the markets that bots leave empty.",
+            f"Our conjecture: {whose} fall in F1 under GTinv comes from the markets that bots leave empty.",
             verdict(share >= 0.75, share >= 0.25),
-            f"This is our question, not its claim. Mean F1 falls from {mean['f1_alone']:.2f} to "
+            f"Mean F1 falls from {mean['f1_alone']:.2f} to "
             f"{mean['f1_all_markets']:.2f}. Losing only the {mean['empty']:.0%} of markets that are empty would give "
             f"{mean['f1_empty_markets_only']:.2f}" + f", which is {share:.0%} of the fall" * (share == share) + ".",
         )

@@ -11,11 +11,12 @@ from hybridmarket.lab.reproduce import published
 from hybridmarket.lab.reproduce.figures import figures_of
 from hybridmarket.lab.reproduce.findings import MATERIAL, Finding, findings_of
 from hybridmarket.lab.reproduce.study import Results
-from hybridmarket.lab.reproduce.tables import TASKS, VARIED, WORDS, tables_of
+from hybridmarket.lab.reproduce.tables import TASKS, VARIED, tables_of
 from hybridmarket.lab.saving import write_csv
 
 _HEADINGS = {
     "f1": "F1",
+    "bots_trading": "Bots",
     "f1_alone": "Bots alone",
     "f1_empty_markets_only": "Empty only",
     "f1_bots_markets_only": "Bots’ only",
@@ -42,6 +43,7 @@ def write_report(results: Results, folder: Path) -> list[Finding]:
         findings=findings,
         published=published,
         task_names=TASKS,
+        varied=VARIED,
         material=MATERIAL,
         version=VERSION,
         data_hash=data_hash,
@@ -68,9 +70,9 @@ def _heading(column: str) -> str:
 
 def _cell(value: float | str | None, column: str) -> str:
     if isinstance(value, str):
-        return WORDS.get(value, value).capitalize()
+        return value.capitalize()
     if value is None or pd.isna(value):
         return "–"
     if column in ("scored", "empty"):
         return f"{value:.0%}"
-    return f"{value:g}" if column in (*VARIED, "value") else f"{value:.1f}" if value > 1 else f"{value:.2f}"
+    return f"{value:g}" if column in VARIED else f"{value:.1f}" if value > 1 else f"{value:.2f}"

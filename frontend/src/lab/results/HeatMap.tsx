@@ -11,7 +11,7 @@ const WORST = -1e9;
 /** A score turned so that more is better. */
 export function merit(row: SweepRow, metric: Metric): number {
   const value = row[metric];
-  return value === null ? WORST : metric === "brier" ? -value : value;
+  return value === null ? WORST : metric === "brier" || metric === "tied" ? -value : value;
 }
 
 type Props = {

@@ -26,7 +26,7 @@ export function MarketView({ simulation, result }: Props) {
       {simulation.parent_id && (
         <ItemChoice parentId={simulation.parent_id} row={simulation.parent_row ?? 0} result={result} />
       )}
-      <Section title="Trade by trade" hint={result.item_id && `Item ${result.item_id}`}>
+      <Section title="Trade by trade" hint={result.item_id && `The item with the id ${result.item_id}.`}>
         <Stats
           stats={[
             {
