@@ -191,4 +191,5 @@ def _cross(
                 draw = chance[child, gene, row] * parents
                 parent, least, most = int(draw), low[gene, row], high[gene, row]
                 value = bred[parent, gene, row] + step * (most - least) * (draw - parent - 0.5)
-                bred[keep + child, gene, row] = min(max(value, least), most)
+                # Reflected, not clipped: bots piled on the lowest sharpness pull every market back to 50%.
+                bred[keep + child, gene, row] = min(max(value, 2 * least - value), 2 * most - value)

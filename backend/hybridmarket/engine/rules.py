@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hybridmarket.engine.compiled import inlined, kernel
-from hybridmarket.engine.ledger import NO, SIMULATED, YES
+from hybridmarket.engine.ledger import BOT, NO, SIMULATED, YES
 from hybridmarket.engine.lmsr import Curve, cost_micros, point
 from hybridmarket.engine.settings import MICROS
 from hybridmarket.engine.state import (
@@ -20,8 +20,11 @@ from hybridmarket.engine.state import (
     State,
 )
 
-DEAD_BAND = 0.005
-"""A Kelly trader ignores a price this close to its own, in log-odds (0.13 points at 50%), so settling ends."""
+BOT_DEAD_BAND = 0.005
+"""A Kelly bot ignores a price this close to its own, in log-odds (0.13 points at 50%), so that settling ends."""
+
+PERSON_DEAD_BAND = 0.02
+"""Half a point for people, or a crowd of autopilots would share out every order a share at a time."""
 
 MAX_BELIEF = 0.9999
 """Certainty is read as this, so that a Kelly trader never risks its last credit."""
@@ -49,7 +52,12 @@ def _kelly_bid(belief: float, if_won_micros: int, if_lost_micros: int) -> float:
     if if_lost_micros <= MICROS // 2:
         return -np.inf
     odds = belief * (if_lost_micros - MICROS // 2) / ((1 - belief) * (if_won_micros + MICROS // 2))
-    return math.log(odds) - DEAD_BAND
+    return math.log(odds)
+
+
+@inlined
+def _dead_band(trader: np.void) -> float:
+    return BOT_DEAD_BAND if trader["kind"] == BOT else PERSON_DEAD_BAND
 
 
 @inlined
@@ -65,11 +73,8 @@ def rebid(state: State, index: int) -> None:
     for side in range(2):
         state.watch[side, column] = min(max(budget_micros(state, trader, side), 0), MICROS)
         if trader["rule"] == KELLY:
-            state.bids[side, column] = _kelly_bid(
-                _belief_in(side, trader["belief"]),
-                wealth_micros(trader, side),
-                wealth_micros(trader, 1 - side),
-            )
+            won, lost = wealth_micros(trader, side), wealth_micros(trader, 1 - side)
+            state.bids[side, column] = _kelly_bid(_belief_in(side, trader["belief"]), won, lost) - _dead_band(trader)
 
 
 @kernel
@@ -136,7 +141,7 @@ def lot(state: State, index: int, side: int) -> int:
     most, belief = spend // ask["ask_micros"], 1.0
     if trader["rule"] == KELLY:
         belief = _belief_in(side, trader["belief"])
-        gap = state.bids[side, np.uint64(trader["column"])] + DEAD_BAND - ask["ask_logit"]
+        gap = state.bids[side, np.uint64(trader["column"])] + _dead_band(trader) - ask["ask_logit"]
         most = min(most, int(gap * market["liquidity"]) + 1)
     won, lost = wealth_micros(trader, side), wealth_micros(trader, 1 - side)
     return max(1, most_shares(state.curve, net, most, spend, belief, won, lost))
