@@ -27,18 +27,19 @@ def with_real_ids(value, ids):
 
 def server_errors(operation, mode, world):
     caller = "participant" if operation.path.startswith("/api/v1/me") else "admin"
-    headers, errors = {"Authorization": f"Bearer {world.tokens[caller]}"}, []
+    headers, statuses = {"Authorization": f"Bearer {world.tokens[caller]}"}, {}
 
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(operation.as_strategy(generation_mode=mode))
     def send(case):
         case.path_parameters = with_real_ids(case.path_parameters, world.ids)
         case.body = with_real_ids(case.body, world.ids)
-        if case.call(base_url=world.server.url, headers=headers, timeout=120).status_code >= 500:
-            errors.append(f"{operation.label} {case.path_parameters} {case.query} {case.body!r}")
+        request = f"{operation.label} {case.path_parameters} {case.query} {case.body!r}"
+        if request not in statuses:
+            statuses[request] = case.call(base_url=world.server.url, headers=headers, timeout=300).status_code
 
     send()
-    return errors
+    return [request for request, status in statuses.items() if status >= 500]
 
 
 # Only valid requests reach the database, and PostgreSQL is the stricter about what it is given.

@@ -95,5 +95,5 @@ def _held_out(groups: NDArray[np.intp], labelled: NDArray[np.bool_], amount: flo
     return np.isin(groups, order[rows_before < wanted])
 
 
-def _fingerprints(features: pd.DataFrame) -> NDArray[np.uint64]:
-    return pd.util.hash_pandas_object(features, index=False).to_numpy(np.uint64)
+def _fingerprints(features: pd.DataFrame) -> NDArray[np.integer[Any]]:
+    return pd.util.hash_pandas_object(features, index=False).to_numpy()
