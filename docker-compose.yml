@@ -27,6 +27,7 @@ services:
     restart: unless-stopped
     ports: ["${LISTEN:-127.0.0.1:8080}:8080"]
     volumes: ["./deploy/nginx.conf:/etc/nginx/nginx.conf:ro"]
+    ulimits: {nofile: 65536}
     networks: [front]
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]

@@ -59,3 +59,11 @@ def test_bulk_statements_take_any_number_of_rows(database, count):
 def test_an_address_that_cannot_work_is_refused(url):
     with pytest.raises(Refusal, match="must be sqlite"):
         Database(url)
+
+
+def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
+    file = tmp_path / "notes.txt"
+    file.write_text("Some notes. " * 100)
+    with pytest.raises(Refusal, match=r"notes\.txt cannot be used: file is not a database"):
+        Database(f"sqlite:///{file}").migrate()
+    assert file.read_text() == "Some notes. " * 100

@@ -67,17 +67,11 @@ def restore(file: BackupFile, data_dir: DataDir = None) -> None:
 
 @contextmanager
 def _opened(data_dir: Path | None, existing: bool = True) -> Iterator["Database"]:
-    from sqlalchemy.exc import DBAPIError
-
     from hybridmarket.store import Database
-    from hybridmarket.store.database import unusable
 
-    with closing(Database(load_settings(data_dir=data_dir).database)) as database:
-        try:
-            if database.exists():
-                database.migrate()
-            elif existing:
-                raise Refusal("no_database", f"There is no database at {database}; check --data-dir.")
-            yield database
-        except DBAPIError as error:
-            raise unusable(database, error) from None
+    with closing(Database(load_settings(data_dir=data_dir).database)) as database, database.explaining_failures():
+        if database.exists():
+            database.migrate()
+        elif existing:
+            raise Refusal("no_database", f"There is no database at {database}; check --data-dir.")
+        yield database

@@ -6,10 +6,10 @@ Memory is only ever a cache. It catches up with what other nodes wrote, and is t
 from collections import Counter
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from hybridmarket.engine import TRADE, Entry, Market, Open, Order, SetAutopilot, input_to_json
 from hybridmarket.live import records
@@ -67,7 +67,7 @@ class Book:
     state: MarketState
     market: Market
     version: int = -1
-    orders: Counter[str] = field(default_factory=Counter)
+    orders: dict[str, int] = field(default_factory=dict)
     answers: dict[str, float] = field(default_factory=dict)
     work_since_checkpoint: int = 0
 
@@ -77,14 +77,8 @@ class Book:
             for entry in records.entries(connection, state.id, self.market.seq):
                 self.market.absorb(entry)
                 self.work_since_checkpoint += _ENTRY_WORK + len(entry.trades)
-            for table, column, known in (
-                (ledger.positions, "orders", self.orders),
-                (ledger.answers, "probability", self.answers),
-            ):
-                newer = (table.c.market_id == state.id) & (table.c.version > self.version)
-                dict.update(
-                    known, connection.execute(select(table.c.participant_id, table.c[column]).where(newer)).all()
-                )
+            self.orders |= self._newer(connection, ledger.positions.c.orders)
+            self.answers |= self._newer(connection, ledger.answers.c.probability)
         self.version = state.version
 
     def position(self, person: str) -> PositionRow | None:
@@ -102,11 +96,16 @@ class Book:
             held.cash_micros,
             held.yes_shares,
             held.no_shares,
-            self.orders[person],
+            self.orders.get(person, 0),
             float(pilot.probability) if pilot else None,
             pilot.cap_micros if pilot else None,
             outcome and held.balance_micros(outcome),
         )
+
+    def _newer(self, connection: Connection, column: ColumnElement[Any]) -> dict[str, Any]:
+        row = column.table.c
+        query = select(row.participant_id, column).where(row.market_id == self.state.id, row.version > self.version)
+        return dict(connection.execute(query).all())
 
 
 @dataclass(slots=True)
@@ -167,7 +166,7 @@ class Journal:
             person = given.person
             self._senders[book].add(person)
             if isinstance(given, Order):
-                book.orders[person] += 1
+                book.orders[person] = book.orders.get(person, 0) + 1
                 self._orders[person] += 1
         text = records.OPENING if isinstance(given, Open) else given and input_to_json(given).decode()
         last_seq = entry.seq + len(entry.trades) - (given is None or isinstance(given, Order))

@@ -20,10 +20,10 @@ from hybridmarket.live.messages import (
     QuoteRequest,
     RefusalFrame,
 )
-from hybridmarket.live.quoting import as_input, fitted, quote_frame
-from hybridmarket.live.specs import MarketState, price_visible
+from hybridmarket.live.quoting import as_input, fitted, quote_frame, receipt
+from hybridmarket.live.specs import MarketState
 from hybridmarket.live.standings import Stakes
-from hybridmarket.live.views import holding
+from hybridmarket.live.views import holding, sees_price
 from hybridmarket.store.bulk import Bulk, Values
 from hybridmarket.store.tables.ledger import answers, entries, forecasts
 
@@ -89,13 +89,16 @@ class Batch:
         self.floor.close_answered(self._books)
         self.floor.journal.flush()
         return [
-            self._confirm(person, request.id, result) if isinstance(result, _Accepted) else result
+            receipt(request.id, result.entry, self._holding(result.market_id, person))
+            if isinstance(result, _Accepted)
+            else result
             for (person, request), result in zip(self.requests, results, strict=True)
         ]
 
     def _quote(self, person: str, request: QuoteRequest) -> QuoteFrame:
         book = self._open_book(person, request.market_id)
-        _need_price(book, person)
+        if not sees_price(book.state, person in book.answers):
+            raise _no_price(book.state)
         return quote_frame(book.market, person, self._first_stake(book, person), request)
 
     def _change(self, person: str, request: Change) -> _Accepted:
@@ -106,11 +109,12 @@ class Batch:
         book = self._open_book(person, request.market_id, even_paused=stopping)
         if request.expires_at_ms is not None and self.floor.now_us > request.expires_at_ms * 1000:
             raise Conflict("expired", "This arrived too late, so nothing was done.")
-        view = book.state.price_view
         # A cost would tell the price, so without the price a person can only leave it to their autopilot.
-        blind = view != "shown" and not price_visible(view, book.state.status, person in book.answers)
-        if blind and (isinstance(request, OrderRequest) or (view != "hidden" and _stated(request) is None)):
-            _need_price(book, person)
+        blind = not sees_price(book.state, person in book.answers)
+        if blind and isinstance(request, OrderRequest):
+            raise _no_price(book.state)
+        if blind and isinstance(request, AutopilotRequest) and book.state.price_view == "after_forecast":
+            raise _no_price(book.state)
         if not isinstance(request, AutopilotRequest):
             self._note_forecast(book, person, request, private=blind)
         entry = None
@@ -174,21 +178,6 @@ class Batch:
         first_private = before[-1] if before else probability if private else None
         self._answers[market_id, person] = (market_id, person, book.version, at_us, probability, first_private)
 
-    def _confirm(self, person: str, request_id: str, accepted: _Accepted) -> FillFrame | NotedFrame:
-        held, entry = self._holding(accepted.market_id, person), accepted.entry
-        if entry is None or not isinstance(entry.input, Order):
-            return NotedFrame(id=request_id, holding=held)
-        seq, _, cost, price, shares, *_ = entry.trades.item(0)
-        return FillFrame(
-            id=request_id,
-            market_id=accepted.market_id,
-            seq=seq,
-            shares=shares,
-            cost_micros=cost,
-            price=price,
-            holding=held,
-        )
-
     def _holding(self, market_id: str, person: str) -> Holding:
         book = self._book(self.floor.markets[market_id])
         position = self.floor.journal.positions.get((market_id, person)) or book.position(person)
@@ -199,9 +188,7 @@ def _stated(request: Change) -> float | None:
     return None if isinstance(request, AutopilotRequest) else request.probability
 
 
-def _need_price(book: Book, person: str) -> None:
-    view = book.state.price_view
-    if view == "hidden":
-        raise Conflict("price_hidden", "This market's price is hidden: state a probability instead.")
-    if not price_visible(view, book.state.status, person in book.answers):
-        raise Conflict("forecast_first", "Give your own forecast first; then you will see the price.")
+def _no_price(market: MarketState) -> Conflict:
+    if market.price_view == "hidden":
+        return Conflict("price_hidden", "This market's price is hidden: state a probability instead.")
+    return Conflict("forecast_first", "Give your own forecast first; then you will see the price.")

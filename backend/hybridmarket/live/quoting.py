@@ -1,10 +1,19 @@
-"""From requests to the engine's inputs, and to quotes. These need only a market, not the store."""
+"""From requests to the engine's inputs, and back to replies. These need only a market, not the store."""
 
 from dataclasses import replace
 
-from hybridmarket.engine import MICROS, Market, Order, Pilot, SetAutopilot, Side, quote, shares_for, suggest
+from hybridmarket.engine import MICROS, Entry, Market, Order, Pilot, SetAutopilot, Side, quote, shares_for, suggest
 from hybridmarket.errors import Conflict, Refusal
-from hybridmarket.live.messages import AutopilotSetting, Change, OrderRequest, QuoteFrame, QuoteRequest
+from hybridmarket.live.messages import (
+    AutopilotSetting,
+    Change,
+    FillFrame,
+    Holding,
+    NotedFrame,
+    OrderRequest,
+    QuoteFrame,
+    QuoteRequest,
+)
 
 
 def as_input(person: str, request: Change) -> Order | SetAutopilot:
@@ -24,6 +33,15 @@ def fitted(market: Market, order: Order, min_shares: int | None) -> Order:
         return order
     most = shares_for(market, order.side, order.limit_micros)
     return replace(order, shares=most) if min_shares <= most < order.shares else order
+
+
+def receipt(request_id: str, entry: Entry | None, held: Holding) -> FillFrame | NotedFrame:
+    if entry is None or not isinstance(entry.input, Order):
+        return NotedFrame(id=request_id, holding=held)
+    seq, _, cost, price, shares, *_ = entry.trades.item(0)
+    return FillFrame(
+        id=request_id, market_id=held.market_id, seq=seq, shares=shares, cost_micros=cost, price=price, holding=held
+    )
 
 
 def quote_frame(market: Market, person: str, stake_micros: int | None, request: QuoteRequest) -> QuoteFrame:

@@ -69,7 +69,7 @@ class Database:
         if self.file:
             self.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.file.touch(mode=0o600)
-        with self.write() as connection:
+        with self.explaining_failures(), self.write() as connection:
             if not self.file:  # Nodes that start together take turns.
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
             config = Config(attributes={"connection": connection})
@@ -96,6 +96,14 @@ class Database:
                     f"Another server is using {self.file.parent}; stop it, or use PostgreSQL to run several.",
                 ) from None
             yield
+
+    @contextmanager
+    def explaining_failures(self) -> Iterator[None]:
+        """For a command that cannot go on without the database: its errors become one sentence."""
+        try:
+            yield
+        except DBAPIError as error:
+            raise unusable(self, error) from None
 
     def close(self) -> None:
         self._reader.dispose()
