@@ -126,7 +126,7 @@ def test_items_come_from_a_second_table_with_bots_or_without(server, model_id, p
     page.get_by_text("From a table").click()
     page.get_by_label("Table of items").select_option("new.csv (6 rows)")
     expect(page.get_by_text("With 6 markets")).to_be_visible()
-    expect(page.get_by_text("If “label” holds the answers")).to_be_visible()
+    expect(page.get_by_text("“label” may hold the answers")).to_be_visible()
 
 
 def test_a_typed_question_keeps_its_picture_link_and_answer(server, page):

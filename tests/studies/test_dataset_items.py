@@ -81,3 +81,9 @@ def test_a_plain_list_of_questions_needs_no_model(server):
     found = items_of(Study(server, [], from_dataset=source))
     assert {each["question"] for each in found} == set(questions.question)
     assert [each["features"] for each in found] == [[], []]
+
+
+def test_a_likely_label_that_nobody_chose_is_not_shown_as_a_feature(server):
+    source = {"dataset_id": ok(upload(server.admin, make_table(6)))["id"]}
+    for each in items_of(Study(server, [], from_dataset=source)):
+        assert {feature["label"] for feature in each["features"]} == {"size", "weight", "colour"}

@@ -13,8 +13,8 @@ from hybridmarket.bots.doubt import doubt
 from hybridmarket.data import UNKNOWN, Dataset, find_column, records
 from hybridmarket.data.words import listing, name_key, spell
 from hybridmarket.errors import Refusal, TooLarge
-from hybridmarket.store.datasets import dataset_row, load_table
-from hybridmarket.store.models import load_items, load_model, model_row
+from hybridmarket.store.datasets import Preview, load_table
+from hybridmarket.store.models import is_training_table, load_items, load_model
 from hybridmarket.studies.admin_schemas import MAX_ITEMS_PER_CALL, DatasetItems, NewItem
 from hybridmarket.studies.design import Design
 
@@ -28,13 +28,17 @@ def items_from_dataset(
 
     `{#}` in a question counts on from the study's earlier items.
     """
-    table = _choose(connection, design, wanted, _source(connection, design.model_id, wanted.dataset_id))
+    source = _source(connection, design.model_id, wanted.dataset_id)
+    table = _choose(connection, design, wanted, source)
     table = table.take(np.random.default_rng(design.seed).permutation(len(table)))
     if design.model_id:
         model_columns = {name_key(name) for name in load_model(connection, design.model_id).features}
         features = [name for name in table.frame.columns if name_key(name) in model_columns]
     else:
-        features = [column.name for column in table.columns if column.role == "feature" and not column.gives_away]
+        # Where nobody has chosen the label yet, the likeliest column may still hold the answers.
+        suspect = Preview.of(source).suggested_label
+        shown = (column for column in table.columns if column.role == "feature" and not column.gives_away)
+        features = [column.name for column in shown if column.name != suspect]
     template = wanted.question or _plain_question(table)
     named = wanted.question_column, wanted.description_column, wanted.link_column, *_PLACEHOLDER.findall(template)
     columns = {name: _public_column(table, name) for name in named if name and name != "#"}
@@ -72,17 +76,13 @@ def _source(connection: Connection, model_id: str | None, dataset_id: str | None
         if dataset_id is None:
             raise Refusal("no_dataset", "A study without a model has no held-out rows; name a dataset.")
         return load_table(connection, dataset_id)
-    trained_on = dataset_row(connection, model_row(connection, model_id).dataset_id)
-    if dataset_id and dataset_row(connection, dataset_id).sha256 != trained_on.sha256:
-        return load_items(connection, model_id, dataset_id)
-    # The bots have seen the labels of all its other rows.
-    held_out = load_items(connection, model_id)
-    if not len(held_out):
+    table = load_items(connection, model_id, dataset_id)
+    if not len(table) and is_training_table(connection, model_id, dataset_id):
         raise Refusal(
             "nothing_held_out",
             "The model was trained on every row of this table; train one that holds some out, or use another table.",
         )
-    return held_out
+    return table
 
 
 def _choose(connection: Connection, design: Design, wanted: DatasetItems, table: Dataset) -> Dataset:

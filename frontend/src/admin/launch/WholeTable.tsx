@@ -20,7 +20,7 @@ export function WholeTable({ datasetId, onChange }: { datasetId: string; onChang
 function Rows({ dataset, onChange }: { dataset: DatasetDetail; onChange: OnPick }) {
   const { id, rows, columns, suggested_label } = dataset;
   const features = columns
-    .filter(({ role, gives_away }) => role === "feature" && !gives_away)
+    .filter(({ name, role, gives_away }) => role === "feature" && !gives_away && name !== suggested_label)
     .map(({ name }) => name);
   const [wording, reword] = useSetState(likelyWording(columns, dataset));
   useReport(
@@ -38,10 +38,9 @@ function Rows({ dataset, onChange }: { dataset: DatasetDetail; onChange: OnPick 
         </Anchor>
       </Text>
       <Notes
-        color="yellow"
         notes={[
-          features.includes(suggested_label ?? "") &&
-            `If “${suggested_label}” holds the answers, make it the label first, or people will see it.`,
+          suggested_label &&
+            `“${suggested_label}” may hold the answers, so people do not see it. Make it the label to resolve by it.`,
         ]}
       />
     </>

@@ -32,7 +32,7 @@ export function CandidateTable({ modelId, page: { items, columns }, name, first 
   const [asked, setAsked] = useState<CandidateItem>();
   const features = columns.filter(({ role }) => role === "feature").slice(0, 4);
   const glimpse = ({ cells }: CandidateItem) =>
-    features.map(({ name }) => `${name} ${cells[name] ?? "–"}`).join(" · ");
+    features.map(({ name }) => `${name}\u00A0${cells[name] ?? "–"}`).join(" · ");
   return (
     <>
       {" "}
