@@ -1,8 +1,10 @@
 import doctest
 import re
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.decomposition import PCA
 from sklearn.model_selection import GridSearchCV
@@ -11,6 +13,9 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from hybridmarket import MarketClassifier
 from hybridmarket.bots import classifier
+from hybridmarket.bots.explanation import explain
+from hybridmarket.bots.files import dump_model, load_model
+from hybridmarket.errors import Refusal
 from tests.bots.tables import mixed
 
 
@@ -69,3 +74,41 @@ def test_the_documented_examples(tmp_path, monkeypatch):
     results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {}, "python.md", None, 0))
     assert results.attempted > 20 and results.failed == 0
     assert doctest.testmod(classifier) == (0, 2)
+
+
+DAYS = np.random.default_rng(0).integers(0, 900, 80)
+LATE = DAYS + np.random.default_rng(1).normal(0, 100, 80) > 450
+DATES = pd.Timestamp("2020-01-01") + pd.to_timedelta(DAYS, unit="D")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [DATES, DATES.tz_localize("Asia/Tokyo"), DATES.date, DATES - DATES[0], [Decimal(int(day)) / 10 for day in DAYS]],
+    ids=["dates", "zoned", "objects", "durations", "decimals"],
+)
+def test_dates_durations_and_decimals_are_learned_from_like_numbers(column):
+    plain, frame = pd.DataFrame({"when": DAYS}), pd.DataFrame({"when": column})
+    expected = MarketClassifier().fit(plain, LATE).forecast(plain)
+    assert MarketClassifier().fit(frame, LATE).forecast(frame) == pytest.approx(expected, abs=0.05)
+
+
+@pytest.mark.parametrize("preset", ["balanced", "paper"])
+def test_a_saved_model_takes_dates_as_text_and_explains_them_as_dates(preset):
+    frame = pd.DataFrame({"when": DATES})
+    fitted = MarketClassifier(preset).fit(frame, LATE)
+    last = DATES.max()
+    (told,) = explain(load_model(dump_model(fitted.model_)), [{"when": f"{last:%d.%m.%Y}"}], cases=True)
+    assert told.probability == fitted.forecast(pd.DataFrame({"when": [last]}))[0] > 0.5
+    assert told.reasons[0].value == told.similar[0].features["when"] == f"{last:%Y-%m-%d}"
+
+
+@pytest.mark.parametrize("names", [[5, 3], ["day", 3], [("a", "b"), ("a", "c")]])
+def test_columns_are_matched_by_names_that_are_not_text(names):
+    frame = pd.DataFrame(dict(zip(names, [DAYS, DAYS % 7], strict=True)))
+    fitted = MarketClassifier().fit(frame, LATE)
+    assert (fitted.forecast(frame.iloc[:, ::-1]) == fitted.forecast(frame)).all()
+
+
+def test_two_columns_of_one_name_are_refused():
+    with pytest.raises(Refusal, match="Two columns are named 'day'"):
+        MarketClassifier().fit(pd.DataFrame(np.c_[DAYS, DAYS], columns=["day", "day"]), LATE)

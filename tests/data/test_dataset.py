@@ -172,3 +172,33 @@ def test_the_example_in_the_manual_runs(capsys):
     page = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
     exec(page.split("```python\n")[1].split("```")[0], {})
     assert "petal_length_cm" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda table: table.drop(index=[3, 50]),
+        lambda table: table.sort_values("age"),
+        lambda table: table.assign(line=table["line"] + 1000),
+        lambda table: table.assign(ill=table["ill"].where(table["line"] % 3 == 0)),
+    ],
+    ids=["rows deleted", "sorted", "from 1001", "most without a label"],
+)
+def test_row_numbers_are_no_feature_once_the_table_is_edited(visits, change):
+    dataset = load_dataset(change(visits).to_csv(index=False).encode())
+    assert "line" not in dataset.features and "age" in dataset.features
+
+
+def test_ranks_and_years_are_no_row_numbers(visits):
+    table = visits.assign(rank=visits["line"], year=visits["line"] + 1900)
+    assert {"rank", "year"} <= set(load_dataset(table, label="ill").features)
+
+
+def test_remarks_after_the_label_are_not_taken_for_it(visits):
+    assert load_dataset(visits.assign(Notes=["checked", "see file", None] * 40)).label == "ill"
+
+
+def test_a_note_lists_the_labels_that_count_as_no(visits):
+    assert not any("count as no" in note for note in load_dataset(visits, positive="yes").notes)
+    visits.loc[7, "ill"] = "pending"
+    assert any("count as no: 'no', 'pending'" in note for note in load_dataset(visits, positive="yes").notes)

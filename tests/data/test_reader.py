@@ -216,3 +216,28 @@ def test_any_text_gives_a_dataset_or_a_refusal(pieces):
         assert refusal.message.endswith(".")
     else:
         assert set(dataset.labels) == {0, 1}
+
+
+@pytest.mark.parametrize("save", [workbook, lambda rows: "\n".join(",".join(map(str, row)) for row in rows).encode()])
+def test_a_list_of_people_is_read_verbatim(save):
+    frame = read_table(save([["name", "room"], ["Na", 12], [" Null ", ""], ["Sum", 7]]), verbatim=True)
+    assert frame.fillna("blank").to_numpy().tolist() == [["Na", "12"], ["Null", "blank"], ["Sum", "7"]]
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Total;1.375;;;\nAverage;458,3;264,1;0,5;0,5\n",
+        "\nSource: our survey\nN = 4\n",
+        "Sum;1.375;;;\n;;;;\n;In euros;;;\n",
+    ],
+)
+def test_totals_and_footnotes_are_left_out_with_a_note(footer):
+    frame = read_table((EUROPEAN + footer).encode())
+    pd.testing.assert_frame_equal(frame, read_table(EUROPEAN.encode()))
+    assert "left out" in frame.attrs["notes"][0]
+
+
+@pytest.mark.parametrize("last", ["Average,3,Bonn", "New York,,", "\nBonn,,"])
+def test_a_last_row_that_only_resembles_a_footer_is_kept(last):
+    assert len(read_table(f"rating,size,town\nGood,1,Köln\nPoor,2,Ulm\n{last}\n".encode())) == 3

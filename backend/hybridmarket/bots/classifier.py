@@ -21,7 +21,7 @@ from hybridmarket.bots.explanation import Explanation, explain
 from hybridmarket.bots.metrics import says_yes
 from hybridmarket.bots.progress import progress_bar
 from hybridmarket.bots.training import train
-from hybridmarket.data import conform, find_column, select_features
+from hybridmarket.data import conform, find_column, open_table, select_features
 from hybridmarket.data.roles import feature_kind, kind_of
 from hybridmarket.engine import MarketSettings
 from hybridmarket.errors import Refusal
@@ -30,7 +30,7 @@ from hybridmarket.errors import Refusal
 class MarketClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A yes/no classifier whose probability is the closing price of a market of trained bots.
 
-    It fits arrays, and frames with text columns and empty cells. Ids and free text are left out, and a column
+    It fits arrays, and frames with text columns, dates and empty cells. Ids and free text are left out, and a column
     that gives the label away is pointed out, each with a warning. A frame's columns are matched by name.
 
     Parameters
@@ -163,9 +163,11 @@ class MarketClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """X with named columns. Where X or the training data has no names, position decides."""
         if not reset:
             check_is_fitted(self)
-            if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
-                return X
         if isinstance(X, pd.DataFrame):
+            if not reset and hasattr(self, "feature_names_in_"):
+                return open_table(X)
+            # Columns that pandas numbered have no names. Any other numbers are names.
+            X = X if list(X.columns) == list(range(X.shape[1])) else open_table(X)
             validate_data(self, X, reset=reset, skip_check_array=True)
         else:
             has_text = np.dtype(getattr(X, "dtype", object)).kind in "OU" and _has_text(X)

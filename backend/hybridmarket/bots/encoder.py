@@ -1,7 +1,7 @@
 """From a table's columns to the matrix that bots read.
 
-A table first becomes *cells*, one float a column: the number itself, or the category's position, or NaN.
-Each column then spreads its cells over one or more *inputs*, which are finite and on a common scale.
+A table first becomes *cells*, one float a column: the number itself, a date's day, a category's position, or
+NaN. Each column then spreads its cells over one or more *inputs*, which are finite and on a common scale.
 """
 
 from functools import cached_property
@@ -21,6 +21,13 @@ Items = pd.DataFrame | list[dict[str, Any]]
 FARTHEST = 1e6
 """No input lies further from 0, so that nothing overflows on a wild value."""
 
+EPOCH = pd.Timestamp("1970-01-01")
+
+
+def as_numbers(values: "pd.Series[Any]") -> Floats:
+    """Numbers as they are, and dates as days since `EPOCH`."""
+    return ((values - EPOCH) / pd.Timedelta(days=1) if values.dtype.kind == "M" else values).to_numpy(float)
+
 
 class _Stored(BaseModel, frozen=True, allow_inf_nan=False, extra="forbid"):
     name: str
@@ -29,7 +36,7 @@ class _Stored(BaseModel, frozen=True, allow_inf_nan=False, extra="forbid"):
 class Number(_Stored, frozen=True):
     """A rising curve through (knots, heights), with empty cells at 0 and perhaps flagged."""
 
-    kind: Literal["number"] = "number"
+    kind: Literal["number", "date"] = "number"
     knots: list[float] = Field(min_length=1)
     heights: list[float]
     slope: float = 0.0
@@ -46,7 +53,7 @@ class Number(_Stored, frozen=True):
         return 1 + self.flags_empty
 
     def cells(self, values: "pd.Series[Any]") -> Floats:
-        return values.to_numpy(float)
+        return as_numbers(values)
 
     def inputs(self, cells: Floats) -> list[Floats]:
         empty = np.isnan(cells)
@@ -124,7 +131,7 @@ class Encoder(BaseModel, frozen=True):
         return np.repeat(np.arange(len(self.columns)), [column.width for column in self.columns])
 
     def conform(self, items: Items) -> pd.DataFrame:
-        return conform(items, {each.name: "category" if each.kind == "category" else "number" for each in self.columns})
+        return conform(items, {each.name: "number" if each.kind == "forecast" else each.kind for each in self.columns})
 
     def cells(self, features: pd.DataFrame) -> Floats:
         """Shape (items, columns), of a table that conforms."""

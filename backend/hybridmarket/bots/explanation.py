@@ -1,5 +1,6 @@
 """Why the bots think what they do, for either kind of bot."""
 
+from datetime import timedelta
 from typing import Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ from pydantic import BaseModel
 
 from hybridmarket.bots.arrays import Floats, Ints
 from hybridmarket.bots.doubt import doubt
-from hybridmarket.bots.encoder import Category, Column, Items
+from hybridmarket.bots.encoder import EPOCH, Category, Column, Items
 from hybridmarket.bots.ensemble import Ensemble
 from hybridmarket.bots.model import Model
 from hybridmarket.bots.progress import Progress, stage
@@ -156,8 +157,12 @@ def _reasons(names: list[str], values: np.ndarray, effects: Floats) -> list[Reas
 
 
 def _case(model: Model, case: int, distance: float) -> SimilarCase:
-    def value(column: Column, cell: float) -> str | float:
-        return column.levels[int(cell)] if isinstance(column, Category) and not np.isnan(cell) else cell
+    def value(column: Column, cell: float) -> str | float | pd.Timestamp:
+        if np.isnan(cell):
+            return cell
+        if column.kind == "date":
+            return EPOCH + timedelta(days=cell)
+        return column.levels[int(cell)] if isinstance(column, Category) else cell
 
     cells = zip(model.encoder.columns, model.cases.cells[case], strict=True)
     return SimilarCase(
@@ -168,5 +173,7 @@ def _case(model: Model, case: int, distance: float) -> SimilarCase:
     )
 
 
-def _shown(value: str | float) -> str | None:
+def _shown(value: str | float | pd.Timestamp) -> str | None:
+    if isinstance(value, pd.Timestamp):
+        return str(value.round("s")).removesuffix(" 00:00:00")
     return None if pd.isna(value) else value if isinstance(value, str) else f"{value:.10g}"

@@ -1,13 +1,13 @@
 """Fitting an encoder to the training rows: the paper's way, or the ensemble's."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from hybridmarket.bots.arrays import Floats, Ints, logit
-from hybridmarket.bots.encoder import Category, Column, Encoder, Forecast, Number
+from hybridmarket.bots.encoder import Category, Column, Encoder, Forecast, Number, as_numbers
 from hybridmarket.data import schema_of
 from hybridmarket.errors import TooLarge
 
@@ -20,12 +20,12 @@ def fit_standard(features: pd.DataFrame) -> Encoder:
     """The paper's encoding: z-scores of numbers and of each common level's flag. Empty cells are average."""
     columns: list[Column] = []
     for name, kind in schema_of(features).items():
-        if kind == "number":
+        if kind != "category":
             known = _known(features[name])
             unit = max(np.abs(known).max(), 1e-100)  # Squares of the numbers themselves could overflow.
             mean, spread = (known / unit).mean() * unit, (known / unit).std() * unit
             varies = known[0] < known[-1] and spread > 0
-            columns.append(Number(name=name, knots=[mean], heights=[0], slope=1 / spread if varies else 0))
+            columns.append(Number(name=name, kind=kind, knots=[mean], heights=[0], slope=1 / spread if varies else 0))
         else:
             levels, counts = _levels(features[name])
             shares = counts[:FLAGGED_LEVELS] / len(features)
@@ -41,8 +41,8 @@ def fit_robust(features: pd.DataFrame, labels: Floats, forecasts: Collection[str
     for name, kind in schema_of(features).items():
         if name in forecasts:
             columns.append(Forecast(name=name))
-        elif kind == "number":
-            columns.append(_robust_number(name, features[name]))
+        elif kind != "category":
+            columns.append(_robust_number(name, kind, features[name]))
         else:
             columns.append(_robust_category(name, features[name], labels))
     return _bounded(columns, len(features))
@@ -72,7 +72,7 @@ def _bounded(columns: list[Column], rows: int) -> Encoder:
     return Encoder(columns=columns)
 
 
-def _robust_number(name: str, values: "pd.Series[Any]") -> Number:
+def _robust_number(name: str, kind: Literal["number", "date"], values: "pd.Series[Any]") -> Number:
     """Halfway between a z-score, which keeps distances, and a rank's score, which tames skew and outliers."""
     known = _known(values)
     knots = np.unique(known[np.linspace(0, len(known) - 1, KNOTS).round().astype(int)])
@@ -85,7 +85,9 @@ def _robust_number(name: str, values: "pd.Series[Any]") -> Number:
             scores = (knots / np.abs(knots).max() - tamed.mean()) / tamed.std()
             heights = (heights + scores.clip(-4, 4)) / 2
     heights -= np.interp(known, knots, heights).mean()
-    return Number(name=name, knots=knots.tolist(), heights=heights.tolist(), flags_empty=_often_empty(values))
+    return Number(
+        name=name, kind=kind, knots=knots.tolist(), heights=heights.tolist(), flags_empty=_often_empty(values)
+    )
 
 
 def _robust_category(name: str, values: "pd.Series[Any]", labels: Floats) -> Category:
@@ -116,7 +118,7 @@ def _summaries(level: Ints, labels: Floats, levels: int, table_rows: int) -> Flo
 
 
 def _known(values: "pd.Series[Any]") -> Floats:
-    numbers = values.to_numpy(float, na_value=np.nan)
+    numbers = as_numbers(values)
     return np.sort(numbers[np.isfinite(numbers)]) if np.isfinite(numbers).any() else np.zeros(1)
 
 

@@ -1,6 +1,7 @@
 """One column's cells, and the numbers or text that they hold."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from functools import cached_property
 from numbers import Real
 
@@ -46,7 +47,7 @@ class Cells:
                 point = read_number(value, ".")
                 marked = "." in value or "," in value or not value.isascii()
                 readings[:, place] = point, read_number(value, ",") if marked else point
-            elif isinstance(value, Real | np.bool_) and not _is_huge(value):
+            elif isinstance(value, Real | Decimal | np.bool_) and not _is_huge(value):
                 readings[:, place] = float(value)
         return np.where(np.isfinite(readings), readings, np.nan)
 

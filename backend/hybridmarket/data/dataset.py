@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from hybridmarket.data import catalogue
 from hybridmarket.data.cells import Cells, cell_refusal
 from hybridmarket.data.features import as_feature
-from hybridmarket.data.labels import UNKNOWN, guess_label, read_labels
+from hybridmarket.data.labels import UNKNOWN, counted_as_no, guess_label, read_labels
 from hybridmarket.data.reader import read_table
 from hybridmarket.data.roles import (
     Column,
@@ -35,7 +35,7 @@ class Dataset:
     frame: pd.DataFrame
     """Every column as it was read, for people. The index is the row's number in the file."""
     features: pd.DataFrame
-    """For bots: floats and categories, sorted by name so that the file's order changes no result."""
+    """For bots: floats, dates and categories, sorted by name so that the file's order changes no result."""
     labels: NDArray[np.int8]
     ids: list[str]
     groups: NDArray[np.intp] | None
@@ -77,7 +77,10 @@ class Dataset:
 
 def open_table(source: Source, text: Collection[str] = ()) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
-        return source.rename(columns=str)
+        frame = source.set_axis([str(name) for name in source.columns], axis=1)
+        if len(repeated := frame.columns[frame.columns.duplicated()]):
+            raise Refusal("repeated_column", f"Two columns are named {listing(repeated[:1])}; rename one.")
+        return frame
     if isinstance(source, str) and not Path(source).is_file():
         if source in catalogue.NAMES:
             return catalogue.table(source)
@@ -127,6 +130,8 @@ def load_dataset(
         labels, chosen = read_labels(frame[label], positive, need_both=not unlabelled)
         if positive is None and value_key(chosen) not in ("1", "yes", "true"):
             notes.append(f"{listing([chosen])} counts as yes; name another positive value to change that.")
+        if positive is not None and len(others := counted_as_no(frame[label], labels)) > 1:
+            notes.append(f"These labels all count as no: {listing(others)}. Empty any that means not yet known.")
         positive = chosen
     positions = np.flatnonzero((labels != UNKNOWN) | unlabelled)
     if len(positions) < len(frame):

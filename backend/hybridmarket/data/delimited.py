@@ -27,7 +27,7 @@ _PLAIN = {mark: re.compile(rf"-?(0|[1-9]\d{{0,14}})(\{mark}\d+)?([eE][-+]?\d+)?"
 _UNMISTAKABLE = {mark: re.compile(rf"-?(0\{mark}\d+|\d+\{mark}(\d\d?|\d{{4,}}))") for mark in MARKS}
 
 
-def read_delimited(data: bytes, as_text: Collection[str]) -> Grid:
+def read_delimited(data: bytes, as_text: Collection[str], verbatim: bool) -> Grid:
     # Not `.best()`: it judges text as prose, and so takes a UTF-8 table with a few symbols for Windows-1252.
     fitting = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     decoded = min(fitting, key=lambda match: match.encoding == "cp1252", default=None)
@@ -58,9 +58,9 @@ def read_delimited(data: bytes, as_text: Collection[str]) -> Grid:
     plain = [
         place
         for place, column in enumerate(values)
-        if trusted and name_key(header[place]) not in as_text and _is_plain(mark, column)
+        if trusted and not verbatim and name_key(header[place]) not in as_text and _is_plain(mark, column)
     ]
-    cells = _parse(text, separator, position, max(width, len(header)), plain, mark)
+    cells = _parse(text, separator, position, max(width, len(header)), plain, mark, [""] if verbatim else _COMMON_EMPTY)
     check_shape(len(cells), len(header))
     usual: Mark | None = "." if separator == "," else None
     return Grid(header, cells, shown[0] if len(shown) == 1 else None, usual)
@@ -98,7 +98,9 @@ def _shows(mark: Mark, column: set[str]) -> bool:
     return any(map(_UNMISTAKABLE[mark].fullmatch, column)) and _is_plain(mark, column)
 
 
-def _parse(text: str, separator: str, position: int, width: int, plain: list[int], mark: Mark) -> pd.DataFrame:
+def _parse(
+    text: str, separator: str, position: int, width: int, plain: list[int], mark: Mark, empty: list[str]
+) -> pd.DataFrame:
     """The rows below the header, indexed by their number in the file."""
     # A first row of our own fixes the width, so that pandas refuses longer rows and pads shorter ones.
     source = io.BytesIO(f"{separator * width}\n{text}".encode())
@@ -111,7 +113,7 @@ def _parse(text: str, separator: str, position: int, width: int, plain: list[int
             skiprows=range(1, position + 2),
             nrows=min(MAX_ROWS, MAX_CELLS // width) + 2,
             dtype={place: object for place in range(width + 1) if place not in plain},
-            na_values=_COMMON_EMPTY,
+            na_values=empty,
             keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=True,

@@ -9,16 +9,21 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from hybridmarket.data.cells import Cells, cell_refusal
+from hybridmarket.data.dates import read_dates
 from hybridmarket.data.words import listing, name_key, value_key
 from hybridmarket.errors import Refusal
 
-FeatureKind = Literal["number", "category"]
+FeatureKind = Literal["number", "date", "category"]
 
 
 def as_feature(column: pd.Series, kind: FeatureKind) -> pd.Series:
-    """Floats for a number, and text with case and spacing evened out for a category."""
+    """Floats for a number or duration, moments for a date, and text with case and spacing evened for a category."""
     if kind == "category":
         return Cells(column).text(value_key)
+    if kind == "date":
+        return read_dates(column)
+    if column.dtype.kind == "m":
+        return column.dt.total_seconds()
     if not is_numeric_dtype(column):
         return Cells(column).numbers(".")
     numbers = column.astype(np.float64)
@@ -29,7 +34,14 @@ def as_feature(column: pd.Series, kind: FeatureKind) -> pd.Series:
 
 
 def schema_of(features: pd.DataFrame) -> dict[str, FeatureKind]:
-    return {name: "number" if is_numeric_dtype(features[name]) else "category" for name in features.columns}
+    return {str(name): stored_kind(column) or "category" for name, column in features.items()}
+
+
+def stored_kind(column: pd.Series) -> FeatureKind | None:
+    """The kind of a column whose type settles it."""
+    if is_numeric_dtype(column) or column.dtype.kind == "m":
+        return "number"
+    return "date" if column.dtype.kind == "M" else None
 
 
 def conform(items: pd.DataFrame | Sequence[Mapping[str, object]], schema: Mapping[str, FeatureKind]) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hybridmarket.data.cells import Cells, cell_refusal
 from hybridmarket.data.numerals import is_number
-from hybridmarket.data.words import listing, name_key, spell, value_key, yes_no
+from hybridmarket.data.words import is_remarks, listing, name_key, spell, value_key, yes_no
 from hybridmarket.errors import Refusal
 
 UNKNOWN = -1
@@ -17,16 +17,17 @@ _NEGATED = re.compile(r"(non|not|no|un)[ _-]?")
 
 
 def guess_label(frame: pd.DataFrame) -> str:
-    """A two-valued column called label, target or outcome; otherwise the last column."""
+    """A two-valued column called label, target or outcome; otherwise the last column but for remarks."""
     names = [str(name) for name in frame.columns]
     for name in names:
         if name_key(name) in _LABEL_NAMES and _answers(frame[name]).nunique() == 2:
             return name
-    if 2 <= _answers(frame[names[-1]]).nunique() <= 20:
-        return names[-1]
+    last = next((name for name in reversed(names) if not is_remarks(name)), names[-1])
+    if 2 <= _answers(frame[last]).nunique() <= 20:
+        return last
     two_valued = [name for name in names if _answers(frame[name]).nunique() == 2]
     hint = f"these have two values: {listing(two_valued)}" if two_valued else "no column has just two values"
-    raise Refusal("no_label", f"Name the label column: the last one, {names[-1]!r}, is not yes or no; {hint}.")
+    raise Refusal("no_label", f"Name the label column: the last one, {last!r}, is not yes or no; {hint}.")
 
 
 def read_labels(column: pd.Series, positive: str | None, *, need_both: bool) -> tuple[NDArray[np.int8], str]:
@@ -50,6 +51,11 @@ def read_labels(column: pd.Series, positive: str | None, *, need_both: bool) -> 
     is_yes = (answers == key).to_numpy(dtype=bool)
     labels = np.where(answers.isna(), UNKNOWN, is_yes).astype(np.int8)
     return labels, spell(column.iloc[int(is_yes.argmax())]) if is_yes.any() else key
+
+
+def counted_as_no(column: pd.Series, labels: NDArray[np.int8]) -> list[str]:
+    """The different values that stand for no, commonest first."""
+    return list(_answers(column)[labels == 0].value_counts().index)
 
 
 def _answer_key(value: object) -> str:
@@ -84,10 +90,10 @@ def _likely_positive(column: pd.Series, answers: pd.Series, counts: pd.Series, n
     if 0 < rare.sum() <= max(1, counts.sum() // 100):
         usual = listing(counts.nlargest(2).index)
         position = int(answers.isin(rare.index).to_numpy().argmax())
-        problem = f"is not one of the usual labels ({usual}); correct it, or name the positive value"
+        problem = f"is not one of the usual labels ({usual}); correct it, leave it empty, or name the positive value"
         raise cell_refusal(column, position, "many_classes", problem)
     raise Refusal(
         "many_classes",
         f"The label {listing([column.name])} has the values {listing(values)}; "
-        "name the positive one, which counts as yes.",
+        "name the positive one, which counts as yes, or another label.",
     )

@@ -1,38 +1,48 @@
 """The one reader of users' tables."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from hybridmarket.data.cells import Cells
+from hybridmarket.data.dates import have_year_last, read_dates
 from hybridmarket.data.delimited import read_delimited
 from hybridmarket.data.grid import Grid, too_many_cells
 from hybridmarket.data.header import column_names
 from hybridmarket.data.limits import MAX_BYTES, check_limit
-from hybridmarket.data.numerals import Mark
+from hybridmarket.data.numerals import Mark, is_number
 from hybridmarket.data.words import name_key, spell
 from hybridmarket.data.workbook import OLD_EXCEL_START, ZIP_START, read_workbook
 from hybridmarket.errors import Refusal
 
-_TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "summe", "gesamt"})
+_AVERAGES = frozenset({"average", "mean", "mittelwert"})
+_TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "summe", "gesamt"}) | _AVERAGES
+_MOST_FOOTER_ROWS = 10
 
 
-def read_table(source: bytes | Path, text: Collection[str] = ()) -> pd.DataFrame:
+def read_table(source: bytes | Path, text: Collection[str] = (), *, verbatim: bool = False) -> pd.DataFrame:
     """Read a CSV, TSV or xlsx file, told apart by its content.
 
-    Columns come back as numbers or as text, with NaN where a cell is empty; those named in `text`
-    stay as written. The index is each row's number in the file, and `attrs["notes"]` lists
-    anything that was passed over.
+    Columns come back as numbers or as text, with NaN where a cell is empty and with the year first
+    in dates; those named in `text` stay as written. The index is each row's number in the file, and
+    `attrs["notes"]` lists anything that was passed over. With `verbatim`, for lists of people, every
+    column is text, only a blank cell is empty ("Na" is a name), and no row is taken for totals.
     """
     data = source if isinstance(source, bytes) else _read_bytes(source)
     check_limit(len(data), MAX_BYTES, "bytes")
     as_text = {name_key(name) for name in text}
     is_workbook = data.startswith((ZIP_START, OLD_EXCEL_START))
-    grid = read_workbook(data) if is_workbook else read_delimited(data, as_text)
-    cells, notes = _data_cells(grid)
-    frame = _typed(cells, grid, as_text).rename_axis("row")
+    grid = read_workbook(data) if is_workbook else read_delimited(data, as_text, verbatim)
+    cells, notes = _data_cells(grid, has_footer=not verbatim)
+    if verbatim:
+        frame = cells.map(spell, na_action="ignore").replace("", np.nan).astype("str")
+    else:
+        frame = _typed(cells, grid, as_text)
+    frame = frame.rename_axis("row")
     if notes:
         frame.attrs["notes"] = notes
     return frame
@@ -47,8 +57,8 @@ def _read_bytes(path: Path) -> bytes:
         raise Refusal("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _data_cells(grid: Grid) -> tuple[pd.DataFrame, list[str]]:
-    """The grid under its column names, without empty rows and columns, repeated headers or totals."""
+def _data_cells(grid: Grid, has_footer: bool) -> tuple[pd.DataFrame, list[str]]:
+    """The grid under its column names, without empty rows and columns, repeated headers, totals or footnotes."""
     cells, header = grid.cells, grid.header
     notes = [grid.note] if grid.note else []
     filled = cells.notna().to_numpy(copy=True)
@@ -65,16 +75,45 @@ def _data_cells(grid: Grid) -> tuple[pd.DataFrame, list[str]]:
         repeats = np.flatnonzero(cells[named[0]].to_numpy() == header[named[0]])
         is_data[repeats] = (cells.iloc[repeats, named] != [header[place] for place in named]).any(axis=1)
     rows = np.flatnonzero(is_data)
-    if len(rows) > 1:
-        last = cells.iloc[rows[-1]][filled[rows[-1]]]
-        first_cell = name_key(last.iloc[0]).removesuffix(":")
-        if first_cell in _TOTALS and (cells[last.index[0]] == last.iloc[0]).sum() == 1:
-            notes.append(f"Row {cells.index[rows[-1]]} holds totals and is left out.")
-            rows = rows[:-1]
+    if has_footer and len(named) > 2 and (footnotes := _count_footnotes(cells, filled, rows)):
+        notes.append(f"The text from row {cells.index[rows[-footnotes]]} on is below the table and is left out.")
+        rows = rows[:-footnotes]
+    while has_footer and len(rows) > 1 and _holds_totals(cells, cells.iloc[rows[-1]][filled[rows[-1]]]):
+        notes.append(f"Row {cells.index[rows[-1]]} holds totals and is left out.")
+        rows = rows[:-1]
     if not len(rows):
         raise Refusal("empty_table", "The table has a header but no rows.")
     places = [place for place in range(len(header)) if place in named or filled[:, place].any()]
     return cells.iloc[rows, places].set_axis(column_names(header, places), axis=1), notes
+
+
+def _count_footnotes(cells: pd.DataFrame, filled: NDArray[np.bool_], rows: NDArray[np.intp]) -> int:
+    """How many of the last `rows` are lone phrases that an empty row sets off from a fuller table."""
+    for count in range(1, min(len(rows), _MOST_FOOTER_ROWS + 1)):
+        row, above = rows[-count], rows[-count - 1]
+        own = cells.iloc[row][filled[row]]
+        if len(own) > 1 or " " not in spell(own.iloc[0]):
+            break
+        if row - above > 1 and filled[above].sum() > 1:
+            return count
+    return 0
+
+
+def _holds_totals(cells: pd.DataFrame, row: pd.Series) -> bool:
+    """Whether a row's filled cells start with a word like Total, which is not a value of its column."""
+    word, column = name_key(row.iloc[0]).removesuffix(":"), cells[row.index[0]]
+    if word not in _TOTALS or (column == row.iloc[0]).sum() > 1:
+        return False
+    # "Average" is also a rating, in a row that goes on to other words.
+    return word not in _AVERAGES or all(map(is_number, row.iloc[1:]))
+
+
+def _as_text(cells: Cells) -> pd.Series:
+    """Only the whole column shows whether 01/02/2024 starts with the day, so that is settled before rows part."""
+    if have_year_last(cells):
+        with suppress(Refusal):
+            return read_dates(cells.column).astype("str")
+    return cells.text()
 
 
 def _typed(cells: pd.DataFrame, grid: Grid, as_text: set[str]) -> pd.DataFrame:
@@ -86,7 +125,7 @@ def _typed(cells: pd.DataFrame, grid: Grid, as_text: set[str]) -> pd.DataFrame:
 
     def typed(name: str) -> pd.Series:
         if name in raw and name not in numeric:
-            return raw[name].text()
+            return raw[name].text() if name_key(name) in as_text else _as_text(raw[name])
         numbers = raw[name].numbers(likely_mark) if name in raw else cells[name]
         values = numbers.to_numpy()
         is_whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()

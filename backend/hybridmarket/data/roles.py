@@ -10,15 +10,16 @@ from pandas.api.types import is_numeric_dtype
 from pydantic import BaseModel
 
 from hybridmarket.data.cells import Cells
-from hybridmarket.data.features import FeatureKind, as_feature
-from hybridmarket.data.words import listing, name_key, value_key
+from hybridmarket.data.dates import are_dates, read_dates
+from hybridmarket.data.features import FeatureKind, as_feature, stored_kind
+from hybridmarket.data.words import is_remarks, listing, value_key
 from hybridmarket.errors import Refusal
 
 Role = Literal["label", "id", "group", "feature", "text", "ignored"]
-Kind = Literal["number", "category", "text"]
+Kind = Literal["number", "date", "category", "text"]
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?(id|uuid|guid)|id[\s_.-].*|index|row|#|nr\.?|unnamed: 0)|.*[a-z](Id|ID)")
-_TEXT_NAME = re.compile(r"(note|remark|comment|description|question)s?")
+_RANK_NAME = re.compile(r"rank|place|position|seed", re.IGNORECASE)
 _FEW_VALUES = 20
 
 
@@ -37,11 +38,13 @@ class Column(BaseModel, frozen=True):
 
 
 def kind_of(column: pd.Series) -> Kind:
-    if is_numeric_dtype(column):
-        return "number"
-    cells = Cells(column)
+    if stored := stored_kind(column):
+        return stored
     if isinstance(column.dtype, pd.CategoricalDtype):
         return "category"
+    cells = Cells(column)
+    if are_dates(cells):
+        return "date"
     if cells.are_yes_no() or _mostly_numbers(cells):
         return "number"
     rows = int((cells.codes >= 0).sum())
@@ -74,22 +77,38 @@ def likely_role(column: pd.Series, kind: Kind) -> tuple[Role, str | None]:
             return "group", "an id"
     if kind == "number" and _counts_rows(column):
         return "id", "a row number"
+    if kind == "date":
+        try:
+            read_dates(column)
+        except Refusal:
+            return "text", "unclear dates (write them like 2024-12-31)"
     if kind == "text":
         is_code = (
             column.is_unique and len(present) == len(column) and not present.astype(str).str.contains(r"[\s/]").any()
         )
         return ("id", "an id") if is_code else ("text", "free text")
-    if kind == "category" and _TEXT_NAME.fullmatch(name_key(column.name)):
+    if kind == "category" and is_remarks(column.name):
         return "text", "free text"
     return "feature", None
 
 
 def _counts_rows(column: pd.Series) -> bool:
-    if len(column) <= _FEW_VALUES or not is_numeric_dtype(column):
+    """Whether these are the rows' numbers, even after the table was sorted or some rows were deleted."""
+    rows = len(column)
+    if rows <= _FEW_VALUES or not is_numeric_dtype(column) or _RANK_NAME.search(str(column.name)):
         return False
     values = column.to_numpy(dtype=np.float64, na_value=np.nan)
-    unnamed = re.fullmatch(r"column 1", str(column.name)) and column.is_unique and (values % 1 == 0).all()
-    return bool(unnamed or (values[0] in (0, 1) and (np.diff(values) == 1).all()))
+    if not (np.isfinite(values) & (values == values.round())).all() or not column.is_unique:
+        return False
+    if column.name == "column 1":
+        return True
+    # Measurements packed so closely would repeat. A short run that starts high may be of years, sizes or doses.
+    low, high = values.min(), values.max()
+    are_years = low >= 1500 and high <= 2100
+    packed = high - low < 2 * rows and (0 <= low <= 10 or (low > 0 and rows > 100 and not are_years))
+    # Rows with no label are gone by now, however many, but the index still counts them.
+    follows_file = column.index.name == "row" and low <= column.index[0] and np.ptp(values - column.index) == 0
+    return bool(packed or follows_file)
 
 
 def gives_away(feature: pd.Series, labels: NDArray[np.integer]) -> bool:
@@ -101,7 +120,7 @@ def gives_away(feature: pd.Series, labels: NDArray[np.integer]) -> bool:
         return False
     codes, values = pd.factorize(feature, sort=True)
     yes, no = (np.bincount(codes[labels == side] + 1, minlength=len(values) + 1) for side in (1, 0))
-    if is_numeric_dtype(feature) and len(values) > _FEW_VALUES:
+    if stored_kind(feature) and len(values) > _FEW_VALUES:
         yes_below, no_below = np.cumsum(yes[1:]), np.cumsum(no[1:])
         rising, falling = yes_below + no_below[-1] - no_below, no_below + yes_below[-1] - yes_below
         mistakes = min(yes[0], no[0]) + min(rising.min(), falling.min())
@@ -112,7 +131,7 @@ def gives_away(feature: pd.Series, labels: NDArray[np.integer]) -> bool:
 
 
 def feature_kind(kind: Kind) -> FeatureKind:
-    return "number" if kind == "number" else "category"
+    return "category" if kind == "text" else kind
 
 
 def describe_choices(left_out: dict[str, str], give_aways: list[str]) -> list[str]:

@@ -39,6 +39,11 @@ def name_key(name: object) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(r"[\s_]+", " ", value_key(name)))
 
 
+def is_remarks(name: object) -> bool:
+    """Whether a column of this name holds words for people to read."""
+    return name_key(name).removesuffix("s") in ("note", "remark", "comment", "description", "question")
+
+
 def yes_no(value: object) -> bool | None:
     """True for yes, TRUE or 1, False for their opposites, and None for anything else."""
     key = value_key(value)

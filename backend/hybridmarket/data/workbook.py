@@ -9,6 +9,8 @@ import zlib
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
 
 from hybridmarket.data import sheet_process
 from hybridmarket.data.grid import Grid
@@ -39,13 +41,19 @@ def read_workbook(data: bytes) -> Grid:
     position = find_header([[]] * top + rows[:SAMPLE_ROWS])
     header, below = rows[position - top], rows[position - top + 1 :]
     check_shape(len(below), len(header))
-    cells = pd.DataFrame(
-        np.array(below, dtype=object).reshape(len(below), len(header)),
-        index=pd.RangeIndex(position + 2, position + 2 + len(below)),
-        dtype=object,
-    )
+    columns = np.array(below, dtype=object).reshape(len(below), len(header)).T
+    cells = pd.DataFrame(dict(enumerate(map(_column, columns))))
+    cells.index += position + 2
     note = f"Read the largest sheet, {listing([name])}, and not {listing(others)}." if others else None
     return Grid(header, cells, note=note)
+
+
+def _column(cells: NDArray[np.object_]) -> pd.Series:
+    """Floats where every cell is a number or empty, which spares a look at each."""
+    numbers = np.where(cells == "", np.nan, cells)
+    if infer_dtype(numbers, skipna=False) in ("floating", "integer", "mixed-integer-float"):
+        return pd.Series(numbers.astype(float))
+    return pd.Series(cells, dtype=object)
 
 
 def _unpacked_bytes(data: bytes) -> int:
