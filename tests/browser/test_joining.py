@@ -13,11 +13,13 @@ def test_a_first_trade_takes_three_taps_on_a_phone_over_plain_http(server, model
     page = enter(
         new_page(360, has_touch=True, is_mobile=True), person, f"http://{INSECURE_HOST}:{server.settings.port}"
     )
+    page.set_viewport_size({"width": 360, "height": 600})
     assert page.evaluate("[isSecureContext, 'randomUUID' in crypto]") == [False, False]
 
     page.get_by_role("link", name="Question 0?").tap()
     slider = page.get_by_role("slider")
     slider.tap(position={"x": slider.bounding_box()["width"] * 0.88, "y": 22})
+    expect(offer(page)).to_be_in_viewport(ratio=1)
     offer(page).tap()
 
     expect(ticket(page).get_by_role("status")).to_contain_text("You put")

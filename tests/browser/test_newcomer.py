@@ -18,7 +18,7 @@ def test_in_the_demo_a_newcomer_moves_a_price_sees_bots_answer_and_is_scored_bes
     before = price(page).inner_text()
     state_belief(page, 97)
     expect(price(page)).not_to_have_text(before)
-    expect(page.get_by_role("list", name="Recent trades")).to_contain_text("Bots pushed toward")
+    expect(page.get_by_role("listitem").filter(has_text="You gave")).to_contain_text("toward NO")
 
     ok(server.admin.post(f"/markets/{page.url.split('/')[-1]}/close"))
     scores = page.get_by_role("table", name="Error over 1 question")

@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from hybridmarket.engine import Bots, Market, MarketSettings, Open, Order, Run
+from hybridmarket.engine import Bots, Market, MarketSettings, Open, Run
 from hybridmarket.live.charts import latest, marks
 from hybridmarket.live.messages import (
     AutopilotRequest,
@@ -16,7 +16,7 @@ from hybridmarket.live.messages import (
     QuoteRequest,
     TradeMark,
 )
-from hybridmarket.live.quoting import as_input, quote_frame
+from hybridmarket.live.quoting import as_input, quote_frame, receipt
 from hybridmarket.schemas import Body, Reply
 
 MAX_INSTRUCTIONS = 200
@@ -42,14 +42,10 @@ def practise(settings: MarketSettings, with_bots: bool, request: PracticeRun) ->
     bots = Bots.kelly(_BOT_BELIEFS, np.ones(len(_BOT_BELIEFS))) if with_bots else None
     # The learner has no clock to race, and the bots answer at once even where they would wait for a visit.
     run = Run(Open(settings.changed(instant_answers=True), bots=bots))
-    market, receipt = run.market, None
-    for done, instruction in enumerate(request.instructions, start=1):
-        entry = run.apply(as_input(_LEARNER, instruction))
-        held = _holding(market, request.instructions[:done])
-        receipt = NotedFrame(id=instruction.id, holding=held)
-        if isinstance(entry.input, Order):
-            fill = marks(entry.trades[:1])[0].model_dump(include={"seq", "shares", "cost_micros", "price"})
-            receipt = FillFrame(id=instruction.id, market_id=_MARKET, holding=held, **fill)
+    market = run.market
+    entries = [run.apply(as_input(_LEARNER, instruction)) for instruction in request.instructions]
+    held = _holding(market, request.instructions)
+    last = receipt(request.instructions[-1].id, entries[-1], held) if entries else None
     view = MarketView(
         market_id=_MARKET,
         status="open",
@@ -60,10 +56,10 @@ def practise(settings: MarketSettings, with_bots: bool, request: PracticeRun) ->
         closes_at_ms=None,
         remaining_ms=None,
         outcome=None,
-        holding=_holding(market, request.instructions),
+        holding=held,
     )
     quote = request.quote and quote_frame(market, _LEARNER, None, request.quote)
-    return PracticeState(market=view, trades=marks(latest(run.trades)), receipt=receipt, quote=quote)
+    return PracticeState(market=view, trades=marks(latest(run.trades)), receipt=last, quote=quote)
 
 
 def _holding(market: Market, instructions: list[Change]) -> Holding:

@@ -7,7 +7,7 @@ import { duration, percent } from "../format";
 import { Legend } from "./Legend";
 import { drawMarks, drawPlayhead, MARKS } from "./marks";
 import { axisOptions, columns, seriesOptions } from "./options";
-import type { Line, Mark } from "./types";
+import type { Line, Mark, MarkKind } from "./types";
 
 type Props = {
   lines: Line[];
@@ -82,7 +82,7 @@ export function PriceChart({
   // biome-ignore lint/correctness/useExhaustiveDependencies: the hooks above read these as they draw
   useEffect(() => plot.current?.setData(columns(lines)), [lines, marks, xMax, playhead]);
 
-  const keys = (["me", "person", "bot"] as const)
+  const keys = (Object.keys(MARKS) as MarkKind[])
     .filter((kind) => marks.some((mark) => mark.kind === kind))
     .map((kind) => ({ kind, label: MARKS[kind].label }));
   const summary = lines.map(({ label, y }) => `${label} went from ${percent(y[0])} to ${percent(y.at(-1))}.`);

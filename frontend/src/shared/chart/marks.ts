@@ -1,22 +1,24 @@
 import type uPlot from "uplot";
 import type { Mark, MarkKind } from "./types";
 
-/** In drawing order. Each outline is an SVG path about the origin, shared by the canvas and the legend. */
+/** In order of precedence. Each outline is an SVG path about the origin, shared by the canvas and the legend. */
 export const MARKS: Record<MarkKind, { label: string; color: string; outline: string; spacing: number }> = {
-  bot: { label: "Bots", color: "var(--mantine-color-bot-5)", outline: "M-3.5-3.5h7v7h-7z", spacing: 20 },
-  person: {
-    label: "People",
-    color: "var(--mantine-color-yes-5)",
-    outline: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
-    spacing: 20,
-  },
   me: {
     label: "You",
     color: "var(--mantine-color-yellow-5)",
     outline: "M0-7.5l7.5 7.5l-7.5 7.5l-7.5-7.5z",
     spacing: 6,
   },
+  person: {
+    label: "People",
+    color: "var(--mantine-color-yes-5)",
+    outline: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+    spacing: 32,
+  },
+  bot: { label: "Bots", color: "var(--mantine-color-bot-5)", outline: "M-3.5-3.5h7v7h-7z", spacing: 32 },
 };
+
+const CLEARANCE = 11;
 
 export function cssColor(name: string): string {
   return `var(--mantine-color-${name}-text)`;
@@ -27,10 +29,11 @@ export function resolve(color: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(color.slice("var(".length, -1));
 }
 
-/** Marks of one kind keep their distance, so a crowd's trades leave the line readable. */
+/** Marks of one kind keep their spacing and none covers another kind, so a crowd's trades leave the line readable. */
 export function drawMarks(plot: uPlot, marks: Mark[]) {
   const { ctx } = plot;
   const ratio = devicePixelRatio;
+  const taken: { left: number; top: number; kind: string }[] = [];
   ctx.save();
   ctx.setLineDash([]);
   ctx.lineWidth = 2.5;
@@ -43,8 +46,16 @@ export function drawMarks(plot: uPlot, marks: Mark[]) {
       if (mark.kind !== kind) continue;
       const left = plot.valToPos(mark.x, "x", true);
       if (left - lastLeft < spacing * ratio) continue;
+      const top = plot.valToPos(mark.y, "y", true);
+      if (
+        taken.some((at) => at.kind !== kind && Math.hypot(at.left - left, at.top - top) < CLEARANCE * ratio)
+      )
+        continue;
+      taken.push({ left, top, kind });
       lastLeft = left;
-      ctx.setTransform(ratio, 0, 0, ratio, left, plot.valToPos(mark.y, "y", true));
+      ctx.setTransform(ratio, 0, 0, ratio, left, top);
+      if (mark.settled !== undefined)
+        ctx.fillRect(-0.75, 0, 1.5, (plot.valToPos(mark.settled, "y", true) - top) / ratio);
       ctx.stroke(path);
       ctx.fill(path);
     }

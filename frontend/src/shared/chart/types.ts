@@ -13,4 +13,10 @@ export type Line = {
 export type MarkKind = "bot" | "person" | "me";
 
 /** A trade. Its shape says who made it: a square for a bot, a circle for a person, a diamond for oneself. */
-export type Mark = { x: number; y: number; kind: MarkKind };
+export type Mark = {
+  x: number;
+  y: number;
+  kind: MarkKind;
+  /** Where the price settled after it. A stem joins the two. */
+  settled?: number;
+};

@@ -28,8 +28,12 @@ export function TapeChart({ market, tape }: { market: MarketView; tape: Tape }) 
         x: (trade.at_ms - start) / 1000,
         y: trade.price,
         kind: markKind(trade, holding.trader),
+        settled:
+          trade.trader === holding.trader
+            ? tape.points.find(({ at_ms }) => at_ms >= trade.at_ms)?.price
+            : undefined,
       })),
-    [tape.sample, tape.own, start, holding.trader],
+    [tape, start, holding.trader],
   );
 
   let axis = SHORTEST_AXIS_SECONDS;

@@ -1,5 +1,5 @@
 import { Stack, Text } from "@mantine/core";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { percent } from "../../shared/format";
 import { Refusal } from "../socket/frames";
 import { AutopilotSwitch } from "./AutopilotSwitch";
@@ -32,6 +32,14 @@ export function BeliefForm({ counter }: { counter: Counter }) {
   const { quote, refusal, current } = useQuote(counter, terms);
   const spent = quote && outlay(quote, holding);
 
+  // On a phone the quote pushes the button off the screen. Fetch it back, though never under a moving thumb.
+  const button = useRef<HTMLButtonElement>(null);
+  const [releases, setReleases] = useState(0);
+  const quoted = !!(quote ?? refusal);
+  useEffect(() => {
+    if (releases && quoted) button.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }, [releases, quoted]);
+
   const commit = ({ probability, autopilot }: NonNullable<typeof terms>) =>
     counter.act(async (send) => {
       const instruction = quote ? orderFor(quote, probability) : ({ type: "forecast", market_id } as const);
@@ -46,6 +54,7 @@ export function BeliefForm({ counter }: { counter: Counter }) {
       );
       setProbability(null);
       setReason(undefined);
+      setReleases(0);
       amount.setTyped(undefined);
       return sentence;
     });
@@ -66,6 +75,7 @@ export function BeliefForm({ counter }: { counter: Counter }) {
         onChange={setProbability}
         price={market.price}
         previous={holding.probability}
+        onRelease={() => setReleases(releases + 1)}
       />
       {probability !== null &&
         !allowed.one_share &&
@@ -85,6 +95,7 @@ export function BeliefForm({ counter }: { counter: Counter }) {
       )}
       {quote && <Deal quote={quote} counter={counter} stepwise={piloted} />}
       <Commit
+        ref={button}
         counter={counter}
         color={spent ? quote?.side : undefined}
         stale={!current}

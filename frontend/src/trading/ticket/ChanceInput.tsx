@@ -12,12 +12,13 @@ type Props = {
   price?: number | null;
   /** One's last forecast, where an untouched handle rests. */
   previous?: number | null;
+  onRelease?(): void;
 };
 
 const asNumber = (chance: number) => String(Number((chance * 100).toFixed(2)));
 
 /** "I think it is 70%", dragged, stepped with the arrow keys or typed. */
-export function ChanceInput({ value, onChange, price, previous }: Props) {
+export function ChanceInput({ value, onChange, price, previous, onRelease }: Props) {
   const id = useId();
   const [typed, setTyped] = useState<string | null>(null);
   const [openingPrice] = useState(price);
@@ -72,6 +73,7 @@ export function ChanceInput({ value, onChange, price, previous }: Props) {
           value={Math.round(position * 100)}
           onChange={slide}
           onClick={slide}
+          onPointerUp={onRelease}
         />
       </div>
       <Text className={classes.ends} id={`${id}-hint`} component="div" size="xs" c="dimmed">

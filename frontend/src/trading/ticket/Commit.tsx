@@ -1,9 +1,10 @@
 import { Button, type ButtonProps } from "@mantine/core";
-import { type MouseEvent, useState } from "react";
+import { type MouseEvent, type Ref, useState } from "react";
 import type { Counter } from "./counter";
 import classes from "./Ticket.module.css";
 
 type Props = ButtonProps & {
+  ref?: Ref<HTMLButtonElement>;
   counter: Pick<Counter, "ready" | "busy">;
   /** Absent while there is nothing to send. */
   onCommit?: (() => void) | undefined | false;

@@ -15,11 +15,15 @@ type Props = {
 /** What a quoted trade leads to: the result either way, and where the price ends up. */
 export function Deal({ quote, counter, stepwise }: Props) {
   const others = useProfile().has_bots ? "the bots" : "others’ autopilots";
-  const stake = counter.market.holding.stake_micros;
+  const { stake_micros: stake, cash_micros } = counter.market.holding;
   const [pushed, settled] = [percent(quote.price), percent(quote.settled_price)];
   return (
     <div>
-      <Outcomes ifYes={quote.if_yes_micros - stake} ifNo={quote.if_no_micros - stake} />
+      <Outcomes
+        ifYes={quote.if_yes_micros - stake}
+        ifNo={quote.if_no_micros - stake}
+        inAll={cash_micros !== stake}
+      />
       <Text size="sm" c="dimmed" mt={8} mih="2lh">
         {!stepwise && (
           <>
