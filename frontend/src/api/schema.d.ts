@@ -325,7 +325,7 @@ export interface paths {
         put?: never;
         /**
          * Resolve Known
-         * @description Resolve every closed market whose item has a known label.
+         * @description Resolve every closed market whose item has a known label and is no longer traded in any arm.
          */
         post: operations["resolve_known"];
         delete?: never;
@@ -2434,7 +2434,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "number" | "category" | "text";
+            kind: "number" | "date" | "category" | "text";
             /** Reason */
             reason: string | null;
             /** Missing */
@@ -2712,6 +2712,12 @@ export interface components {
              */
             simulated_people?: number;
             /**
+             * Simulated Stakes
+             * @description Each simulated person's money, in stakes.
+             * @default 1
+             */
+            simulated_stakes?: number;
+            /**
              * Consent
              * @default
              */
@@ -2863,6 +2869,12 @@ export interface components {
              * @default 0
              */
             simulated_people: number;
+            /**
+             * Simulated Stakes
+             * @description Each simulated person's money, in stakes.
+             * @default 1
+             */
+            simulated_stakes: number;
             /**
              * Consent
              * @default
@@ -4141,6 +4153,12 @@ export interface components {
              * @default 0
              */
             simulated_people?: number;
+            /**
+             * Simulated Stakes
+             * @description Each simulated person's money, in stakes.
+             * @default 1
+             */
+            simulated_stakes?: number;
             /**
              * Consent
              * @default
