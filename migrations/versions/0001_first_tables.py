@@ -127,6 +127,7 @@ def upgrade() -> None:
         sa.Column("room", sa.String(length=64), nullable=False),
         sa.Column("round", sa.Integer(), nullable=True),
         sa.Column("label", sa.Boolean(), nullable=True),
+        sa.Column("subject", sa.String(length=64), nullable=True),
         sa.Column("close_when_answered", sa.Boolean(), nullable=False),
         sa.Column("price_view", sa.String(length=16), nullable=False),
         sa.Column("show_trades", sa.Boolean(), nullable=False),
