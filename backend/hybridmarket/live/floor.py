@@ -156,8 +156,10 @@ class Floor:
 
     def close(self, market_ids: Iterable[str]) -> None:
         """Hold the closing call, and resolve those with a known label. One that never opened is voided."""
-        closed = self._close(market_ids)
-        self._settle({state.id: "yes" if state.label else "no" for state in closed if state.label is not None})
+        if ended := {state.subject or state.id for state in self._close(market_ids) if state.label is not None}:
+            ended -= self._unfinished_subjects()
+            due = [s for s in self.markets.values() if (s.subject or s.id) in ended and s.status == "closed"]
+            self._settle({state.id: "yes" if state.label else "no" for state in due if state.label is not None})
         self._open_round()
 
     def resolve(self, outcomes: Mapping[str, Outcome]) -> None:
@@ -172,6 +174,9 @@ class Floor:
                 due[market_id] = outcome
             elif state.outcome != outcome:
                 raise Conflict("already_resolved", f"A market is already resolved as {state.outcome}; undo that first.")
+        revealed = {self.markets[market_id].subject for market_id, outcome in due.items() if outcome != "void"}
+        if revealed & self._unfinished_subjects(but=outcomes):
+            raise Conflict("item_still_trading", "Another arm still trades this item; close it, or resolve all arms.")
         self._close(outcomes)
         self._settle(due)
         self._open_round()
@@ -284,6 +289,9 @@ class Floor:
         first = min((state.round for state in left if state.round is not None), default=-1)
         self.open([state.id for state in left if state.round == first and state.status == "pending"])
 
+    def _unfinished_subjects(self, but: Collection[str] = ()) -> set[str]:
+        return {s.subject for s in self.markets.values() if s.subject and s.status in UNFINISHED and s.id not in but}
+
     def _close(self, market_ids: Iterable[str]) -> list[MarketState]:
         closed = []
         for book in self._books(market_ids, *UNFINISHED):
@@ -294,7 +302,7 @@ class Floor:
             else:
                 closed_at_us = (state.origin_us or 0) + self.apply(book, Close()).at_us
                 state.status, state.paused_at_us, state.closed_at_us = "closed", None, closed_at_us
-                closed.append(state)
+            closed.append(state)
         self.journal.flush()
         return closed
 

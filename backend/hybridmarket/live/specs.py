@@ -25,6 +25,8 @@ class MarketSpec:
     """A round opens when all earlier ones have closed. With none, the market waits to be opened."""
     label: bool | None = None
     """A known outcome, which stays secret until it resolves the market at the close."""
+    subject: str | None = None
+    """Markets with one subject share an outcome, so none of them is resolved while another is unfinished."""
     close_when_answered: bool = False
     price_view: PriceView = "shown"
     show_trades: bool = True
@@ -60,6 +62,7 @@ class MarketState:
     room: str
     round: int | None
     label: bool | None
+    subject: str | None
     close_when_answered: bool
     price_view: PriceView
     show_trades: bool

@@ -59,6 +59,7 @@ markets = Table(
     Column("room", Id, nullable=False),
     Column("round", Integer),
     Column("label", Boolean),  # Secret: the outcome that it resolves to at its close.
+    Column("subject", Id),  # Shared by the markets that have one outcome.
     Column("close_when_answered", Boolean, nullable=False),
     Column("price_view", String(16), nullable=False),
     Column("show_trades", Boolean, nullable=False),
