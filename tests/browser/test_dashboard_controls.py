@@ -69,6 +69,20 @@ def test_a_study_is_scheduled_in_the_admins_zone_then_opened_paused_extended_and
     assert study.statuses() == ["closed", "open"]
 
 
+def test_a_long_study_shows_its_open_markets_first_and_the_rest_by_page(server, page):
+    study = Study(server, [item(number) for number in range(28)], items_per_round=26).open()
+    for market_id in study.markets[:26]:
+        study.resolve(market_id, "no")
+    wait_for(lambda: study.get()["market_counts"]["open"])
+    show(page, study)
+    expect(rows(page, "Markets")).to_have_text([re.compile("Question 26"), re.compile("Question 27")])
+    page.get_by_label("Status").select_option("Any status")
+    press(page, "next page")
+    expect(rows(page, "Markets")).to_have_count(3)
+    page.get_by_label("Search the questions").fill("Question 7?")
+    expect(rows(page, "Markets")).to_have_text([re.compile(r"Question 7\?")])
+
+
 def test_a_design_is_changed_saved_loaded_cloned_and_rehearsed(server, model_id, page):
     study = Study(server, [item(0, label=True)], model_id=model_id)
     show(page, study, "/design")

@@ -83,7 +83,7 @@ function Market({ study, market }: { study: StudyDetail; market: MarketDetail })
         </Card>
       )}
       {opened && <Replay market={market} rules={rules} />}
-      <Section title="Item" hint={market.item_id}>
+      <Section title="Item" hint={`Id: ${market.item_id}`}>
         {(market.picture_id || market.description || market.links.length > 0) && <Item {...market} />}
         <Features features={market.features} />
       </Section>

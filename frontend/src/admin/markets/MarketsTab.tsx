@@ -13,7 +13,7 @@ import { openDialog } from "../parts/Form";
 import { Meter } from "../parts/Meter";
 import { Notes } from "../parts/Notes";
 import { Section } from "../parts/Page";
-import { Pager, SearchBox, useListQuery } from "../parts/paging";
+import { PAGE_SIZE, Pager, SearchBox, useListQuery } from "../parts/paging";
 import { dotted, sentenceCase } from "../parts/words";
 import { ArmFilter } from "../studies/ArmFilter";
 import { hasOpened, LIVE_MS, queryStudy, useStudy } from "../studies/study";
@@ -31,7 +31,10 @@ function nextStep({ participants, open_link, prolific_link }: StudyDetail): stri
 
 export function MarketsTab() {
   const study = useStudy();
-  const list = useListQuery<Filters>();
+  // In a long study, finished markets would push the open ones off the first page.
+  const { open, closed, resolved } = study.market_counts;
+  const buried = open > 0 && open + closed + resolved > PAGE_SIZE && closed + resolved > 0;
+  const list = useListQuery<Filters>(PAGE_SIZE, { status: buried ? "open" : undefined });
   const page = api.useQuery("get", "/api/v1/studies/{study_id}/markets", queryStudy(study.id, list.query), {
     placeholderData: keepPreviousData,
     refetchInterval: LIVE_MS,
@@ -66,6 +69,7 @@ export function MarketsTab() {
           <SearchBox label="Search the questions" onSearch={(q) => list.filter({ q })} />
           <NativeSelect
             aria-label="Status"
+            value={list.query.status ?? ""}
             data={[
               { value: "", label: "Any status" },
               ...statuses.map(([value, n]) => ({ value, label: `${sentenceCase(value)} (${count(n)})` })),
@@ -114,7 +118,7 @@ export function MarketsTab() {
                   ),
                 },
                 { header: "Status", from: "xs", cell: (market) => <MarketStatus market={market} /> },
-                study.market_counts.open > 0 && {
+                open > 0 && {
                   header: "Time left",
                   kind: "number",
                   from: "md",

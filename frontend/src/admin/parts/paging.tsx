@@ -6,9 +6,11 @@ import { count } from "../../shared/format";
 
 export type Paging = { offset: number; limit: number };
 
+export const PAGE_SIZE = 25;
+
 /** A page of a filtered list, as a query string's values. A new filter goes back to the first page. */
-export function useListQuery<Filters extends object>(limit = 25) {
-  const [query, setQuery] = useState({ offset: 0, limit } as Paging & Partial<Filters>);
+export function useListQuery<Filters extends object>(limit = PAGE_SIZE, initial?: Partial<Filters>) {
+  const [query, setQuery] = useState({ offset: 0, limit, ...initial } as Paging & Partial<Filters>);
   return {
     query,
     filter: (changes: Partial<Filters>) => setQuery((old) => ({ ...old, ...changes, offset: 0 })),
