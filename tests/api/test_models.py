@@ -60,10 +60,18 @@ def test_unseen_items_are_whole_groups_and_rows_without_a_label_ranked_by_doubt(
 
 def test_a_second_tables_yes_means_what_it_meant_in_training(server, admin, small_table):
     model = train(admin, small_table, {"positive": "0"})
-    second = make_table(10, seed=1)
-    dataset_id = upload(admin, second, label="label").json()["id"]
+    second = make_table(10, seed=1).rename(columns={"label": "Label"})
+    labelled, unlabelled, ignored = (
+        upload(admin, second, **form) for form in ({"label": "label"}, {}, {"ignore": "Label"})
+    )
     with server.database.read() as connection:
-        assert list(load_items(connection, model["id"], dataset_id).labels) == list(1 - second.label)
+        for dataset in (labelled, unlabelled, ignored):
+            assert list(load_items(connection, model["id"], dataset.json()["id"]).labels) == list(1 - second.Label)
+
+
+def test_the_training_file_uploaded_again_offers_only_the_unseen_rows(admin, model_id, small_table):
+    again = {"dataset_id": upload(admin, small_table).json()["id"]}
+    assert admin.get(f"/models/{model_id}/items", params=again).json()["total"] == 20
 
 
 @pytest.mark.parametrize(("rows", "options", "cause"), [(3, {}, "rows"), (80, {"hold_out": 80}, "leaves none")])

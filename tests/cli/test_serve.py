@@ -91,7 +91,7 @@ def test_no_secret_or_address_reaches_the_logs_the_metrics_or_the_disk(server):
         (
             ["--port", "FREE"],
             {"HYBRIDMARKET_DATABASE_URL": "postgresql://a:secret@127.0.0.1:FREE/b"},
-            "cannot be opened",
+            "cannot be used",
         ),
     ],
 )

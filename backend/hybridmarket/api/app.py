@@ -7,7 +7,6 @@ from importlib import import_module
 
 from fastapi import FastAPI
 from prometheus_client import CollectorRegistry
-from sqlalchemy.exc import DBAPIError
 from starlette.middleware import Middleware
 
 from hybridmarket import __version__
@@ -24,7 +23,6 @@ from hybridmarket.live.exchange import Exchange
 from hybridmarket.schemas import Problem
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database, accounts
-from hybridmarket.store.database import unusable
 
 PREFIX = "/api/v1"
 
@@ -39,10 +37,7 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with closing(database):
-            try:
-                database.migrate()
-            except DBAPIError as error:
-                raise unusable(database, error) from None
+            database.migrate()
             async with exchange.running():
                 with database.write() as connection:
                     accounts.add_operator(connection)

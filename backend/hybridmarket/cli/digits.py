@@ -60,7 +60,7 @@ class Demo:
         with self._database.read() as connection:
             unseen = _legible(models.load_items(connection, self._model_id))
             doubts = doubt(models.load_model(connection, self._model_id).predict(unseen.frame))
-        self._digits = unseen.take(doubts >= np.median(doubts))
+        self._digits = unseen.take(doubts >= np.quantile(doubts, 0.8))
         self.study = earlier or self._create_study()
         self.top_up()
         open_study(exchange, self.study.id)
@@ -107,6 +107,7 @@ class Demo:
             duration_seconds=ROUND_SECONDS,
             items_per_round=MARKETS_PER_ROUND,
             simulated_people=SIMULATED_PEOPLE,
+            simulated_stakes=0.2,  # With whole stakes, they and their matching bots would drown a newcomer.
             shows=Shows(features=False),
             resolve_at_close=True,
             ongoing=True,

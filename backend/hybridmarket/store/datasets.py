@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from threading import Lock
 from typing import Any, Self
@@ -33,7 +34,24 @@ class DatasetOptions(BaseModel, frozen=True):
     text: tuple[str, ...] = ()
 
     def read(self, file: bytes) -> data.Dataset:
-        return data.load_dataset(file, **self.model_dump(), unlabelled=True)
+        """All the rows, with or without a label."""
+        options = self.model_dump()
+        try:
+            return data.load_dataset(file, **options, unlabelled=True)
+        except Refusal as refusal:
+            if refusal.code != "many_classes":
+                raise
+        # Of two values such as benign and malignant, only a table to train on gets a likely positive one.
+        labelled = data.load_dataset(file, **options)
+        table = data.load_dataset(file, **options | {"positive": labelled.positive}, unlabelled=True)
+        return replace(table, notes=labelled.notes)
+
+    def with_label(self, label: str, positive: str | None) -> Self:
+        def others(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(name for name in names if name != label)
+
+        changes = {"features": self.features and others(self.features), "ignore": others(self.ignore)}
+        return self.model_copy(update=changes | {"text": others(self.text), "label": label, "positive": positive})
 
 
 class Preview(Reply):

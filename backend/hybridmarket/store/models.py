@@ -12,6 +12,7 @@ from hybridmarket import data
 from hybridmarket.bots import files
 from hybridmarket.bots.model import Model
 from hybridmarket.bots.validation import Evaluation
+from hybridmarket.data.words import name_key
 from hybridmarket.errors import Conflict, NotFound
 from hybridmarket.schemas import Reply
 from hybridmarket.store import jobs as queue
@@ -80,19 +81,27 @@ def load_model(connection: Connection, model_id: str) -> Model:
 
 
 def load_items(connection: Connection, model_id: str, dataset_id: str | None = None) -> data.Dataset:
-    """Items for a model to forecast: a dataset's rows or, by default, those of its own that it never saw."""
+    """Items for a model to forecast: another table's rows or, by default, those of its own that it never saw."""
     model = ready_model_row(connection, model_id)
     trained_with = DatasetOptions(**model.options)
-    if dataset_id is None:
-        table = load_table(connection, model.dataset_id, trained_with)
+    if is_training_table(connection, model_id, dataset_id):
         unseen = connection.scalar(select(models.c.unseen_rows).where(models.c.id == model_id))
-        return table.take(np.array(unseen, dtype=int))
-    table = load_table(connection, dataset_id)
-    if table.label == trained_with.label and table.positive != trained_with.positive:
-        # Yes must mean what it meant in training, or known labels would resolve markets the wrong way.
-        options = DatasetOptions(**dataset_row(connection, dataset_id).options)
-        return load_table(connection, dataset_id, options.model_copy(update={"positive": trained_with.positive}))
-    return table
+        return load_table(connection, model.dataset_id, trained_with).take(np.array(unseen, dtype=int))
+
+    dataset = dataset_row(connection, str(dataset_id))
+    options = DatasetOptions(**dataset.options)
+    columns = [options.label] if options.label else [column["name"] for column in dataset.preview["columns"]]
+    for name in columns:
+        if name_key(name) == name_key(trained_with.label or ""):
+            # Yes must mean what it meant in training, or known labels would resolve markets the wrong way.
+            options = options.with_label(name, trained_with.positive)
+    return load_table(connection, dataset.id, options)
+
+
+def is_training_table(connection: Connection, model_id: str, dataset_id: str | None) -> bool:
+    """Whether these items come from the model's own file, even if it was uploaded again."""
+    own = dataset_row(connection, model_row(connection, model_id).dataset_id)
+    return not dataset_id or bool(dataset_row(connection, dataset_id).sha256 == own.sha256)
 
 
 @cached(LRUCache(8), key=lambda _, model_id: model_id, lock=Lock())

@@ -14,6 +14,8 @@ from hybridmarket.schemas import Body, Name
 
 MAX_PARTICIPANTS = 20_000
 MAX_DURATION_SECONDS = 2 * 366 * 86_400
+# Bots make the same visits however long a market lasts, so people need not wait for an arm of bots alone.
+_BOTS_ALONE_SECONDS = 1
 
 Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=50_000)]
@@ -120,6 +122,7 @@ class Design(Part):
     close_when_all_answered: bool = False
     ongoing: bool = Field(False, description="More items will come, so only closing the study ends it.")
     simulated_people: int = Field(0, ge=0, le=200)
+    simulated_stakes: float = Field(1, ge=0.01, le=10, description="Each simulated person's money, in stakes.")
 
     consent: Text = ""
     instructions: Text = ""
@@ -181,15 +184,18 @@ class Design(Part):
 
     def market_settings(self, arm: int) -> MarketSettings:
         chosen = self.arms[arm]
+        usual = self.duration_seconds
+        if not chosen.people and self.arms_with_people:
+            usual = min(usual, _BOTS_ALONE_SECONDS)
         settings = self.shared_settings().changed(
-            duration_seconds=chosen.duration_seconds or self.duration_seconds, **chosen.rules.changes
+            duration_seconds=chosen.duration_seconds or usual, **chosen.rules.changes
         )
         if not chosen.people:
             return settings.offline()
         if settings.people_share is None:
             return settings
         # The engine matches only real people's money, so the bots get the simulated people's match at the start.
-        match = self.simulated_people * (1 - settings.people_share) / settings.people_share
+        match = self.simulated_people * self.simulated_stakes * (1 - settings.people_share) / settings.people_share
         return settings.changed(bot_stakes=settings.bot_stakes + match)
 
     def price_view(self, arm: int) -> PriceView:
