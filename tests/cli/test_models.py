@@ -89,3 +89,15 @@ def test_the_documented_commands(run):
     page = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
     printed = [run(line) for line in re.findall(r"^hybridmarket (.*)", page, re.MULTILINE)]
     assert len(printed) == 5 and "llm" in printed[-1].err
+
+
+def test_outside_forecasts_need_not_be_listed_among_the_features(run):
+    assert "llm" in run("train past.csv --features size --forecasts llm --out m").err
+    assert load_model(Path("m").read_bytes()).features == ["llm", "size"]
+
+
+def test_predict_says_which_rows_it_left_out(run):
+    run("train past.csv --features size --out m")
+    Path("few.csv").write_text("case,size\na,3\nb,8\nTotal,11\n")
+    printed = run("predict m few.csv")
+    assert len(read(printed)) == 2 and "Row 4 holds totals" in printed.err

@@ -202,3 +202,10 @@ def test_a_note_lists_the_labels_that_count_as_no(visits):
     assert not any("count as no" in note for note in load_dataset(visits, positive="yes").notes)
     visits.loc[7, "ill"] = "pending"
     assert any("count as no: 'no', 'pending'" in note for note in load_dataset(visits, positive="yes").notes)
+
+
+def test_a_row_of_units_does_not_change_what_a_thousands_separator_means():
+    incomes = [900 + 517 * row for row in range(30)]
+    rows = [f"{income:,};0_{row}5;{row % 2}".translate(str.maketrans(",_", ".,")) for row, income in enumerate(incomes)]
+    dataset = load_dataset("\n".join(["income;rate;won", "EUR;;", *rows]).encode())
+    assert dataset.features["income"].tolist() == incomes

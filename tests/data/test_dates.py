@@ -19,9 +19,10 @@ def saved(layout, days=DAYS):
     "file",
     [
         *map(saved, ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y 0:00", "%Y-%m-%dT01:00+01:00"]),
+        *map(saved, ["%d-%b-%Y", '"%B %d, %Y"']),
         workbook([["when", "size", "won"], *([day, row, row % 2] for row, day in enumerate(DAYS))]),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_dates_are_the_same_feature_however_they_are_written(file):
     dataset = load_dataset(file)

@@ -167,7 +167,7 @@ class MarketClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if not reset and hasattr(self, "feature_names_in_"):
                 return open_table(X)
             # Columns that pandas numbered have no names. Any other numbers are names.
-            X = X if list(X.columns) == list(range(X.shape[1])) else open_table(X)
+            X = X if X.columns.equals(pd.RangeIndex(X.shape[1])) else open_table(X)
             validate_data(self, X, reset=reset, skip_check_array=True)
         else:
             has_text = np.dtype(getattr(X, "dtype", object)).kind in "OU" and _has_text(X)

@@ -20,6 +20,7 @@ from hybridmarket.cli.options import (
     names,
     progress_bar,
     read_dataset,
+    tell,
 )
 from hybridmarket.errors import Refusal
 
@@ -49,7 +50,7 @@ def train(
         raise Refusal("bad_path", f"--out must name a file in a folder that exists, not {out}.")
     if out.exists() and Path(data).exists() and out.samefile(data):
         raise Refusal("bad_path", "--out names the table itself, which the model would overwrite.")
-    dataset = read_dataset(data, label, positive, features, ignore, id, group)
+    dataset = read_dataset(data, label, positive, features, ignore, id, group, forecasts)
     with progress_bar("Training") as progress:
         model = training.train(
             dataset.features,
@@ -91,6 +92,7 @@ def predict(
     bots = load_model(model.read_bytes())
     categories = [column.name for column in bots.encoder.columns if column.kind == "category"]
     table = open_table(data, text=categories + ([id] if id else []))
+    tell(table.attrs.get("notes", []))
     columns: dict[str, list[object]] = {}
     if id:
         name = find_column(list(table.columns), id)
@@ -131,7 +133,7 @@ def evaluate(
 
     from hybridmarket.bots.validation import cross_validate
 
-    dataset = read_dataset(data, label, positive, features, ignore, id, group)
+    dataset = read_dataset(data, label, positive, features, ignore, id, group, forecasts)
     with progress_bar("Cross-validating") as progress:
         evaluation = cross_validate(
             dataset.features,

@@ -38,6 +38,7 @@ def read_dataset(
     ignore: str | None,
     id: str | None,
     group: str | None,
+    forecasts: str | None = None,
 ) -> "Dataset":
     from hybridmarket.data import load_dataset
 
@@ -45,11 +46,15 @@ def read_dataset(
         data,
         label=label,
         positive=positive,
-        features=names(features) or None,
+        features=names(features) + names(forecasts) if names(features) else None,
         ignore=names(ignore),
         id=id,
         group=group,
     )
-    for note in dataset.notes:
-        typer.echo(note, err=True)
+    tell(dataset.notes)
     return dataset
+
+
+def tell(notes: list[str]) -> None:
+    for note in notes:
+        typer.echo(note, err=True)

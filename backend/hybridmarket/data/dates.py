@@ -1,4 +1,4 @@
-"""Dates as people write them: 2024-12-31, 31.12.2024, 31/12/2024 and 12/31/2024, with or without a time."""
+"""Dates as people write them: 2024-12-31, 31.12.2024, 31/12/2024, 12/31/2024, 31 Dec 2024; with or without a time."""
 
 import re
 
@@ -14,6 +14,8 @@ _MOMENT = "datetime64[us]"
 _TIME = r"([ T]\d\d?:\d\d.*|)"
 _YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d\d?\1\d\d?{_TIME}")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}){_TIME}")
+_NAMED_MONTH = re.compile(rf"(?:(\d\d?)[ -]([a-z]{{3,9}})|([a-z]{{3,9}}) (\d\d?),?)[ -](\d{{4}}){_TIME}", re.IGNORECASE)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def are_dates(cells: Cells) -> bool:
@@ -49,6 +51,9 @@ def _spellings(value: object) -> tuple[str, str] | None:
     text = spell(value)
     if _YEAR_FIRST.fullmatch(text):
         return text, text
+    if (match := _NAMED_MONTH.fullmatch(text)) and (name := (match[2] or match[3])[:3].lower()) in _MONTHS:
+        month = _MONTHS.index(name) + 1
+        text = f"{match[1] or match[4]}.{month}.{match[5]}{match[6]}"
     if not (match := _YEAR_LAST.fullmatch(text)):
         return None
     first, mark, second, year, time = match.groups()

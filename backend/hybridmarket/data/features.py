@@ -23,9 +23,9 @@ def as_feature(column: pd.Series, kind: FeatureKind) -> pd.Series:
     if kind == "date":
         return read_dates(column)
     if column.dtype.kind == "m":
-        return column.dt.total_seconds()
+        return pd.Series(column.dt.total_seconds())
     if not is_numeric_dtype(column):
-        return Cells(column).numbers(".")
+        return Cells(column).numbers(column.attrs.get("decimal_mark", "."))
     numbers = column.astype(np.float64)
     infinite = np.isinf(numbers.to_numpy())
     if infinite.any():

@@ -131,4 +131,7 @@ def _typed(cells: pd.DataFrame, grid: Grid, as_text: set[str]) -> pd.DataFrame:
         is_whole = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
         return numbers.astype(np.int64) if is_whole else numbers
 
-    return pd.DataFrame({name: typed(name) for name in cells.columns}, index=cells.index)
+    frame = pd.DataFrame({name: typed(name) for name in cells.columns}, index=cells.index)
+    if likely_mark != ".":  # A column that a row of units keeps as text is read as numbers later, without that row.
+        frame.attrs["decimal_mark"] = likely_mark
+    return frame
