@@ -24,7 +24,7 @@ def add_simulation(connection: Connection, **values: Any) -> str:
     return simulation_id
 
 
-def simulation_row(connection: Connection, simulation_id: str) -> Row[Any]:
+def simulation_row(connection: Connection, simulation_id: str) -> Row[*tuple[Any, ...]]:
     """Everything but the result, with the state of its job."""
     if (row := connection.execute(SIMULATIONS.where(simulations.c.id == simulation_id)).first()) is None:
         raise NotFound("unknown_simulation", "There is no such simulation.")

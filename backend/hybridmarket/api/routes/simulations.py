@@ -187,7 +187,7 @@ def _queue(db: Db, jobs: Jobs, values: dict[str, Any]) -> JobReply:
     return JobReply(id=simulation_id, status="queued")
 
 
-def _finished(connection: Connection, simulation_id: str) -> Row[Any]:
+def _finished(connection: Connection, simulation_id: str) -> Row[*tuple[Any, ...]]:
     row = simulation_row(connection, simulation_id)
     if row.status != "ready":
         raise Conflict("simulation_not_ready", f"This simulation has no result: it is {row.status}.")

@@ -136,7 +136,7 @@ def _people(results: Results) -> Iterator[Finding]:
     random = change.filter(like="random")
     harmed = pd.Series(random.to_numpy().ravel()) < 0
     yield Finding(
-        "Random traders always lower F1.",
+        "Random traders lower F1.",
         _by_count(harmed),
         f"They do in {harmed.sum()} of {len(harmed)} cases. Mean F1 goes from {mean['none']:.2f} to "
         f"{mean['random 1%']:.2f} with 1%, and to {mean['random 50%']:.2f} with 50%.",
