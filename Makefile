@@ -3,6 +3,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Many container images set this, and every process that the tests start would then parse its libraries anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 INSTALL := $(BIN)/uv pip install --quiet --python .venv
 PACKAGES := .venv/.packages
@@ -54,7 +56,7 @@ $(PACKAGES): pyproject.toml requirements.txt | $(BIN)/uv
 	touch $@
 
 $(DEV_PACKAGES): $(PACKAGES)
-	$(INSTALL) --constraints requirements.txt --editable '.[dask]' --group dev
+	$(INSTALL) --constraints requirements.txt --editable '.[dask]' --group dev --compile-bytecode
 	touch $@
 
 # numba's cache notices a change in a function's own file, but not in the functions that it calls.

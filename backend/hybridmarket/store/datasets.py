@@ -43,8 +43,8 @@ class DatasetOptions(BaseModel, frozen=True):
                 raise
         # Of two values such as benign and malignant, only a table to train on gets a likely positive one.
         labelled = data.load_dataset(file, **options)
-        table = data.load_dataset(file, **options | {"positive": labelled.positive}, unlabelled=True)
-        return replace(table, notes=labelled.notes)
+        options["positive"] = labelled.positive
+        return replace(data.load_dataset(file, **options, unlabelled=True), notes=labelled.notes)
 
     def with_label(self, label: str, positive: str | None) -> Self:
         def others(names: tuple[str, ...]) -> tuple[str, ...]:
