@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics as reference
 
 from hybridmarket.bots.doubt import doubt, referral_curve
-from hybridmarket.bots.metrics import calibration, interval, metric_interval, paired_interval, score
+from hybridmarket.bots.metrics import calibration, interval, metric_interval, paired_interval, paired_intervals, score
 
 
 def test_scores_agree_with_scikit_learn_on_tied_forecasts():
@@ -70,3 +70,13 @@ def test_the_most_doubted_items_are_sent_first():
     assert [point.accuracy for point in curve] == [0.5, 0.75, 1, 1, 1]
     assert [point.bots_accuracy for point in curve] == [0.5, 2 / 3, 1, 1, None]
     assert curve[2].doubt_above == pytest.approx(0.4)
+
+
+@pytest.mark.parametrize("metric", ["brier", "auc"])
+def test_pairs_that_share_their_resamples_get_the_intervals_that_each_would_alone(metric):
+    random = np.random.default_rng(0)
+    labels, forecasts = random.integers(2, size=40), random.random((3, 40))
+    forecasts[2, :7] = np.nan
+    pairs = [(0, 1), (0, 2), (2, 1)]
+    alone = [paired_interval(labels, forecasts[first], forecasts[second], metric) for first, second in pairs]
+    assert paired_intervals(labels, forecasts, pairs, metric) == alone

@@ -1,7 +1,7 @@
 """Scores of forecasts, and how sure they are. A probability of NaN marks an unscored item."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -84,14 +84,15 @@ def calibration(labels: ArrayLike, probabilities: ArrayLike, bins: int = 10) -> 
 def interval(values: ArrayLike, groups: ArrayLike | None = None) -> Interval:
     """The mean of one or more values, with a bootstrap over items, or over whole groups."""
     numbers = np.asarray(values, float)
-    return _bootstrap(_mean_of(numbers), np.arange(len(numbers)) if groups is None else np.asarray(groups))
+    units = np.arange(len(numbers)) if groups is None else np.asarray(groups)
+    return _around(_bootstrap(_mean_of(numbers), units), units)
 
 
 def metric_interval(
     labels: ArrayLike, probabilities: ArrayLike, metric: Metric = "brier", groups: ArrayLike | None = None
 ) -> Interval | None:
     """One metric on the scored items; None if those are too few."""
-    return _interval_of(labels, [(1, probabilities)], metric, groups)
+    return _intervals(labels, [probabilities], [{0: 1}], metric, groups)[0]
 
 
 def paired_interval(
@@ -102,39 +103,66 @@ def paired_interval(
     groups: ArrayLike | None = None,
 ) -> Interval | None:
     """metric(first) - metric(second), on the items that both scored; None if those are too few."""
-    return _interval_of(labels, [(1, first), (-1, second)], metric, groups)
+    return paired_intervals(labels, [first, second], [(0, 1)], metric, groups)[0]
 
 
-def _interval_of(
-    labels: ArrayLike, signed: list[tuple[int, ArrayLike]], metric: Metric, groups: ArrayLike | None
-) -> Interval | None:
-    truth = np.asarray(labels, float)
-    scored = ~np.isnan(np.array([forecast for _, forecast in signed], float)).any(axis=0)
-    units = (np.arange(len(truth)) if groups is None else np.asarray(groups))[scored]
-    terms = [(sign, _weighted(metric, truth[scored], np.asarray(forecast, float)[scored])) for sign, forecast in signed]
+def paired_intervals(
+    labels: ArrayLike,
+    forecasts: Sequence[ArrayLike],
+    pairs: Sequence[tuple[int, int]],
+    metric: Metric = "brier",
+    groups: ArrayLike | None = None,
+) -> list[Interval | None]:
+    """`paired_interval` for each pair of places in `forecasts`. Pairs on the same items share their resamples."""
+    return _intervals(labels, forecasts, [{first: 1, second: -1} for first, second in pairs], metric, groups)
 
-    def total(weights: Floats) -> Floats:
-        return np.asarray(sum(sign * statistic(weights) for sign, statistic in terms))
 
-    if len(np.unique(units)) < 2 or np.isnan(total(np.ones(len(units)))):
-        return None
-    return _bootstrap(total, units)
+def _intervals(
+    labels: ArrayLike,
+    forecasts: Sequence[ArrayLike],
+    contrasts: list[dict[int, int]],
+    metric: Metric,
+    groups: ArrayLike | None,
+) -> list[Interval | None]:
+    """A contrast gives some places in `forecasts` each a sign."""
+    truth, table = np.asarray(labels, float), np.array(forecasts, float)
+    units = np.arange(len(truth)) if groups is None else np.asarray(groups)
+
+    @cache
+    def draws(place: int, mask: bytes) -> Floats:
+        scored = np.frombuffer(mask, bool)
+        return _bootstrap(_weighted(metric, truth[scored], table[place, scored]), units[scored])
+
+    def of(contrast: dict[int, int]) -> Interval | None:
+        scored = ~np.isnan(table[list(contrast)]).any(axis=0)
+        if len(np.unique(units[scored])) < 2:
+            return None
+        total = np.sum([sign * draws(place, scored.tobytes()) for place, sign in contrast.items()], axis=0)
+        return None if np.isnan(total[0]) else _around(total, units[scored])
+
+    return [of(contrast) for contrast in contrasts]
 
 
 # A statistic takes the items' weights, of shape (..., items), so that many resamples are one matrix product.
 _Statistic = Callable[[Floats], Floats]
 
 
-def _bootstrap(statistic: _Statistic, groups: np.ndarray) -> Interval:
+def _bootstrap(statistic: _Statistic, groups: np.ndarray) -> Floats:
+    """The statistic on the items as they are, and then on each resample of their groups."""
     names, unit = np.unique(groups, return_inverse=True)
-    units, mean = len(names), float(statistic(np.ones(len(unit))))
+    columns = slice(None) if np.array_equal(names, groups) else unit  # A slice copies nothing.
+    block = max(1, min(RESAMPLES, 2**19 // len(unit)))
+    draws = [statistic(_resamples(len(names), block, first)[:, columns]) for first in range(0, RESAMPLES, block)]
+    return np.hstack([statistic(np.ones(len(unit))), *draws])
+
+
+def _around(draws: Floats, groups: np.ndarray) -> Interval:
+    mean, units = draws[0], len(np.unique(groups))
     if units < 2:
         return Interval(mean=mean, low=mean, high=mean)
-    block = max(1, min(RESAMPLES, 2**19 // len(unit)))
-    draws = [statistic(_resamples(units, block, first)[:, unit]) for first in range(0, RESAMPLES, block)]
     # The plain percentile interval is too narrow on few items: widen it by about Student's t over z.
     widen = (1 + 1.21 / (units - 1) + 4.3 / (units - 1) ** 3) / np.sqrt(1 - 1 / units)
-    low, high = mean + (np.nanquantile(draws, [0.025, 0.975]) - mean) * widen
+    low, high = mean + (np.nanquantile(draws[1:], [0.025, 0.975]) - mean) * widen
     return Interval(mean=mean, low=low, high=high)
 
 
@@ -142,7 +170,7 @@ def _bootstrap(statistic: _Statistic, groups: np.ndarray) -> Interval:
 def _resamples(units: int, count: int, seed: int) -> Floats:
     """Shape (count, units): how often each resample draws each unit. A report asks for the same many times."""
     drawn = np.random.default_rng(seed).integers(units, size=(count, units)) + units * np.arange(count)[:, None]
-    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float, order="F")
 
 
 def _weighted(metric: Metric, truth: Floats, forecast: Floats) -> _Statistic:
