@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from itertools import count, cycle
 
 import numpy as np
@@ -109,12 +110,12 @@ def milliseconds(action: Callable[[], object]) -> float:
 
 
 def time_pages(server: ProcessServer, small: Study, large: Study, title: str, pages: Iterable[str]) -> None:
-    print(f"\n| {title} | Tenth, ms | Large, ms | Ratio | Large, first visit, ms |\n|---|---:|---:|---:|---:|")
+    print(f"\n| {title} | Tenth, ms | Large, ms | Ratio | First visit, tenth and large, ms |\n|---|---:|---:|---:|---:|")
     for page in pages:
         visits = [lambda path=study.pages[page]: server.admin.get(path).raise_for_status() for study in (small, large)]
         times = np.array([[milliseconds(visit) for visit in visits] for _ in range(REPEATS)])
         tenth, whole = np.median(times, axis=0)
-        print(f"| {page} | {tenth:.1f} | {whole:.1f} | {whole / tenth:.1f} | {times[0, 1]:.0f} |")
+        print(f"| {page} | {tenth:.1f} | {whole:.1f} | {whole / tenth:.1f} | {times[0, 0]:.0f}, {times[0, 1]:.0f} |")
 
 
 def export(server: ProcessServer, study: Study) -> tuple[int, int]:
@@ -174,8 +175,26 @@ def time_orders(server: ProcessServer, study: Study) -> None:
             server.admin.get(path).raise_for_status()
             time.sleep(0.2)
 
+    def refetch() -> None:
+        """What every participant's page asks for when a round opens, from half of them at a time."""
+        headers = {"Authorization": f"Bearer {study.token}"}
+        me = f"/api/v1/me/{server.client(study.token).get('/me').json()['id']}"
+        for path in [me, f"{me}/markets"] * 2:
+            pages = [HTTPConnection("127.0.0.1", server.settings.port) for _ in range(study.participants // 2)]
+            for page in pages:
+                page.request("GET", path, headers=headers)
+            for page in pages:
+                with closing(page):
+                    if (status := page.getresponse().status) != 200:
+                        raise RuntimeError(f"{path} answered {status}.")
+
     print("\n| Order to fill | Median, ms | p99, ms | Median over idle |\n|---|---:|---:|---:|")
-    loads = {"Idle": lambda: time.sleep(8), "Five pages a second": browse, "Exporting": lambda: export(server, study)}
+    loads = {
+        "Idle": lambda: time.sleep(8),
+        "Five pages a second": browse,
+        "Exporting": lambda: export(server, study),
+        "Every participant's page refetching": refetch,
+    }
     times = {name: np.quantile(order_times(server, study, load), [0.5, 0.99]) for name, load in loads.items()}
     for name, (median, p99) in times.items():
         print(f"| {name} | {median:.1f} | {p99:.1f} | {median / times['Idle'][0]:.1f} |")

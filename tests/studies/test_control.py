@@ -112,3 +112,23 @@ def test_markets_are_searched_and_paged(any_server):
     assert (page["total"], [market["item_id"] for market in page["markets"]]) == (3, ["item-10"])
     assert study.get("/markets", q="%")["total"] == 1
     assert study.get("/markets", status="open")["total"] == 0
+
+
+def test_an_arm_of_bots_alone_holds_up_no_round(server, model_id):
+    arms = [{"name": "hybrid"}, {"name": "bots", "people": False}]
+    design = {"model_id": model_id, "arms": arms, "items_per_round": 1, "close_when_all_answered": True}
+    study = Study(server, [item(0), item(1)], duration_seconds=86_400, **design)
+    [person] = study.invite()
+    study.open()
+    person.buy(study.markets[0])
+    wait_for(lambda: study.statuses()[:3] == ["closed", "closed", "open"])
+
+
+def test_bots_alone_trade_as_they_would_over_the_whole_duration(server, model_id):
+    bots = {"name": "brief", "people": False}
+    arms = [bots, bots | {"name": "longer", "duration_seconds": 2.5}, {"name": "hybrid"}]
+    study = Study(server, [item(features={"size": 8})], model_id=model_id, preset="paper", arms=arms).open()
+    wait_for(lambda: study.statuses() == ["closed", "closed", "open"])
+    brief, longer, _ = study.get("/markets")["markets"]
+    assert brief["trades"] == longer["trades"] > 0
+    assert brief["price"] == longer["price"]

@@ -28,6 +28,12 @@ def test_a_roster_is_read_as_people_save_it(content):
     assert [(each.name, each.email) for each in read_roster(content)] == [("Zoë Roe", "zoe@example.org")]
 
 
+def test_a_name_that_looks_like_an_empty_cell_or_a_total_is_a_name():
+    people = read_roster(b"First name,Last name,Email\nNa,Li,n/a\nNan,Null,nan@example.org\nSum,Chan,n/a\n")
+    assert [each.name for each in people] == ["Na Li", "Nan Null", "Sum Chan"]
+    assert [each.email for each in people] == [None, "nan@example.org", None]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(b"a@example.org\nb@example.org\n", "headed name"), (b"name,year\nAda,1\n,2\n", "Row 3 has neither")],
@@ -80,7 +86,7 @@ def test_an_author_is_kept_from_their_own_item_only(any_server):
     exclude = f"/participants/{author.id}/exclude"
     ok(study.admin.post(exclude, json={"item_id": "item-0"}))
     assert [market["id"] for market in author.get("/markets")["markets"]] == [other]
-    assert refusal(author.fetch(f"/markets/{own}")) == "unknown_market"
+    assert refusal(author.fetch(f"/markets/{own}")) == "market_not_found"
     assert author.ask("order", own, side="yes", shares=1)["type"] == "refusal"
     assert study.get("/participants")["participants"][0]["excluded_items"] == ["item-0"]
     ok(study.admin.post(exclude, json={"item_id": "item-0", "excluded": False}))

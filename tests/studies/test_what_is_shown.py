@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.models import add_model
 from tests.support.studies import Study, item, ok, refusal
+from tests.support.waiting import wait_for
 
 
 def all_they_can_read(person, market_ids):
@@ -148,3 +149,19 @@ def test_the_projector_shows_the_class_and_no_secret(server):
     assert (
         refusal(server.client().get(f"/projector/{study.id}", headers={"X-Projector-Key": study.code})) == "wrong_key"
     )
+
+
+@pytest.mark.parametrize("resolve_at_close", [True, False])
+def test_no_outcome_is_told_while_another_arm_trades_the_item(any_server, resolve_at_close):
+    arms = [{"name": "short", "duration_seconds": 0.1}, {"name": "long"}]
+    study = Study(any_server, [item(label=True)], arms=arms, resolve_at_close=resolve_at_close)
+    people, (short, long) = study.invite(2), study.markets
+    study.open()
+    wait_for(lambda: study.statuses()[0] != "open")
+    assert study.post("/resolve-known") == {"markets": 0}
+    assert refusal(study.admin.post(f"/markets/{short}/resolve", json={"outcome": "yes"})) == "item_still_trading"
+    assert [person.get("/markets")["markets"][0]["outcome"] for person in people] == [None, None]
+
+    ok(study.admin.post(f"/markets/{long}/close"))
+    assert study.post("/resolve-known") == {"markets": 0 if resolve_at_close else 2}
+    assert [person.get("/markets")["markets"][0]["outcome"] for person in people] == ["yes", "yes"]

@@ -1,15 +1,17 @@
 """Running a study: opening, pausing, extending, closing, resolving and announcing."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import Select, select
 
 from hybridmarket.engine import Outcome
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.live import Exchange, Floor
-from hybridmarket.live.specs import RUNNING
+from hybridmarket.live.specs import RUNNING, UNFINISHED
 from hybridmarket.store.tables.ledger import markets
 from hybridmarket.store.tables.studies import item_markets, items
+from hybridmarket.studies.item_rows import study_markets
 from hybridmarket.studies.items import find_item
 from hybridmarket.studies.study import Study, locked, update_study
 
@@ -87,13 +89,11 @@ def resolve_item(exchange: Exchange, study_id: str, item_id: str, outcome: Outco
     return len(ids)
 
 
-def awaiting_known_label(study_id: str) -> Select[str, bool]:
-    """The closed markets whose items have a label, with that label."""
-    return (
-        select(markets.c.id, items.c.label)
-        .join_from(items, item_markets)
-        .join(markets, markets.c.id == item_markets.c.market_id)
-        .where(items.c.study_id == study_id, items.c.label.is_not(None), markets.c.status == "closed")
+def awaiting_known_label(study_id: str) -> Select[*tuple[Any, ...]]:
+    """The closed markets whose items have a label and are finished in every arm, with that label."""
+    unfinished = study_markets(study_id, items.c.id).where(markets.c.status.in_(UNFINISHED)).correlate(None)
+    return study_markets(study_id, markets.c.id, items.c.label).where(
+        items.c.label.is_not(None), markets.c.status == "closed", items.c.id.not_in(unfinished.order_by(None))
     )
 
 

@@ -13,6 +13,7 @@ from hybridmarket.studies.design import Design
 from hybridmarket.studies.items import AppraisedItem, appraise, find_item, item_ids, store_items, stored_items
 from hybridmarket.studies.launch import complete, keep_consent_form
 from hybridmarket.studies.participant import reseat
+from hybridmarket.studies.results.payments import check_currency
 from hybridmarket.studies.study import Study, load_study, locked, update_study
 
 
@@ -26,6 +27,7 @@ def change_design(exchange: Exchange, study_id: str, design: Design) -> None:
         rebuilt = _check_change(connection, before, design)
         appraised = appraise(connection, design, stored_items(connection, study_id)) if rebuilt else []
     with locked(exchange, study_id) as (floor, study):
+        check_currency(floor.connection, study_id, design.payments.currency)
         if _check_change(floor.connection, study, design):
             _rebuild(floor, study, design, appraised)
         update_study(floor.connection, study_id, design=design.model_dump(mode="json"), model_id=design.model_id)

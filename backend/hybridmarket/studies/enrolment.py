@@ -13,7 +13,7 @@ from hybridmarket.studies.admin_schemas import Contact, Invitation, Invitations,
 from hybridmarket.studies.assignment import arm_for, pseudonym_for
 from hybridmarket.studies.design import MAX_PARTICIPANTS
 from hybridmarket.studies.links import personal_link
-from hybridmarket.studies.participant import Participant, find_participants, reseat
+from hybridmarket.studies.participant import Participant, find_participants
 from hybridmarket.studies.study import Study, locked
 
 
@@ -26,25 +26,24 @@ def enrol(floor: Floor, study: Study, source: Source, tokens: Sequence[str]) -> 
     first = floor.connection.scalar(select(func.max(participants.c.number) + 1).where(in_study)) or 0
     if first + len(tokens) > MAX_PARTICIPANTS:
         raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
-    rows = [
-        {
-            "id": new_id(),
-            "study_id": study.id,
-            "number": number,
-            "pseudonym": pseudonym_for(design, number),
-            "arm": arm_for(design, number),
-            "source": source,
-            "standing": "active",
-            "token_digest": digest(token),
-            "created_at": floor.now,
-            "joined_at": None if source == "invited" else floor.now,
-        }
+    people = [
+        Participant(
+            id=new_id(),
+            study_id=study.id,
+            number=number,
+            pseudonym=pseudonym_for(design, number),
+            arm=arm_for(design, number),
+            source=source,
+            standing="active",
+            token_digest=digest(token),
+            created_at=floor.now,
+            joined_at=None if source == "invited" else floor.now,
+        )
         for number, token in enumerate(tokens, first)
     ]
-    floor.connection.execute(insert(participants), rows)
-    newcomers = in_study, participants.c.number >= first
-    reseat(floor, design, *newcomers)
-    return find_participants(floor.connection, *newcomers)
+    floor.connection.execute(insert(participants), [vars(person) for person in people])
+    floor.seat([person.seat(design) for person in people])
+    return people
 
 
 def invite(exchange: Exchange, study_id: str, wanted: Invitations, address: str) -> list[Invitation]:

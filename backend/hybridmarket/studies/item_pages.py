@@ -7,7 +7,8 @@ from cachetools import LRUCache, cached
 from sqlalchemy import Connection, Row, and_, func, select
 
 from hybridmarket.bots.explanation import Explanation, explain
-from hybridmarket.errors import Forbidden, NotFound
+from hybridmarket.errors import Forbidden
+from hybridmarket.live.records import no_such_market
 from hybridmarket.live.specs import RUNNING, instant
 from hybridmarket.schemas import Cell
 from hybridmarket.store.models import load_model
@@ -15,24 +16,23 @@ from hybridmarket.store.tables.ledger import forecasts, markets
 from hybridmarket.store.tables.studies import items, participants
 from hybridmarket.studies.item_rows import ITEM_DETAILS, closes_at
 from hybridmarket.studies.items import labelled
-from hybridmarket.studies.paging import Page, count_rows
+from hybridmarket.studies.paging import Page
 from hybridmarket.studies.participant_schemas import BotsView, MyItem, MyMarket, MyMarkets, Rationale
 from hybridmarket.studies.study import clock
-from hybridmarket.studies.visitor import Visitor, require_shown, visible_price
+from hybridmarket.studies.visitor import MY_MARKETS, MY_OPENED_MARKETS, Visitor, require_shown, visible_price
 
 _LATEST_RATIONALES = 100
+_RUNNING_FIRST = MY_OPENED_MARKETS.order_by(markets.c.closed_at_us.desc().nulls_first(), items.c.number)
+_OPENED_AND_UPCOMING = MY_MARKETS.with_only_columns(
+    func.count(markets.c.opened_at_us), func.count().filter(markets.c.status == "pending")
+)
 
 
 def my_markets(connection: Connection, visitor: Visitor, page: Page) -> MyMarkets:
     """Running markets first, then the others from the last to close."""
-    opened = visitor.opened_markets()
-    ordered = opened.order_by(markets.c.status.not_in(RUNNING), markets.c.closed_at_us.desc(), items.c.number)
-    return MyMarkets(
-        now=clock(connection),
-        total=count_rows(connection, opened),
-        upcoming=count_rows(connection, visitor.all_markets().where(markets.c.status == "pending")),
-        markets=[_summary(row) for row in connection.execute(page.of(ordered))],
-    )
+    [(total, upcoming)] = visitor.rows(connection, _OPENED_AND_UPCOMING)
+    listed = [_summary(row) for row in visitor.rows(connection, page.of(_RUNNING_FIRST))]
+    return MyMarkets(now=clock(connection), total=total, upcoming=upcoming, markets=listed)
 
 
 def my_item(connection: Connection, visitor: Visitor, market_id: str) -> MyItem:
@@ -90,11 +90,9 @@ def rationales(connection: Connection, visitor: Visitor, market_id: str) -> list
 
 def _my_market(connection: Connection, visitor: Visitor, market_id: str) -> Row[*tuple[Any, ...]]:
     """Another arm's market gets the same refusal as one that does not exist."""
-    query = visitor.opened_markets().add_columns(*ITEM_DETAILS).where(markets.c.id == market_id)
-    row = connection.execute(query).first()
-    if row is None:
-        raise NotFound("unknown_market", "There is no such market.")
-    return row
+    for row in visitor.rows(connection, MY_OPENED_MARKETS.add_columns(*ITEM_DETAILS).where(markets.c.id == market_id)):
+        return row
+    raise no_such_market()
 
 
 def _answered_market(connection: Connection, visitor: Visitor, market_id: str) -> Row[*tuple[Any, ...]]:

@@ -3,27 +3,30 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, Select, select
+from sqlalchemy import BindParameter, Row, Select, select
 
 from hybridmarket.live.specs import instant
 from hybridmarket.store.tables.ledger import markets
 from hybridmarket.store.tables.studies import item_markets, items
 
+_ITEM_MARKETS = items.join(item_markets).join(markets, markets.c.id == item_markets.c.market_id)
+_LISTED = (
+    *markets.c["id", "status", "outcome", "price", "opening_price", "scored", "trades", "people"],
+    *markets.c["price_view", "opened_at_us", "origin_us", "duration_us", "closed_at_us", "late_us"],
+    *items.c["name", "number", "round", "question", "picture_id"],
+    item_markets.c.arm,
+)
 ITEM_DETAILS = items.c["description", "links", "features"]
 
 
-def market_rows(study_id: str) -> Select[*tuple[Any, ...]]:
-    return (
-        select(
-            *markets.c["id", "status", "outcome", "price", "opening_price", "scored", "trades", "people"],
-            *markets.c["price_view", "opened_at_us", "origin_us", "duration_us", "closed_at_us", "late_us"],
-            *items.c["name", "number", "round", "question", "picture_id"],
-            item_markets.c.arm,
-        )
-        .join_from(items, item_markets)
-        .join(markets, markets.c.id == item_markets.c.market_id)
-        .where(items.c.study_id == study_id)
-    )
+def study_markets(study_id: str | BindParameter[str], *columns: Any) -> Select[*tuple[Any, ...]]:
+    """Some columns of `items`, `item_markets` and `markets`, in the order of the items and then the arms."""
+    query = select(*columns).select_from(_ITEM_MARKETS).where(items.c.study_id == study_id)
+    return query.order_by(items.c.number, item_markets.c.arm)
+
+
+def market_rows(study_id: str | BindParameter[str]) -> Select[*tuple[Any, ...]]:
+    return study_markets(study_id, *_LISTED).order_by(None)
 
 
 def closes_at(row: Row[*tuple[Any, ...]]) -> datetime | None:

@@ -37,12 +37,11 @@ def join_by_token(database: Database, token: str) -> Admission:
 
 def join_by_code(exchange: Exchange, link: OpenLink, cookies: Collection[str]) -> Admission:
     """`cookies` are the participant tokens that this browser holds."""
-    # Those who return or are turned away never take the study's lock, which orders wait for.
+    # Those who return never take the study's lock, which orders wait for.
     with exchange.database.read() as connection:
         study = _study_behind(connection, link)
         if known := _returning(connection, study, link, cookies):
             return known
-        _require_room(connection, study)
     with locked(exchange, study.id) as (floor, study):
         if known := _returning(floor.connection, study, link, cookies):
             return known
@@ -80,7 +79,7 @@ def _returning(connection: Connection, study: Study, link: OpenLink, cookies: Co
         if not study.design.prolific_code:
             raise Forbidden("not_on_prolific", "This study does not take people from Prolific.")
         return None
-    if not link.someone_else:
+    if tokens and not link.someone_else:
         for person in reversed(find_participants(connection, in_study, participants.c.token_digest.in_(tokens))):
             return Admission(person, tokens[person.token_digest or ""], returning=True)
     if not study.design.open_link:

@@ -4,8 +4,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
-from hybridmarket.errors import NotFound
 from hybridmarket.live import Status
+from hybridmarket.live.records import no_such_market
 from hybridmarket.live.specs import instant
 from hybridmarket.store.tables.ledger import markets
 from hybridmarket.store.tables.studies import item_markets, items, participants, studies
@@ -94,7 +94,7 @@ def describe_market(connection: Connection, market_id: str) -> MarketDetail:
         select(items.c.study_id).join(item_markets).where(item_markets.c.market_id == market_id)
     )
     if study_id is None:
-        raise NotFound("unknown_market", "There is no such market.")
+        raise no_such_market()
     study = load_study(connection, study_id)
     row = connection.execute(_admin_rows(study_id).add_columns(*ITEM_DETAILS).where(markets.c.id == market_id)).one()
     return MarketDetail(

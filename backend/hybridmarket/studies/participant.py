@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from hybridmarket.engine import next_reputation
 from hybridmarket.errors import NotFound
@@ -16,8 +16,10 @@ from hybridmarket.studies.admin_schemas import Source, Standing
 from hybridmarket.studies.design import Design
 from hybridmarket.studies.participant_schemas import Step
 
+_HOLDER = select(participants).where(participants.c.token_digest == bindparam("digest"))
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Participant:
     id: str
     study_id: str
@@ -29,10 +31,10 @@ class Participant:
     token_digest: str | None
     created_at: datetime
     joined_at: datetime | None
-    consent_version: str | None
-    consented_at: datetime | None
-    instructed_at: datetime | None
-    finished_at: datetime | None
+    consent_version: str | None = None
+    consented_at: datetime | None = None
+    instructed_at: datetime | None = None
+    finished_at: datetime | None = None
 
     def held_at(self, design: Design, practice: Sequence[float]) -> Step | None:
         """The step that keeps them from the markets, if any. `practice` is their answers so far."""
@@ -45,6 +47,17 @@ class Participant:
         if design.instructions and not self.instructed_at:
             return "instructions"
         return "practice_questions" if len(practice) < len(design.practice_questions) else None
+
+    def seat(self, design: Design, practice: Sequence[float] = (), barred: Sequence[str] = ()) -> Seat:
+        """`barred` is the markets of the items that they are excluded from."""
+        return Seat(
+            self.id,
+            rooms=(str(self.arm),) if self.standing == "active" else (),
+            barred=tuple(barred),
+            may_trade=self.standing == "active" and not self.finished_at,
+            admitted=self.held_at(design, practice) is None,
+            starting_reputation=starting_reputation(design, practice),
+        )
 
 
 def find_participants(connection: Connection, *which: ColumnElement[bool]) -> list[Participant]:
@@ -59,19 +72,21 @@ def load_participant(connection: Connection, participant_id: str) -> Participant
 
 
 def holder_of(connection: Connection, token: str) -> Participant | None:
-    return next(iter(find_participants(connection, participants.c.token_digest == digest(token))), None)
+    row = connection.execute(_HOLDER, {"digest": digest(token)}).first()
+    return Participant(**row._asdict()) if row else None
 
 
 def update_participant(connection: Connection, participant_id: str, **values: object) -> None:
     connection.execute(update(participants).where(participants.c.id == participant_id).values(values))
 
 
-def practice_of(connection: Connection, *which: ColumnElement[bool]) -> dict[str, list[float]]:
+def practice_of(connection: Connection, design: Design, *which: ColumnElement[bool]) -> dict[str, list[float]]:
     """The probabilities that participants gave to the practice questions, in order."""
     answers = defaultdict(list)
-    query = select(practice_answers).join(participants).where(*which).order_by(practice_answers.c.number)
-    for row in connection.execute(query):
-        answers[row.participant_id].append(row.probability)
+    if design.practice_questions:
+        query = select(practice_answers).join(participants).where(*which).order_by(practice_answers.c.number)
+        for row in connection.execute(query):
+            answers[row.participant_id].append(row.probability)
     return answers
 
 
@@ -85,7 +100,7 @@ def starting_reputation(design: Design, practice: Sequence[float]) -> float:
 
 def reseat(floor: Floor, design: Design, *which: ColumnElement[bool]) -> None:
     """Tell the markets what these participants may now see and trade. Every change to that ends here."""
-    practice = practice_of(floor.connection, *which)
+    practice = practice_of(floor.connection, design, *which)
     barred = defaultdict(list)
     exclusions = (
         select(participants.c.id, item_markets.c.market_id)
@@ -95,16 +110,5 @@ def reseat(floor: Floor, design: Design, *which: ColumnElement[bool]) -> None:
     )
     for participant_id, market_id in floor.connection.execute(exclusions):
         barred[participant_id].append(market_id)
-    floor.seat(
-        [
-            Seat(
-                person.id,
-                rooms=(str(person.arm),) if person.standing == "active" else (),
-                barred=tuple(barred[person.id]),
-                may_trade=person.standing == "active" and not person.finished_at,
-                admitted=person.held_at(design, practice[person.id]) is None,
-                starting_reputation=starting_reputation(design, practice[person.id]),
-            )
-            for person in find_participants(floor.connection, *which)
-        ]
-    )
+    people = find_participants(floor.connection, *which)
+    floor.seat([person.seat(design, practice[person.id], barred[person.id]) for person in people])

@@ -16,7 +16,7 @@ _LONGEST = 200
 
 
 def read_roster(content: bytes) -> list[Contact]:
-    table = read_table(content)
+    table = read_table(content, verbatim=True)
     if len(table) > MAX_PARTICIPANTS:
         raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
     keys = {name_key(column).replace("-", ""): column for column in table.columns}
@@ -33,6 +33,7 @@ def read_roster(content: bytes) -> list[Contact]:
     for number, row in zip(table.index, records(table), strict=True):
         cells = {part: spell(row[column]) for part, column in columns.items() if row[column] is not None}
         name, email = _full_name(cells), cells.get("email", "")
+        email = email if "@" in email else ""  # Such as "n/a".
         if max(len(name), len(email)) > _LONGEST:
             raise Refusal("bad_contact", f"Row {number} has a name or address of over {_LONGEST} characters.")
         if not name and not email:

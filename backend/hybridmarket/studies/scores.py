@@ -20,7 +20,7 @@ from hybridmarket.studies.participant_schemas import (
     Score,
 )
 from hybridmarket.studies.study import Study
-from hybridmarket.studies.visitor import Visitor, visible_price
+from hybridmarket.studies.visitor import MY_OPENED_MARKETS, Visitor, visible_price
 
 TOP_PLACES = 20
 
@@ -30,9 +30,9 @@ def reputation_of(connection: Connection, person: Participant) -> float:
 
 
 def portfolio(connection: Connection, visitor: Visitor) -> Portfolio:
-    held = visitor.opened_markets().where(positions.c.stake_micros.is_not(None))
+    held = MY_OPENED_MARKETS.where(positions.c.stake_micros.is_not(None))
     lines = []
-    for row in connection.execute(held.order_by(markets.c.opened_at_us.desc(), items.c.number)):
+    for row in visitor.rows(connection, held.order_by(markets.c.opened_at_us.desc(), items.c.number)):
         price, balance = visible_price(row), row.payout_micros
         if balance is None and price is not None:
             balance = row.cash_micros + round(MICROS * (row.yes * price + row.no * (1 - price)))
@@ -64,8 +64,7 @@ def my_results(connection: Connection, visitor: Visitor) -> MyResults:
     design, compare = visitor.study.design, visitor.shows.comparison
     earns_reputation = design.market_settings(visitor.person.arm).reputation
     resolved = (
-        visitor.opened_markets()
-        .add_columns(items.c.bots_forecast)
+        MY_OPENED_MARKETS.add_columns(items.c.bots_forecast)
         .join(resolutions, resolutions.c.market_id == markets.c.id)
         .where(resolutions.c.undone_version.is_(None))
         .where(or_(answers.c.probability.is_not(None), positions.c.stake_micros.is_not(None)))
@@ -73,7 +72,7 @@ def my_results(connection: Connection, visitor: Visitor) -> MyResults:
     )
     results = []
     reputation = starting_reputation(design, visitor.practice)
-    for row in connection.execute(resolved):
+    for row in visitor.rows(connection, resolved):
         before = reputation
         if earns_reputation and row.stake_micros and row.outcome != "void":
             reputation = next_reputation(reputation, row.payout_micros / row.stake_micros)

@@ -16,7 +16,11 @@ from hybridmarket.studies.participant import Participant, load_participant, rese
 from hybridmarket.studies.participant_schemas import Allowed, Practice, Profile, Step, StudyCard
 from hybridmarket.studies.scores import reputation_of
 from hybridmarket.studies.study import clock, count_markets
-from hybridmarket.studies.visitor import Visitor
+from hybridmarket.studies.visitor import MY_MARKETS, Visitor
+
+_UNFINISHED = markets.c.status.in_(UNFINISHED)
+_UNANSWERED = _UNFINISHED & answers.c.probability.is_(None) & positions.c.stake_micros.is_(None)
+_PROGRESS = MY_MARKETS.with_only_columns(func.count(), *map(func.count().filter, (_UNFINISHED, _UNANSWERED)))
 
 
 def profile(connection: Connection, participant_id: str) -> Profile:
@@ -67,10 +71,7 @@ def _progress(connection: Connection, visitor: Visitor) -> tuple[Step, bool]:
         return step, False
     if visitor.person.finished_at:
         return "done", False
-    unfinished = markets.c.status.in_(UNFINISHED)
-    unanswered = unfinished & answers.c.probability.is_(None) & positions.c.stake_micros.is_(None)
-    counts = func.count(), func.count().filter(unfinished), func.count().filter(unanswered)
-    total, left, to_answer = connection.execute(visitor.all_markets().with_only_columns(*counts)).one()
+    [(total, left, to_answer)] = visitor.rows(connection, _PROGRESS)
     complete = total > 0 and not design.ongoing
     if visitor.study.closed_at or (complete and not left):
         return ("exit", True) if design.exit_questions else ("done", False)

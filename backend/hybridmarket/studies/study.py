@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from hybridmarket.errors import Conflict, NotFound
 from hybridmarket.live import Exchange, Floor
@@ -17,6 +17,10 @@ from hybridmarket.store.tables.ledger import markets
 from hybridmarket.store.tables.studies import studies
 from hybridmarket.studies.admin_schemas import MarketCounts, StudyStatus
 from hybridmarket.studies.design import Design
+
+# Nearly every request runs these, and building a statement takes longer than running it.
+_STUDY = select(studies).where(studies.c.id == bindparam("study_id"))
+_COUNTS = select(markets.c.status, func.count()).where(markets.c.study_id == bindparam("study_id")).group_by("status")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +64,7 @@ class Study:
 
 
 def load_study(connection: Connection, study_id: str) -> Study:
-    row = connection.execute(select(studies).where(studies.c.id == study_id)).first()
+    row = connection.execute(_STUDY, {"study_id": study_id}).first()
     if row is None:
         raise NotFound("unknown_study", "There is no such study.")
     return Study.of(row)
@@ -78,8 +82,7 @@ def locked(exchange: Exchange, study_id: str) -> Iterator[tuple[Floor, Study]]:
 
 
 def count_markets(connection: Connection, study_id: str) -> MarketCounts:
-    query = select(markets.c.status, func.count()).where(markets.c.study_id == study_id).group_by(markets.c.status)
-    return MarketCounts(**dict(connection.execute(query).all()))
+    return MarketCounts(**dict(connection.execute(_COUNTS, {"study_id": study_id}).all()))
 
 
 def clock(connection: Connection) -> datetime:

@@ -1,12 +1,14 @@
 """A participant on their own pages, and the checks that each of those pages makes first."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from sqlalchemy import Connection, Row, Select, and_, select
+from sqlalchemy import Connection, Row, Select, and_, bindparam, select
 
 from hybridmarket.errors import Forbidden
 from hybridmarket.live import price_visible
+from hybridmarket.store.tables import Id
 from hybridmarket.store.tables.ledger import answers, markets, positions
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
 from hybridmarket.studies.design import Shows
@@ -23,6 +25,22 @@ _WHY_HELD: dict[Step, str] = {
     "excluded": "You are no longer part of this study.",
 }
 
+_ME = bindparam("me", type_=Id)
+MY_MARKETS = (
+    market_rows(bindparam("my_study"))
+    .add_columns(
+        *answers.c["probability", "private_probability"],
+        *positions.c["stake_micros", "cash_micros", "yes", "no", "payout_micros"],
+    )
+    .outerjoin(answers, and_(answers.c.market_id == markets.c.id, answers.c.participant_id == _ME))
+    .outerjoin(positions, and_(positions.c.market_id == markets.c.id, positions.c.participant_id == _ME))
+    .where(item_markets.c.arm == bindparam("my_arm"))
+    .where(items.c.id.not_in(select(item_exclusions.c.item_id).where(item_exclusions.c.participant_id == _ME)))
+)
+"""The markets of a visitor's arm, but for items that they are excluded from, with their own part in each."""
+MY_OPENED_MARKETS = MY_MARKETS.where(markets.c.opened_at_us.is_not(None))
+"""The ones that they may look at: nobody reads a question before its market opens."""
+
 
 @dataclass(frozen=True, slots=True)
 class Visitor:
@@ -32,8 +50,8 @@ class Visitor:
 
     @classmethod
     def of(cls, connection: Connection, person: Participant) -> Self:
-        practice = practice_of(connection, participants.c.id == person.id)[person.id]
-        return cls(person, load_study(connection, person.study_id), practice)
+        study = load_study(connection, person.study_id)
+        return cls(person, study, practice_of(connection, study.design, participants.c.id == person.id)[person.id])
 
     @classmethod
     def admitted(cls, connection: Connection, person: Participant) -> Self:
@@ -55,24 +73,10 @@ class Visitor:
     def has_bots(self) -> bool:
         return self.study.design.has_bots(self.person.arm)
 
-    def all_markets(self) -> Select[*tuple[Any, ...]]:
-        """The markets of their arm, but for items that they are excluded from, with their own part in each."""
-        me = self.person.id
-        barred = select(item_exclusions.c.item_id).where(item_exclusions.c.participant_id == me)
-        return (
-            market_rows(self.study.id)
-            .add_columns(
-                *answers.c["probability", "private_probability"],
-                *positions.c["stake_micros", "cash_micros", "yes", "no", "payout_micros"],
-            )
-            .outerjoin(answers, and_(answers.c.market_id == markets.c.id, answers.c.participant_id == me))
-            .outerjoin(positions, and_(positions.c.market_id == markets.c.id, positions.c.participant_id == me))
-            .where(item_markets.c.arm == self.person.arm, items.c.id.not_in(barred))
-        )
-
-    def opened_markets(self) -> Select[*tuple[Any, ...]]:
-        """The ones that they may look at: nobody reads a question before its market opens."""
-        return self.all_markets().where(markets.c.opened_at_us.is_not(None))
+    def rows(self, connection: Connection, query: Select[*tuple[Any, ...]]) -> Sequence[Row[*tuple[Any, ...]]]:
+        """Run a query made from `MY_MARKETS` or `MY_OPENED_MARKETS`."""
+        values = {"me": self.person.id, "my_study": self.study.id, "my_arm": self.person.arm}
+        return connection.execute(query, values).all()
 
 
 def visible_price(row: Row[*tuple[Any, ...]]) -> float | None:

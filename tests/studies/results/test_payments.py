@@ -61,6 +61,9 @@ def test_a_cancelled_batch_is_due_again_and_the_currency_holds_until_then(server
     fees = ok(batch(study, "fee"))
     euros = RULES | {"currency": "EUR"}
     assert refusal(server.admin.put(f"{study.path}/payments/rules", json=euros)) == "currency_in_use"
+    assert (
+        refusal(server.admin.put(study.path, json=study.get("")["design"] | {"payments": euros})) == "currency_in_use"
+    )
     ok(server.admin.post(f"/payments/{fees['id']}/cancel"))
     assert refusal(server.admin.get(f"/payments/{fees['id']}/file")) == "batch_cancelled"
     ok(server.admin.put(f"{study.path}/payments/rules", json=euros))
@@ -113,3 +116,23 @@ def test_those_who_gave_no_consent_or_too_few_trades_may_earn_nothing(server):
     rows = study.get("/payments")["rows"]
     assert [row["fee"]["earned_cents"] for row in rows] == [425, 0, 0]
     assert rows[2]["reason"] == "Gave no consent."
+
+
+def test_a_latecomers_bonus_counts_only_the_markets_still_open_when_they_came(any_server):
+    study = Study(any_server, people=1, items_per_round=1, payments=RULES)
+    study.post("/open")
+    study.resolve("item-0", "no")
+    people = [*study.people, *study.post("/participants", {"count": 1})]
+    early, late = (multiple(study.buy(person, "item-1", "yes", 200), True) for person in people)
+    study.resolve("item-1", "yes")
+    bonuses = [row["bonus"]["earned_cents"] for row in study.get("/payments")["rows"]]
+    assert bonuses == [round(500 * (1 + early)), round(1000 * late)]
+
+
+def test_a_consent_form_added_later_takes_no_pay_from_those_who_traded(server):
+    study = Study(server, items=1, payments=RULES)
+    study.post("/open")
+    study.buy(study.people[0], "item-0", "yes", 1)
+    ok(server.admin.put(study.path, json=study.get("")["design"] | {"consent": "May we?"}))
+    study.post("/close")
+    assert [row["fee"]["earned_cents"] for row in study.get("/payments")["rows"]] == [425, 0]

@@ -29,6 +29,7 @@ def test_markets_without_an_opinion_or_an_agreed_outcome_are_not_scored(server):
     price = study.buy(person, "item-0", "yes", 100)["price"]
     study.resolve("item-0", "yes")
     study.resolve("item-1", "no")
+    study.post("/close")
     for arm, outcome in (("a", "yes"), ("b", "no")):
         ok(server.admin.post(f"/markets/{study.markets['item-2', arm]}/resolve", json={"outcome": outcome}))
     report = study.get("/report")

@@ -69,5 +69,5 @@ def undo_item(admin: Admin, live: Live, study_id: str, body: ItemName) -> Resolv
 
 @router.post("/studies/{study_id}/resolve-known")
 def resolve_known(admin: Admin, live: Live, study_id: str) -> Resolved:
-    """Resolve every closed market whose item has a known label."""
+    """Resolve every closed market whose item has a known label and is no longer traded in any arm."""
     return Resolved(markets=control.resolve_by_labels(live, study_id))

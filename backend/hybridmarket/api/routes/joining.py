@@ -5,11 +5,12 @@ from fastapi import APIRouter, Request, Response
 from hybridmarket.api.cookies import set_cookie
 from hybridmarket.api.dependencies import Config, Db, Live
 from hybridmarket.api.participant_access import COOKIE_PREFIX
+from hybridmarket.api.turns import take_turns
 from hybridmarket.settings import Settings
 from hybridmarket.studies.joining import Admission, join_by_code, join_by_token
 from hybridmarket.studies.participant_schemas import Joined, OpenLink, PersonalLink
 
-router = APIRouter(tags=["joining"])
+router = APIRouter(tags=["joining"], dependencies=[take_turns()])
 
 # Outcomes can take a year, and browsers keep no cookie for longer than this.
 _COOKIE_SECONDS = 400 * 86_400

@@ -1,29 +1,25 @@
 """A participant's own pages."""
 
-from typing import Annotated
+from fastapi import APIRouter
 
-from fastapi import APIRouter, Path
-
-from hybridmarket.api.dependencies import Db, Live
+from hybridmarket.api.dependencies import Db
 from hybridmarket.api.paging import Paged
 from hybridmarket.api.participant_access import Bearer, Me
-from hybridmarket.studies import item_pages, removal, scores, steps
+from hybridmarket.api.turns import take_turns
+from hybridmarket.studies import item_pages, scores, steps
 from hybridmarket.studies.participant_schemas import (
     BotsView,
-    Consent,
-    ExitAnswers,
     Leaderboard,
     MyItem,
     MyMarkets,
     MyResults,
     Portfolio,
-    PracticeAnswer,
     Profile,
     Rationale,
 )
 from hybridmarket.studies.visitor import Visitor, require_shown
 
-router = APIRouter(tags=["me"])
+router = APIRouter(tags=["me"], dependencies=[take_turns()])
 
 
 @router.get("/me")
@@ -36,39 +32,6 @@ def who_am_i(me: Bearer, db: Db) -> Profile:
 def get_profile(me: Me, db: Db) -> Profile:
     with db.read() as connection:
         return steps.profile(connection, me.id)
-
-
-@router.post("/me/{participant_id}/consent")
-def give_consent(me: Me, db: Db, live: Live, body: Consent) -> Profile:
-    steps.give_consent(live, me, body.version)
-    return get_profile(me, db)
-
-
-@router.post("/me/{participant_id}/instructions")
-def pass_instructions(me: Me, db: Db, live: Live) -> Profile:
-    steps.pass_instructions(live, me)
-    return get_profile(me, db)
-
-
-@router.post("/me/{participant_id}/practice-questions/{number}")
-def answer_practice_question(
-    me: Me, db: Db, live: Live, number: Annotated[int, Path(ge=0)], body: PracticeAnswer
-) -> Profile:
-    steps.answer_practice(live, me, number, body.probability)
-    return get_profile(me, db)
-
-
-@router.post("/me/{participant_id}/finish")
-def finish_study(me: Me, db: Db, live: Live, body: ExitAnswers) -> Profile:
-    steps.finish(live, me, body.answers)
-    return get_profile(me, db)
-
-
-@router.post("/me/{participant_id}/withdraw")
-def withdraw(me: Me, db: Db, live: Live) -> Profile:
-    """Leave for good. One's autopilots stop."""
-    removal.withdraw(live, me)
-    return get_profile(me, db)
 
 
 @router.get("/me/{participant_id}/markets")

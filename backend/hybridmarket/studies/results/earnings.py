@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, select
 
+from hybridmarket.live.specs import clock_of
 from hybridmarket.store.bulk import Bulk
 from hybridmarket.store.tables.ledger import markets, positions, seats
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
-from hybridmarket.studies.monitor import JOINED
-from hybridmarket.studies.results.markets import study_markets
+from hybridmarket.studies.item_rows import study_markets
+from hybridmarket.studies.monitor import JOINED, TRADED
 from hybridmarket.studies.study import Study, clock, count_markets
 
 _UNPAID = {"excluded": "Excluded from the study.", "erased": "Erased, so there is nobody to pay."}
@@ -54,6 +55,7 @@ class _Market(NamedTuple):
     id: str
     item_id: str
     settled: bool
+    closed_at_us: int
 
 
 def earnings(connection: Connection, study: Study) -> list[Earnings]:
@@ -62,10 +64,11 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
     trading = study.status(count_markets(connection, study.id), clock(connection)) not in ("ended", "closed")
     opened = {} if trading else _opened(connection, study.id)
     unsettled = {arm for arm in opened if not all(market.settled for market in opened[arm])}
+    first_close_us = min((market.closed_at_us for arm in opened for market in opened[arm]), default=0)
     barred = _barred(connection, study.id)
 
     everyone, draws = [], {}
-    for person, arm, standing, consented, finished, orders, traded, gain in _people(connection, study.id):
+    for person, arm, standing, enrolled_at, consented, finished, orders, traded, gain in _people(connection, study.id):
         # Where the price is hidden, people trade only through their autopilot and send no orders.
         earned = Earnings(person, max(orders, traded), frozen=standing == "erased")
         everyone.append(earned)
@@ -75,7 +78,9 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
         too_few = earned.trades < rules.minimum_trades
         if (finished or not trading) and not (too_few and rules.minimum_for == "fee_and_bonus"):
             earned.fee_cents = rules.fee_cents
-        theirs = opened.get(arm, [])
+        theirs, enrolled_us = opened.get(arm, []), clock_of(enrolled_at)
+        if enrolled_us > first_close_us:
+            theirs = [market for market in theirs if market.closed_at_us >= enrolled_us]
         if person in barred:
             theirs = [market for market in theirs if market.id not in barred[person]]
         if trading:
@@ -104,7 +109,7 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
 
 def _opened(connection: Connection, study_id: str) -> dict[int, list[_Market]]:
     """Each arm's markets, without those that were voided before they opened."""
-    columns = (item_markets.c.arm, markets.c.id, items.c.name, markets.c.outcome.is_not(None))
+    columns = (item_markets.c.arm, markets.c.id, items.c.name, markets.c.outcome.is_not(None), markets.c.closed_at_us)
     opened = defaultdict(list)
     for arm, *market in connection.execute(study_markets(study_id, *columns).where(markets.c.seq > 0)).all():
         opened[arm].append(_Market(*market))
@@ -113,10 +118,10 @@ def _opened(connection: Connection, study_id: str) -> dict[int, list[_Market]]:
 
 def _people(connection: Connection, study_id: str) -> Sequence[Row[*tuple[Any, ...]]]:
     person, seat = participants.c, seats.c
+    # Whoever took part without giving consent did so before the study asked for it.
+    consented = person.consented_at.is_not(None) | TRADED
     query = (
-        select(
-            person.id, person.arm, person.standing, person.consented_at.is_not(None), person.finished_at.is_not(None)
-        )
+        select(person.id, person.arm, person.standing, person.created_at, consented, person.finished_at.is_not(None))
         .add_columns(seat.orders, seat.markets_traded, seat.return_sum - seat.markets_settled)
         .join(seats, seat.participant_id == person.id)
         .where(person.study_id == study_id, JOINED)

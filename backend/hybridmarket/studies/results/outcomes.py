@@ -16,7 +16,7 @@ from hybridmarket.live.specs import UNFINISHED
 from hybridmarket.store import Database
 from hybridmarket.store.tables.ledger import markets
 from hybridmarket.store.tables.studies import items
-from hybridmarket.studies.results.markets import study_markets
+from hybridmarket.studies.item_rows import study_markets
 from hybridmarket.studies.results.schemas import FileResolution, OutcomeFile
 from hybridmarket.studies.study import load_study, locked
 

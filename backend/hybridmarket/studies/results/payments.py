@@ -84,12 +84,12 @@ def _row(study: Study, person: dict[str, Any], earned: Earnings, paid: Paid) -> 
 
 def set_rules(exchange: Exchange, study_id: str, rules: PaymentRules) -> None:
     with locked(exchange, study_id) as (floor, study):
-        _check_currency(floor.connection, study_id, rules.currency)
+        check_currency(floor.connection, study_id, rules.currency)
         design = study.design.model_copy(update={"payments": rules})
         update_study(floor.connection, study_id, design=design.model_dump(mode="json"))
 
 
-def _check_currency(connection: Connection, study_id: str, currency: str) -> None:
+def check_currency(connection: Connection, study_id: str, currency: str) -> None:
     query = select(payment_batches.c.currency).filter_by(study_id=study_id, cancelled_at=None)
     if (used := connection.scalar(query)) not in (None, currency):
         raise Conflict("currency_in_use", f"This study has made payments in {used}, so its currency must stay {used}.")
@@ -99,7 +99,6 @@ def record_batch(exchange: Exchange, study_id: str, kind: PaymentKind) -> Batch:
     """Everything of one kind that is due now. The study's lock keeps two admins from both recording it."""
     with locked(exchange, study_id) as (floor, study):
         connection, currency = floor.connection, study.design.payments.currency
-        _check_currency(connection, study_id, currency)
         everyone = earnings(connection, study)
         pairs = zip(everyone, _earned_and_paid(everyone, paid_cents(connection, study_id), kind), strict=True)
         due = {person.participant_id: earned - given for person, (earned, given) in pairs if earned > given}

@@ -1,19 +1,21 @@
 """How well each arm forecast, and which differences are more than noise."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import combinations
+from threading import Lock
 from typing import Literal, get_args
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import Connection, func, select
 
-from hybridmarket.bots.metrics import calibration, paired_interval, score
+from hybridmarket.bots.metrics import Interval, calibration, paired_intervals, score
 from hybridmarket.store.tables.ledger import answers, floors, markets, seats
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
-from hybridmarket.studies.results.markets import study_markets
+from hybridmarket.studies.item_rows import study_markets
 from hybridmarket.studies.results.schemas import ComparedMetric, Difference, ForecastScores
 from hybridmarket.studies.study import Study
 
@@ -40,27 +42,18 @@ class Scores:
     differences: list[Difference]
 
 
-@dataclass(frozen=True, slots=True)
-class _Resolved:
-    """A study's resolved markets. Two of these are equal only while their scores are."""
-
-    state: tuple[object, ...]
-    connection: Connection = field(compare=False)
-    study: Study = field(compare=False)
-
-
-def scores_of(connection: Connection, study: Study) -> Scores:
-    """Worked out again only after a resolution, an undoing, or a change in who takes part."""
+def _all_that_scores_follow(connection: Connection, study: Study) -> tuple[object, ...]:
+    """It changes only with a resolution, an undoing, or a change in who takes part."""
     epoch = select(floors.c.epoch).filter_by(study_id=study.id).scalar_subquery()
     seating = select(func.max(seats.c.version)).filter_by(study_id=study.id).scalar_subquery()
     query = select(func.count(), func.max(markets.c.version), epoch, seating)
     state = connection.execute(query.where(markets.c.study_id == study.id, markets.c.status == "resolved")).one()
-    return _scores(_Resolved((study.id, study.design.model_dump_json(), *state), connection, study))
+    return study.id, study.design.model_dump_json(), *state
 
 
-@lru_cache(maxsize=32)
-def _scores(resolved: _Resolved) -> Scores:
-    connection, study, design = resolved.connection, resolved.study, resolved.study.design
+@cached(LRUCache(32), key=_all_that_scores_follow, lock=Lock())
+def scores_of(connection: Connection, study: Study) -> Scores:
+    design = study.design
     columns = (items.c.id, items.c.bots_forecast, item_markets.c.arm)
     rows = connection.execute(
         study_markets(study.id, *columns, markets.c.outcome, markets.c.price, markets.c.scored)
@@ -81,14 +74,11 @@ def _scores(resolved: _Resolved) -> Scores:
 
     forecasts = [_Forecast(arm.name, "arm", on_resolved(prices[number])) for number, arm in enumerate(design.arms)]
     if design.private_forecast:
-        forecasts.append(_Forecast("mean private forecast", "private", on_resolved(_private_means(connection, study))))
+        means = _private_means(connection, study, truth)
+        forecasts.append(_Forecast("mean private forecast", "private", on_resolved(means)))
     if design.model_id and all(arm.people for arm in design.arms):
         forecasts.append(_Forecast("bots alone", "bots", on_resolved(bots)))
 
-    pairs = list(combinations(forecasts, 2))
-    if len(forecasts) > _MOST_COMPARED_IN_PAIRS:
-        pairs = pairs[: len(forecasts) - 1]
-    differences = [_difference(labels, *pair, metric) for pair in pairs for metric in get_args(ComparedMetric)]
     return Scores(
         resolved_items=len(truth),
         disputed_items=len(outcomes) - len(truth),
@@ -101,32 +91,37 @@ def _scores(resolved: _Resolved) -> Scores:
             )
             for forecast in forecasts
         ],
-        differences=[difference for difference in differences if difference],
+        differences=_differences(labels, forecasts),
     )
 
 
-def _private_means(connection: Connection, study: Study) -> dict[str, float]:
+def _private_means(connection: Connection, study: Study, of_items: Collection[str]) -> dict[str, float]:
     """By item, over all arms, leaving out those who have left the study or were excluded from the item."""
-    barred = exists().where(
-        item_exclusions.c.participant_id == answers.c.participant_id, item_exclusions.c.item_id == items.c.id
+    left = select(participants.c.id).where(participants.c.study_id == study.id, participants.c.standing != "active")
+    excluded = select(item_exclusions.c.participant_id).where(item_exclusions.c.item_id == items.c.id).correlate(items)
+    mean = select(func.avg(answers.c.private_probability)).where(
+        answers.c.market_id.in_(select(item_markets.c.market_id).filter_by(item_id=items.c.id).correlate(items)),
+        answers.c.participant_id.not_in(left),
+        answers.c.participant_id.not_in(excluded),
     )
-    query = (
-        study_markets(study.id, items.c.id, func.avg(answers.c.private_probability))
-        .join(answers, answers.c.market_id == markets.c.id)
-        .join(participants, participants.c.id == answers.c.participant_id)
-        .where(markets.c.outcome.in_(["yes", "no"]), participants.c.standing == "active", ~barred)
-        .group_by(items.c.id)
-        .order_by(None)
-    )
-    return dict(connection.execute(query).all())
+    return dict(connection.execute(select(items.c.id, mean.scalar_subquery()).where(items.c.id.in_(of_items))).all())
 
 
-def _difference(
-    labels: NDArray[np.float64], first: _Forecast, second: _Forecast, metric: ComparedMetric
-) -> Difference | None:
-    interval = paired_interval(labels, first.probabilities, second.probabilities, metric)
-    if interval is None:
-        return None
+def _differences(labels: NDArray[np.float64], forecasts: list[_Forecast]) -> list[Difference]:
+    pairs = list(combinations(range(len(forecasts)), 2))
+    if len(forecasts) > _MOST_COMPARED_IN_PAIRS:
+        pairs = pairs[: len(forecasts) - 1]
+    table = [forecast.probabilities for forecast in forecasts]
+    intervals = {metric: paired_intervals(labels, table, pairs, metric) for metric in get_args(ComparedMetric)}
+    return [
+        _difference(forecasts[first], forecasts[second], metric, interval)
+        for place, (first, second) in enumerate(pairs)
+        for metric in intervals
+        if (interval := intervals[metric][place])
+    ]
+
+
+def _difference(first: _Forecast, second: _Forecast, metric: ComparedMetric, interval: Interval) -> Difference:
     shared = int((~np.isnan(first.probabilities + second.probabilities)).sum())
     name = _METRIC_NAMES[metric]
     if shared < FEWEST_ITEMS:

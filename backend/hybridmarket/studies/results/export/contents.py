@@ -15,9 +15,9 @@ from hybridmarket.store.tables import ledger
 from hybridmarket.store.tables import studies as tables
 from hybridmarket.store.tables.ledger import markets, positions
 from hybridmarket.store.tables.studies import item_markets, items, participants
+from hybridmarket.studies.item_rows import study_markets
 from hybridmarket.studies.results.earnings import earnings, export_name
 from hybridmarket.studies.results.export.layout import OTHER_FILES, TABLES
-from hybridmarket.studies.results.markets import study_markets
 from hybridmarket.studies.results.payments import paid_cents
 from hybridmarket.studies.study import Study
 

@@ -1,0 +1,52 @@
+"""The steps that a participant takes around the trading. Each answers with their new profile."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path
+
+from hybridmarket.api.dependencies import Db, Live
+from hybridmarket.api.participant_access import Me
+from hybridmarket.api.routes.me import get_profile
+from hybridmarket.api.turns import take_turns
+from hybridmarket.studies import removal, steps
+from hybridmarket.studies.participant_schemas import (
+    Consent,
+    ExitAnswers,
+    PracticeAnswer,
+    Profile,
+)
+
+router = APIRouter(tags=["me"], dependencies=[take_turns()])
+
+
+@router.post("/me/{participant_id}/consent")
+def give_consent(me: Me, db: Db, live: Live, body: Consent) -> Profile:
+    steps.give_consent(live, me, body.version)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/instructions")
+def pass_instructions(me: Me, db: Db, live: Live) -> Profile:
+    steps.pass_instructions(live, me)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/practice-questions/{number}")
+def answer_practice_question(
+    me: Me, db: Db, live: Live, number: Annotated[int, Path(ge=0)], body: PracticeAnswer
+) -> Profile:
+    steps.answer_practice(live, me, number, body.probability)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/finish")
+def finish_study(me: Me, db: Db, live: Live, body: ExitAnswers) -> Profile:
+    steps.finish(live, me, body.answers)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/withdraw")
+def withdraw(me: Me, db: Db, live: Live) -> Profile:
+    """Leave for good. One's autopilots stop."""
+    removal.withdraw(live, me)
+    return get_profile(me, db)
