@@ -110,7 +110,9 @@ def milliseconds(action: Callable[[], object]) -> float:
 
 
 def time_pages(server: ProcessServer, small: Study, large: Study, title: str, pages: Iterable[str]) -> None:
-    print(f"\n| {title} | Tenth, ms | Large, ms | Ratio | First visit, tenth and large, ms |\n|---|---:|---:|---:|---:|")
+    print(
+        f"\n| {title} | Tenth, ms | Large, ms | Ratio | First visit, tenth and large, ms |\n|---|---:|---:|---:|---:|"
+    )
     for page in pages:
         visits = [lambda path=study.pages[page]: server.admin.get(path).raise_for_status() for study in (small, large)]
         times = np.array([[milliseconds(visit) for visit in visits] for _ in range(REPEATS)])

@@ -132,3 +132,13 @@ def test_bots_alone_trade_as_they_would_over_the_whole_duration(server, model_id
     brief, longer, _ = study.get("/markets")["markets"]
     assert brief["trades"] == longer["trades"] > 0
     assert brief["price"] == longer["price"]
+
+
+def test_after_a_private_forecast_a_second_probability_is_an_answer(any_server):
+    study = Study(any_server, private_forecast=True, close_when_all_answered=True)
+    [expert] = study.invite()
+    study.open()
+    expert.forecast(study.markets[0], 0.7)
+    assert study.statuses() == ["open"]
+    expert.forecast(study.markets[0], 0.5)
+    assert study.statuses() == ["closed"]

@@ -1,5 +1,8 @@
+import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 from hybridmarket.studies.assignment import arm_for, pseudonym_for
 from hybridmarket.studies.design import Arm, Design
@@ -102,3 +105,17 @@ def test_assignment_is_seeded_balanced_and_skips_arms_without_people():
 def test_no_two_people_share_a_pseudonym():
     design = Design(name="s", seed=12345)
     assert len({pseudonym_for(design, number) for number in range(20_000)}) == 20_000
+
+
+def test_a_crowd_waiting_to_join_leaves_the_server_its_threads(server):
+    study = Study(server, open_link=True)
+    [inside], code = study.invite(), study.code
+    arrivals = [HTTPConnection("127.0.0.1", server.settings.port) for _ in range(60)]
+    with server.app.state.exchange.floor(study.id):
+        for each in arrivals:
+            each.request("POST", "/api/v1/join/open", json.dumps({"code": code}), {"Content-Type": "application/json"})
+        for _ in arrivals:
+            assert inside.get()["step"] == "trading"
+    for each in arrivals:
+        with closing(each):
+            assert each.getresponse().status == 200

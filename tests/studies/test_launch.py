@@ -35,6 +35,7 @@ def test_a_known_item_id_is_not_added_twice(server, model_id):
     assert [market["item_id"] for market in added] == ["item-1", "item-0", "item-1", "7"]
     assert (added[1]["id"], added[2]["id"]) == (study.markets[0], added[0]["id"])
     assert study.statuses() == ["open"] * 3
+    assert study.post("/items/resolve", {"item_id": 7, "outcome": "no"}) == {"markets": 1}
 
 
 def test_arms_share_items_and_liquidity_but_not_bots(server, model_id):

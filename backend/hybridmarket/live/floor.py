@@ -245,8 +245,11 @@ class Floor:
         done = []
         for book in self._books(waiting, "open"):
             asked = {seat.participant_id for seat in self.seats.values() if seat.may_trade and seat.belongs(book.state)}
-            # A private forecast only earns the sight of the price; the answer is still to come.
-            stated = () if book.state.price_view == "after_forecast" else book.answers
+            stated: Iterable[str] = book.answers
+            if book.state.price_view == "after_forecast":
+                # A private forecast only earns the sight of the price; the answer is still to come.
+                public = select(ledger.forecasts.c.participant_id).filter_by(market_id=book.state.id, private=False)
+                stated = self.connection.scalars(public).all() if asked <= book.answers.keys() else ()
             if asked and asked <= {*book.market.people, *stated}:
                 done.append(book.state.id)
         if done:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field, StringConstraints
+from pydantic import AwareDatetime, BeforeValidator, Field, StringConstraints
 
 from hybridmarket.data import limits
 from hybridmarket.engine import Outcome
@@ -17,14 +17,13 @@ StudyStatus = Literal["draft", "scheduled", "open", "paused", "ended", "closed"]
 Source = Literal["invited", "open_link", "prolific"]
 Standing = Literal["active", "withdrawn", "excluded", "erased"]
 PeopleFilter = Literal["not_joined", "present", "not_traded"]
+ItemId = Annotated[Name, BeforeValidator(lambda given: str(given) if type(given) is int else given, Name | int)]
 WebAddress = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^https?://\S+$", max_length=2_000)]
 
 
 class NewItem(Body):
     question: Sentence
-    item_id: Name | Annotated[int, Field(gt=-(2**63), lt=2**63)] | None = Field(
-        None, description="Your own id. A known one is not added twice."
-    )
+    item_id: ItemId | None = Field(None, description="Your own id. A known one is not added twice.")
     features: dict[str, Cell] = Field({}, max_length=limits.MAX_COLUMNS)
     description: Text = ""
     picture_id: str | None = None
@@ -36,7 +35,7 @@ class DatasetItems(Body):
     """Items taken from a table."""
 
     dataset_id: str | None = Field(None, description="By default, the rows held out of the model's training.")
-    item_ids: list[str] | None = Field(None, max_length=MAX_ITEMS_PER_CALL, description="By default, all.")
+    item_ids: list[ItemId] | None = Field(None, max_length=MAX_ITEMS_PER_CALL, description="By default, all.")
     most_doubted: int | None = Field(None, ge=1, description="Keep this many, by the bots' doubt.")
     question: Sentence | None = Field(None, description="{column} stands for its value, {#} for a count.")
     question_column: str | None = None
@@ -112,7 +111,7 @@ class Extension(Body):
 
 
 class ItemName(Body):
-    item_id: Name
+    item_id: ItemId
 
 
 class ItemResolution(ItemName):
@@ -203,7 +202,7 @@ class Invitation(Reply):
 
 class Exclusion(Body):
     excluded: bool = True
-    item_id: str | None = Field(None, description="By default, the whole study.")
+    item_id: ItemId | None = Field(None, description="By default, the whole study.")
 
 
 class ParticipantRow(Reply):

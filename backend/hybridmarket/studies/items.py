@@ -81,14 +81,14 @@ def require_unchanged(study: Study, design: Design) -> None:
 def store_items(floor: Floor, study: Study, appraised: Sequence[AppraisedItem]) -> list[AddedMarket]:
     """The markets of the items in their order, whether they are new or were known by their id."""
     design, connection = study.design, floor.connection
-    names = [None if each.item.item_id is None else str(each.item.item_id) for each in appraised]
-    market_ids = _markets_by_name(connection, study.id, [name for name in names if name])
+    names = [each.item.item_id for each in appraised if each.item.item_id]
+    market_ids = _markets_by_name(connection, study.id, names)
     first = connection.scalar(select(func.max(items.c.number) + 1).where(items.c.study_id == study.id)) or 0
     rows: list[dict[str, Any]] = []
     specs, links, added = [], [], []
-    for given_name, each in zip(names, appraised, strict=True):
+    for each in appraised:
         row_id, number = new_id(), first + len(rows)
-        name = given_name or row_id
+        name = each.item.item_id or row_id
         if name not in market_ids:
             market_ids[name] = [new_id() for _ in design.arms]
             rows.append(

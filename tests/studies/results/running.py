@@ -9,19 +9,10 @@ from itertools import count
 from websockets.sync.client import connect
 
 from tests.support.models import make_table
+from tests.support.studies import ok
 
 THREE_ARMS = [{"name": "hybrid"}, {"name": "people", "bots": False}, {"name": "bots", "people": False}]
 _ids = count()
-
-
-def ok(reply):
-    assert reply.is_success, reply.text
-    return reply.json() if reply.content else None
-
-
-def refusal(reply):
-    assert reply.is_client_error, reply.text
-    return reply.json()["code"]
 
 
 class Study:

@@ -16,9 +16,10 @@ from sklearn import metrics
 
 from hybridmarket.errors import Refusal
 from hybridmarket.studies.results.export.replaying import Export
-from tests.studies.results.running import THREE_ARMS, Study, ok, table
+from tests.studies.results.running import THREE_ARMS, Study, table
 from tests.support.models import add_model
 from tests.support.servers import COMMAND, ThreadServer, settings_for
+from tests.support.studies import ok
 
 WORDS = '=cmd("my, own\nwords") <script>'
 

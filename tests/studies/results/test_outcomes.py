@@ -1,6 +1,7 @@
 import pytest
 
-from tests.studies.results.running import Study, ok, refusal
+from tests.studies.results.running import Study
+from tests.support.studies import ok, refusal
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.studies.results.running import Study, ok, refusal
+from tests.studies.results.running import Study
+from tests.support.studies import ok, refusal
 
 STAKE_MICROS = 1_000_000_000
 RULES = {"currency": "GBP", "fee_cents": 425, "bonus_cents": 1000}

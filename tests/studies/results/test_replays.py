@@ -4,8 +4,9 @@ from sqlalchemy import func, update
 
 from hybridmarket.store.tables.ledger import entries
 from hybridmarket.studies.results.path import MAX_POINTS, _thinned
-from tests.studies.results.running import Study, ok, refusal
+from tests.studies.results.running import Study
 from tests.support.models import add_model
+from tests.support.studies import ok, refusal
 from tests.support.waiting import wait_for
 
 
@@ -105,3 +106,12 @@ def test_a_long_path_keeps_its_ends_and_its_orders():
     kept = _thinned(np.arange(100_000) % 997 == 5)
     assert len(kept) <= MAX_POINTS
     assert {0, 99_999, *range(5, 100_000, 997)} <= set(kept.tolist())
+
+
+def test_added_traders_take_an_unresolved_items_known_label_for_the_truth(server):
+    study = Study(server, people=0, markets=[{"question": "Is it?", "label": False}], duration_seconds=0.1)
+    study.post("/open")
+    wait_for(lambda: study.get("")["status"] == "ended")
+    [market] = study.markets.values()
+    replayed = server.admin.post(f"/markets/{market}/replay", json={"traders": [{"kind": "gt", "share": 0.5}]})
+    assert ok(replayed)["final_price"] < 0.4

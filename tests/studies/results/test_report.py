@@ -1,4 +1,5 @@
-from tests.studies.results.running import Study, ok, table
+from tests.studies.results.running import Study, table
+from tests.support.studies import ok
 
 
 def test_a_draft_has_an_empty_report_and_export(server):
@@ -65,3 +66,13 @@ def test_a_program_that_only_trades_has_joined(server):
     study.buy(program, "item-0", "yes", 1)
     turnout = study.get("/report")["turnout"][0]
     assert (turnout["assigned"], turnout["joined"], turnout["traded"], study.get("/payments")["total"]) == (2, 1, 1, 1)
+
+
+def test_the_default_export_does_not_mark_an_items_author(any_server):
+    study = Study(any_server)
+    study.post("/open")
+    study.send(study.people[1], {"type": "forecast", "item": "item-1", "probability": 0.9})
+    for person, item in zip(study.people, study.labels, strict=True):
+        ok(study.admin.post(f"/participants/{person['id']}/exclude", json={"item_id": item}))
+    assert [row["item_id"] for row in table(study.export(), "exclusions.csv")] == ["item-1"]
+    assert len(table(study.export(free_text=True), "exclusions.csv")) == 2

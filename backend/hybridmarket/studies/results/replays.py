@@ -11,8 +11,7 @@ from hybridmarket.engine import MICROS, Entry, Market, Run, Simulated, counterfa
 from hybridmarket.errors import Conflict, Refusal, TooLarge
 from hybridmarket.lab.crowd import Crowd
 from hybridmarket.live import records
-from hybridmarket.store.tables.ledger import markets
-from hybridmarket.store.tables.studies import participants
+from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.results.replay_schemas import Band, Overlay, ReplayRequest, ReplayResult
 
 OVERLAY_POINTS = 400
@@ -27,7 +26,8 @@ class Record:
     """One market's ledger, and the state that it adds up to."""
 
     def __init__(self, connection: Connection, market_id: str) -> None:
-        row = connection.execute(select(*markets.c["study_id", "label"]).filter_by(id=market_id)).first()
+        item = select(*items.c["study_id", "label"]).join(item_markets).filter_by(market_id=market_id)
+        row = connection.execute(item).first()
         if row is None:
             raise records.no_such_market()
         self.entries: list[Entry] = list(records.entries(connection, market_id))

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, select
+from sqlalchemy import Connection, Select, Table, exists, select
 
 from hybridmarket.engine import SIDES, TRADER_KINDS, Close, Extend, Open, Order, SetAutopilot, input_to_json
 from hybridmarket.live import records
@@ -142,8 +142,16 @@ class Contents:
             )
 
     def exclusions(self) -> Rows:
-        name = select(items.c.name).where(items.c.id == tables.item_exclusions.c.item_id).scalar_subquery()
-        return ((self._names[person], item) for person, item in self._of_participants(tables.item_exclusions, name))
+        """Being kept from an item marks its author, so by default only those that change the report are listed."""
+        table, answers = tables.item_exclusions, ledger.answers
+        name = select(items.c.name).where(items.c.id == table.c.item_id).scalar_subquery()
+        answered = exists().where(
+            item_markets.c.item_id == table.c.item_id,
+            answers.c.market_id == item_markets.c.market_id,
+            answers.c.participant_id == table.c.participant_id,
+        )
+        rows = self._of_participants(table, name, answered)
+        return ((self._names[person], item) for person, item, counts in rows if counts or self._free_text)
 
     def practice_answers(self) -> Rows:
         table = tables.practice_answers

@@ -112,7 +112,8 @@ TABLES: dict[str, dict[str, str]] = {
         "consented_at": "In UTC.",
         "finished_at": "In UTC.",
     },
-    "exclusions.csv": _PARTICIPANT | {"item_id": "An item that they were excluded from."},
+    "exclusions.csv": _PARTICIPANT
+    | {"item_id": "An item that they were excluded from. Without free text, only one they had forecast."},
     "practice_answers.csv": _PARTICIPANT
     | {"question": "Its place among the design's practice questions, from 0.", "probability": "Their answer."},
     "exit_answers.csv": _PARTICIPANT
