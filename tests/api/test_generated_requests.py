@@ -4,6 +4,7 @@ For a longer search: `EXAMPLES=100 pytest tests/api/test_generated_requests.py`.
 """
 
 import os
+from collections import Counter
 
 import pytest
 import schemathesis
@@ -25,7 +26,7 @@ def with_real_ids(value, ids):
     return {key: ids[key] if key in ids and isinstance(part, str) else part for key, part in value.items()}
 
 
-def server_errors(operation, mode, world):
+def try_out(operation, mode, world):
     caller = "participant" if operation.path.startswith("/api/v1/me") else "admin"
     headers, statuses = {"Authorization": f"Bearer {world.tokens[caller]}"}, {}
 
@@ -39,7 +40,7 @@ def server_errors(operation, mode, world):
             statuses[request] = case.call(base_url=world.server.url, headers=headers, timeout=300).status_code
 
     send()
-    return [request for request, status in statuses.items() if status >= 500]
+    return statuses
 
 
 # Only valid requests reach the database, and PostgreSQL is the stricter about what it is given.
@@ -58,5 +59,10 @@ def test_no_request_gets_a_server_error(any_settings, tmp_path, monkeypatch, mod
         operations.sort(key=lambda operation: (operation.method == "delete", operation.path.endswith(ENDINGS)))
         if mode.is_negative:  # An id is any text, so only a body or a query can be wrong.
             operations = [operation for operation in operations if operation.body or operation.query]
-        assert len(operations) > 40
-        assert [error for operation in operations for error in server_errors(operation, mode, world)] == []
+        statuses = {}
+        for operation in operations:
+            statuses |= try_out(operation, mode, world)
+    assert [request for request, status in statuses.items() if status >= 500] == []
+    # The requests must have got past the permission, and the valid ones into the routes.
+    counts = Counter(statuses.values())
+    assert counts[422 if mode.is_negative else 200] > len(statuses) / 4, counts
