@@ -142,3 +142,16 @@ def test_after_a_private_forecast_a_second_probability_is_an_answer(any_server):
     assert study.statuses() == ["open"]
     expert.forecast(study.markets[0], 0.5)
     assert study.statuses() == ["closed"]
+
+
+def test_an_item_can_be_removed_until_it_opens(any_server):
+    study = Study(any_server, [item(n) for n in range(4)], items_per_round=1, arms=[{"name": "a"}, {"name": "b"}])
+    [person] = study.invite()
+    ok(study.admin.post(f"/participants/{person.id}/exclude", json={"item_id": "item-0"}))
+    study.post("/items/remove", {"item_id": "item-0"})
+    study.open()
+    assert refusal(study.send("/items/remove", {"item_id": "item-1"})) == "item_opened"
+    study.post("/items/remove", {"item_id": "item-2"})
+    study.post("/items/resolve", {"item_id": "item-1", "outcome": "yes"})
+    assert study.statuses() == ["resolved", "resolved", "open", "open"]
+    assert person.buy(person.get("/markets")["markets"][0]["id"])["holding"]["market_id"] in study.markets[6:]

@@ -3,16 +3,16 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select
 
 from hybridmarket.engine import Outcome
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.live import Exchange, Floor
 from hybridmarket.live.specs import RUNNING, UNFINISHED
 from hybridmarket.store.tables.ledger import markets
-from hybridmarket.store.tables.studies import item_markets, items
+from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.item_rows import study_markets
-from hybridmarket.studies.items import find_item
+from hybridmarket.studies.items import find_item, markets_of
 from hybridmarket.studies.study import Study, locked, update_study
 
 _FURTHEST_OPENING = timedelta(days=2 * 366)
@@ -80,8 +80,7 @@ def _require_running(floor: Floor, study: Study) -> None:
 def resolve_item(exchange: Exchange, study_id: str, item_id: str, outcome: Outcome | None) -> int:
     """Resolve an item's market in every arm, or with no outcome undo that. Gives the number of markets."""
     with locked(exchange, study_id) as (floor, _):
-        row_id = find_item(floor.connection, study_id, item_id)
-        ids = list(floor.connection.scalars(select(item_markets.c.market_id).where(item_markets.c.item_id == row_id)))
+        ids = markets_of(floor.connection, find_item(floor.connection, study_id, item_id))
         if outcome:
             floor.resolve(dict.fromkeys(ids, outcome))
         else:

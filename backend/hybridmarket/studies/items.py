@@ -1,10 +1,10 @@
-"""Adding items to a study. Each gets one market in every arm."""
+"""Adding items to a study, and removing them. Each gets one market in every arm."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from hybridmarket.data.words import listing, name_key, spell
 from hybridmarket.engine import Bots, forecast
@@ -151,6 +151,21 @@ def find_item(connection: Connection, study_id: str, item_id: str) -> str:
     if row_id is None:
         raise NotFound("unknown_item", f"This study has no item {listing([item_id])}.")
     return str(row_id)
+
+
+def markets_of(connection: Connection, row_id: str) -> Sequence[str]:
+    return connection.scalars(select(item_markets.c.market_id).filter_by(item_id=row_id)).all()
+
+
+def remove_item(exchange: Exchange, study_id: str, item_id: str) -> None:
+    """Only before anyone has seen it. The other items keep their markets and their rounds."""
+    with locked(exchange, study_id) as (floor, _):
+        row_id = find_item(floor.connection, study_id, item_id)
+        market_ids = markets_of(floor.connection, row_id)
+        if any(floor.markets[market_id].status != "pending" for market_id in market_ids):
+            raise Conflict("item_opened", "Only an item that is waiting to open can be removed; void this one instead.")
+        floor.connection.execute(delete(items).where(items.c.id == row_id))
+        floor.discard(market_ids)
 
 
 def labelled(design: Design, features: dict[str, Cell]) -> list[Feature]:

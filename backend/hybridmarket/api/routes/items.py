@@ -21,7 +21,7 @@ from hybridmarket.studies.admin_schemas import (
     Resolved,
 )
 from hybridmarket.studies.dataset_items import items_from_dataset
-from hybridmarket.studies.items import add_items, item_ids
+from hybridmarket.studies.items import add_items, item_ids, remove_item
 from hybridmarket.studies.study import load_study
 
 router = APIRouter(tags=["items"])
@@ -41,6 +41,12 @@ def add_markets_from_dataset(admin: Admin, db: Db, live: Live, study_id: str, bo
         design = load_study(connection, study_id).design
         found = items_from_dataset(connection, design, body, item_ids(connection, study_id))
     return add_items(live, study_id, found, refuse_clashes=True)
+
+
+@router.post("/studies/{study_id}/items/remove", status_code=204)
+def remove_study_item(admin: Admin, live: Live, study_id: str, body: ItemName) -> None:
+    """Take out an item whose markets have not opened."""
+    remove_item(live, study_id, body.item_id)
 
 
 @router.get("/studies/{study_id}/markets")
