@@ -1,7 +1,7 @@
 """The trading screen in real Chromium: `python -m benchmarks.screen`.
 
 Its weight, its longest task under a busy price feed, and the refusals that a roomful of screens gets.
-`--people N` sets the size of the room; each screen takes about 100 MB.
+The room is 60 real pages, which keep two cores busy for minutes: `--only page` leaves it out.
 """
 
 import argparse
@@ -117,7 +117,7 @@ def smoothness(browser: Browser, study: Study) -> list[Row]:
 def room(browser: Browser, study: Study, size: int, picture: Path | None) -> list[Row]:
     """Everyone states a probability at their own screen, first in the same instant and then spread out."""
     chooser, rows = random.Random(2), []
-    with closing(browser.new_context(viewport={"width": 1100, "height": 700})) as context:
+    with closing(browser.new_context(viewport={"width": 360, "height": 640}, reduced_motion="reduce")) as context:
         context.set_default_timeout(PATIENCE_MS)
         pages = crowd.seat(context, study.invite(size))
         for label, spread_ms in [("in the same instant", 0), ("again within 20 s", 20_000)]:
@@ -130,22 +130,26 @@ def room(browser: Browser, study: Study, size: int, picture: Path | None) -> lis
             figure = f"{refused} refused, {handed_over} left to autopilot"
             rows.append((f"{size} screens trade {label}", figure, "almost none"))
         if picture:
-            pages[0].screenshot(path=picture)
+            pages[0].screenshot(path=picture, full_page=True)
     return rows
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=60)
+    parser.add_argument("--only", choices=["page", "room"])
     parser.add_argument("--picture", type=Path, help="Save one screen of the room here.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         settings = settings_for(folder, orders_per_second=100_000)
         with ProcessServer(settings) as server, closing(Database(settings.database)) as database:
             design = {"model_id": add_model(database), "duration_seconds": 3600}
-            items = [item(number) for number in range(MARKETS)]
-            rows = smoothness(browser, Study(server, items, rules={"cash": 100_000, "liquidity": 500}, **design).open())
-            if options.people:
+            rows: list[Row] = []
+            if options.only != "room":
+                items = [item(number) for number in range(MARKETS)]
+                deep_pockets = {"cash": 100_000, "liquidity": 500}
+                rows += smoothness(browser, Study(server, items, rules=deep_pockets, **design).open())
+            if options.only != "page":
                 study = Study(server, expected_participants=options.people, **design).open()
                 rows += room(browser, study, options.people, options.picture)
     print("| Measure | Result | Target |\n|---|---|---|")

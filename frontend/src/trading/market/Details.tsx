@@ -49,7 +49,9 @@ export function Details({ id }: { id: string }) {
 
 function BotsView({ id }: { id: string }) {
   const request = mine(useProfile(), { market_id: id });
-  const view = api.useQuery("get", "/api/v1/me/{participant_id}/markets/{market_id}/explanation", request);
+  const view = api.useQuery("get", "/api/v1/me/{participant_id}/markets/{market_id}/explanation", request, {
+    staleTime: "static",
+  });
   return (
     <Loaded query={view}>
       {({ explanation }) =>

@@ -41,7 +41,7 @@ function Holdings({ portfolio }: { portfolio: Portfolio }) {
     stage: <StageLabel market={line} />,
     facts: [
       line.price !== null && `Price ${percent(line.price)}`,
-      line.profit_micros !== null && sharesHeld(line.yes_shares, line.no_shares),
+      line.yes_shares !== null && sharesHeld(line.yes_shares, line.no_shares),
     ],
     figure: signedCredits(line.profit_micros),
   }));

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import { useThrottledCallback } from "@mantine/hooks";
-import { useQuery } from "@tanstack/react-query";
+import { type QueryKey, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { useParams } from "react-router";
 import { isRefusal, queryClient } from "../../api/client";
@@ -14,7 +14,12 @@ import { Steps } from "../steps/Steps";
 import { Shell } from "./Shell";
 
 /** Frames after which the pages fetched over REST may be out of date. */
-const NEWS: ServerMessage["type"][] = ["snapshot", "markets", "announcement", "refresh"];
+const NEWS: ServerMessage["type"][] = ["snapshot", "markets", "refresh"];
+
+/** A whole room hears the news at once, so a hidden tab waits to ask again until it is looked at. */
+function outdate(queryKey?: QueryKey) {
+  queryClient.invalidateQueries({ queryKey, refetchType: document.hidden ? "none" : "active" });
+}
 
 /** Everything under `/p/ID/`: loads who this is, and keeps them connected. */
 export function Participant() {
@@ -40,17 +45,20 @@ export function Participant() {
 }
 
 function Connected({ profile }: { profile: Profile }) {
-  const refetch = useThrottledCallback(() => queryClient.invalidateQueries(), 1000);
+  const refetch = useThrottledCallback(() => outdate(), 1000);
   const [connection] = useState(() => new Connection(profile.study.id, profile.id));
   const onNews = useEffectEvent(() => refetch());
   const gone = profile.step === "withdrawn" || profile.step === "excluded";
   useEffect(() => {
     if (gone) return;
     return connection.open({
-      onFrame: (frame) => NEWS.includes(frame.type) && onNews(),
+      onFrame({ type }) {
+        if (type === "announcement") outdate(profileQuery(profile.id).queryKey);
+        else if (NEWS.includes(type)) onNews();
+      },
       onRefused: () => onNews(),
     });
-  }, [connection, gone]);
+  }, [connection, gone, profile.id]);
 
   return (
     <ProfileContext value={profile}>
