@@ -7,9 +7,11 @@ import zipfile
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from scipy import stats
 from sklearn import metrics
 
 from tests.browser import forecaster
@@ -87,6 +89,15 @@ def recomputed(export):
         for name, forecast in forecasts.items()
     }
     return scores, forecasts.sub(truth.astype(float), axis=0) ** 2
+
+
+def assert_interval_agrees(reported, gaps):
+    """With SciPy's bootstrap, widened from z to Student's t. Its draws differ, so the ends agree only so far."""
+    plain = stats.bootstrap([gaps], np.mean, method="percentile", rng=0).confidence_interval
+    widen = stats.t.ppf(0.975, len(gaps) - 1) / stats.norm.ppf(0.975) * np.sqrt(len(gaps) / (len(gaps) - 1))
+    low, high = gaps.mean() + (np.array(plain) - gaps.mean()) * widen
+    assert reported["difference"] == pytest.approx(gaps.mean())
+    assert [reported["low"], reported["high"]] == pytest.approx([low, high], abs=0.1 * (high - low))
 
 
 def design(page):
@@ -184,7 +195,7 @@ def test_three_arms_from_a_european_spreadsheet_to_payments(server, new_page, re
     differences = [each for each in report["differences"] if each["metric"] == "brier"]
     assert len(differences) >= 3
     for each in differences:
-        assert each["difference"] == pytest.approx((errors[each["first"]] - errors[each["second"]]).mean())
+        assert_interval_agrees(each, errors[each["first"]] - errors[each["second"]])
 
     positions = export["positions"]
     gains = (positions.payout_micros / positions.stake_micros - 1).groupby(positions.participant).sum()

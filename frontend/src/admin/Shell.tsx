@@ -21,6 +21,7 @@ const AREAS = ["Datasets", "Models", "Lab", "Team"].map((label) => ({
 
 async function signOut() {
   await client.DELETE("/api/v1/session");
+  sessionStorage.clear();
   // A fresh page holds nothing of this admin's in memory.
   location.assign("/admin");
 }

@@ -1,6 +1,7 @@
 import { Button, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { ErrorState } from "../../shared/states";
+import { Discard } from "../parts/Discard";
 import { useSubmit } from "../parts/Form";
 import { WithAside } from "../parts/WithAside";
 import { Basics } from "./Basics";
@@ -34,6 +35,7 @@ export function DesignForm({ editing, submit, onSubmit, disabled, note, children
           {note}
         </Text>
       </div>
+      <Discard />
     </>
   );
   return (

@@ -1,36 +1,29 @@
 import { notifications } from "@mantine/notifications";
-import { useState } from "react";
 import { queryClient } from "../../api/client";
 import { Loaded } from "../../shared/states";
+import { useDraftOf, useUnsaved } from "../parts/drafts";
 import { changeDesign, hasOpened, useStudy } from "../studies/study";
 import { DesignForm } from "./DesignForm";
 import { useDefaults, useModel } from "./editing";
-import type { Design } from "./types";
 
 export function DesignTab() {
   const study = useStudy();
-  // Only the changes are kept, so that saving does not undo what another admin changed meanwhile.
-  const [changes, setChanges] = useState<Partial<Design>>({});
-  const design = { ...study.design, ...changes };
+  const [design, change] = useDraftOf("design", study.design);
+  const { unsaved, discard } = useUnsaved();
   const model = useModel(design.model_id);
   async function save() {
-    await changeDesign(study, changes);
+    await changeDesign(study, design);
     await queryClient.invalidateQueries();
-    setChanges({});
+    discard();
     notifications.show({ color: "yes", message: "The design is saved." });
   }
   return (
     <Loaded query={useDefaults(design.preset ?? model?.preset)}>
       {(defaults) => (
         <DesignForm
-          editing={{
-            design,
-            defaults,
-            locked: hasOpened(study),
-            change: (more) => setChanges((old) => ({ ...old, ...more })),
-          }}
+          editing={{ design, change, defaults, locked: hasOpened(study) }}
           submit="Save changes"
-          disabled={!Object.keys(changes).length}
+          disabled={!unsaved}
           onSubmit={save}
         />
       )}

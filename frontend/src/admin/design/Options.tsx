@@ -4,6 +4,7 @@ import type { Editing } from "./editing";
 import { RulesFold } from "./RulesFold";
 import { ScheduleFold } from "./ScheduleFold";
 import { ShowsFold } from "./ShowsFold";
+import { SimulatedFold } from "./SimulatedFold";
 import { AfterFold, BeforeFold } from "./StepsFolds";
 
 export function Options(editing: Editing) {
@@ -20,6 +21,7 @@ export function Options(editing: Editing) {
         <ScheduleFold {...editing} />
         <ArmsFold {...editing} />
         <RulesFold {...editing} />
+        <SimulatedFold {...editing} />
         <ShowsFold {...editing} />
         <BeforeFold {...editing} />
         <AfterFold {...editing} />

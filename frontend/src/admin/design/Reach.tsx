@@ -31,7 +31,10 @@ export function Reach({ design }: { design: Design }) {
   return (
     <Section
       title="How far people can move the price"
-      hint={belief && `Simulated on an item that the bots doubt, with people who say ${percent(belief)}.`}
+      hint={
+        belief &&
+        `Simulated on an item that the bots are least sure of, with people who say ${percent(belief)}.`
+      }
     >
       <Loaded query={reach}>
         {(reaches) => reaches.map((each) => <ArmBars key={each.arm} reach={each} named={arms.length > 1} />)}

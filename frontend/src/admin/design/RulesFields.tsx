@@ -1,5 +1,6 @@
 import { Columns } from "../parts/Columns";
 import { NumberField } from "../parts/NumberField";
+import { Choice } from "../parts/selects";
 import { Toggle } from "../parts/Toggle";
 import type { Rules } from "./types";
 
@@ -18,7 +19,25 @@ const AMOUNTS = [
     label: "Bots' pace",
     description: "Visits per unit of time, without instant answers.",
   },
+  { rule: "horizon", label: "Units of time", description: "In one market: the paper's T." },
+  {
+    rule: "bot_stakes",
+    label: "Bots' starting money",
+    description: "In stakes, before people's is matched.",
+  },
+  {
+    rule: "lot_share",
+    label: "Largest automated trade (%)",
+    description: "Of the trader's stake.",
+    scale: 100,
+    max: 100,
+  },
 ] as const;
+
+const OPENINGS = [
+  { value: "belief", label: "The bots' belief" },
+  { value: "even", label: "50%" },
+];
 
 const SWITCHES = [
   { rule: "selling", label: "Selling", description: "Shares can be sold back before the close." },
@@ -61,6 +80,16 @@ export function RulesFields({ rules, inherited, disabled, onChange }: Props) {
           onChange={(value) => onChange({ [rule]: value })}
         />
       ))}
+      <Choice
+        label="Opening price"
+        description="Where each market starts."
+        options={OPENINGS}
+        disabled={disabled}
+        value={rules.opening ?? inherited.opening ?? null}
+        onChange={(opening) =>
+          onChange({ opening: opening === inherited.opening ? null : (opening as Rules["opening"]) })
+        }
+      />
       {SWITCHES.map(({ rule, ...field }) => (
         <Toggle
           key={rule}

@@ -15,10 +15,15 @@ function orderOf(perRound: number | null): Order {
 }
 
 export function ScheduleFold({ design, change, locked }: Editing) {
-  // Kept apart from the number, so that the field does not vanish while "12" is still "1".
-  const [order, setOrder] = useState(orderOf(design.items_per_round));
+  // Kept so that the field does not vanish while "12" is still "1".
+  const [typed, setTyped] = useState<number | null>();
+  const order = typed === design.items_per_round ? "In rounds" : orderOf(design.items_per_round);
+  function resize(items_per_round: number | null) {
+    setTyped(items_per_round);
+    change({ items_per_round });
+  }
   function reorder(next: Order) {
-    setOrder(next);
+    setTyped(undefined);
     change({ items_per_round: ORDERS[next] });
   }
   const ending = design.resolve_at_close ? ", resolved at the close" : "";
@@ -39,7 +44,7 @@ export function ScheduleFold({ design, change, locked }: Editing) {
             required
             disabled={locked}
             value={design.items_per_round}
-            onChange={(items_per_round) => change({ items_per_round })}
+            onChange={resize}
           />
         )}
       </Columns>

@@ -4,6 +4,7 @@ import { Link, useNavigate } from "react-router";
 import { api, client } from "../../api/client";
 import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
+import { useUnsaved } from "../parts/drafts";
 import { Form } from "../parts/Form";
 import { Section } from "../parts/Page";
 import { hasOpened, inStudy, useStudy } from "../studies/study";
@@ -15,6 +16,7 @@ export function AddItems() {
   const navigate = useNavigate();
   const models = api.useQuery("get", "/api/v1/models");
   const [items, setItems] = useState(NO_ITEMS);
+  const { discard } = useUnsaved();
   const where = inStudy(study.id);
   const add = () =>
     items.table
@@ -26,9 +28,13 @@ export function AddItems() {
       <Form
         submit={`Add ${count(items.count, "item")}`}
         disabled={!items.count}
-        onSubmit={() => add().then(() => navigate(".."))}
+        onSubmit={() =>
+          add()
+            .then(discard)
+            .then(() => navigate(".."))
+        }
         beside={
-          <Button component={Link} to=".." variant="default">
+          <Button component={Link} to=".." variant="default" onClick={discard}>
             Cancel
           </Button>
         }

@@ -1,7 +1,7 @@
 import { SegmentedControl } from "@mantine/core";
-import { useState } from "react";
 import type { ModelDetail } from "../../api/schema";
 import { UploadTable } from "../datasets/UploadTable";
+import { useDraft } from "../parts/drafts";
 import { DatasetSelect } from "../parts/selects";
 import type { OnPick } from "./picked";
 import { RankedItems } from "./RankedItems";
@@ -13,8 +13,9 @@ type Props = { model?: ModelDetail; onChange: OnPick };
 /** Picks items from a model's held-out rows, from a table, or as typed questions. */
 export function ItemPicker({ model, onChange }: Props) {
   const sources = [...(model?.report?.unseen_rows ? ["Held out"] : []), "From a table", "Typed"];
-  const [source, setSource] = useState(model ? sources[0] : "Typed");
-  const [datasetId, setDatasetId] = useState<string | null>(null);
+  const [chosen, setSource] = useDraft("source", "");
+  const source = sources.includes(chosen) ? chosen : model ? sources[0] : "Typed";
+  const [datasetId, setDatasetId] = useDraft<string | null>("table", null);
   return (
     <>
       <SegmentedControl
@@ -34,7 +35,7 @@ export function ItemPicker({ model, onChange }: Props) {
           {datasetId && !model && <WholeTable key={datasetId} datasetId={datasetId} onChange={onChange} />}
         </>
       )}
-      {source === "Typed" && <TypedItems features={model?.report?.features ?? []} onChange={onChange} />}
+      {source === "Typed" && <TypedItems features={model?.report?.features} onChange={onChange} />}
     </>
   );
 }

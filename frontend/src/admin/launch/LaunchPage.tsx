@@ -6,26 +6,36 @@ import { Loaded } from "../../shared/states";
 import { DesignForm } from "../design/DesignForm";
 import { useDefaults, useModel } from "../design/editing";
 import type { Arm, Design } from "../design/types";
+import { useDraftOf, useUnsaved } from "../parts/drafts";
 import { Page, Section } from "../parts/Page";
 import { ItemPicker } from "./ItemPicker";
 import { NO_ITEMS } from "./picked";
 
 export function LaunchPage() {
-  const [search] = useSearchParams();
   return (
     <Page title="New study" back={{ to: "/admin", label: "Studies" }}>
       <Loaded query={api.useQuery("get", "/api/v1/models")}>
-        {(models) => (
-          <LaunchForm modelId={search.get("model") ?? models.find(({ status }) => status === "ready")?.id} />
-        )}
+        {(models) => <LaunchForm newestModelId={models.find(({ status }) => status === "ready")?.id} />}
       </Loaded>
     </Page>
   );
 }
 
-function LaunchForm({ modelId }: { modelId?: string }) {
+function LaunchForm({ newestModelId }: { newestModelId?: string }) {
   const navigate = useNavigate();
-  const [chosen, setChosen] = useState<Partial<Design>>({ name: "", model_id: modelId ?? null });
+  const [search, setSearch] = useSearchParams();
+  const [draft, change] = useDraftOf<Partial<Design>>("design", {
+    name: "",
+    model_id: newestModelId ?? null,
+  });
+  const { discard } = useUnsaved();
+  // A link from a model's page outranks the model of an earlier draft.
+  const linked = search.get("model");
+  const chosen = linked ? { ...draft, model_id: linked } : draft;
+  function choose(changes: Partial<Design>) {
+    change({ model_id: chosen.model_id, ...changes });
+    if (linked) setSearch({}, { replace: true });
+  }
   const [items, setItems] = useState(NO_ITEMS);
   const model = useModel(chosen.model_id ?? null);
   return (
@@ -36,16 +46,12 @@ function LaunchForm({ modelId }: { modelId?: string }) {
         async function create() {
           const body = { ...design, markets: items.typed, from_dataset: items.table };
           const { id } = await result(client.POST("/api/v1/studies", { body }));
+          discard();
           navigate(`/admin/studies/${id}`);
         }
         return (
           <DesignForm
-            editing={{
-              design,
-              defaults,
-              locked: false,
-              change: (more) => setChosen((old) => ({ ...old, ...more })),
-            }}
+            editing={{ design, defaults, locked: false, change: choose }}
             submit="Create study"
             note={`With ${count(items.count * design.arms.length, "market")}. Nothing opens until you say so.`}
             onSubmit={create}

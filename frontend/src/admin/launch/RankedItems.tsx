@@ -1,27 +1,37 @@
 import { Checkbox } from "@mantine/core";
-import { useSetState } from "@mantine/hooks";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import type { CandidatePage, ModelDetail } from "../../api/schema";
+import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { CandidateTable, useCandidates } from "../models/CandidateTable";
+import { useDraft } from "../parts/drafts";
+import { Notes } from "../parts/Notes";
 import { HowMany } from "./HowMany";
 import { type OnPick, useReport } from "./picked";
-import { fill, likelyWording, WordingFields } from "./wording";
+import { fill, useWording, WordingFields } from "./wording";
 
 type Props = { model: ModelDetail; datasetId?: string; onChange: OnPick };
 
 const PICKED_AT_FIRST = 50;
+/** As many as the server adds to a study in one call. */
+const MOST_LISTED = 5000;
 
 /** A table's rows, the most doubted first, to pick by number or one by one. */
 export function RankedItems(props: Props) {
-  const query = useCandidates(props.model.id, props.datasetId);
+  const query = useCandidates(props.model.id, props.datasetId, MOST_LISTED);
   return <Loaded query={query}>{(page) => <Ranking {...props} page={page} />}</Loaded>;
 }
 
 function Ranking({ model, datasetId, page, onChange }: Props & { page: CandidatePage }) {
   const top = (n: number) => page.items.slice(0, n).map(({ item_id }) => item_id);
-  const [ids, setIds] = useState(top(PICKED_AT_FIRST));
-  const [wording, reword] = useSetState(likelyWording(page.columns, model.report));
+  const table = datasetId ?? model.id;
+  const [ids, setIds] = useDraft(`rows of ${table}`, top(PICKED_AT_FIRST));
+  const [wording, reword] = useWording(table, page.columns, model.report);
+  const picked = new Set(ids);
+  const unlabelled = page.items.filter(({ item_id, has_label }) => picked.has(item_id) && !has_label).length;
+  const giveAways = page.columns.filter(
+    ({ name, gives_away }) => gives_away && model.report?.features.includes(name),
+  );
   useReport(
     useMemo(
       () => ({
@@ -35,6 +45,13 @@ function Ranking({ model, datasetId, page, onChange }: Props & { page: Candidate
   );
   return (
     <>
+      <Notes
+        color="yellow"
+        notes={giveAways.map(
+          ({ name }) =>
+            `“${name}” seems to give the answer away, and people will see it. Unless it is known in advance, ignore it in the dataset and train again.`,
+        )}
+      />
       <WordingFields columns={page.columns} wording={wording} onChange={reword} />
       <HowMany
         picked={ids.length}
@@ -42,6 +59,12 @@ function Ranking({ model, datasetId, page, onChange }: Props & { page: Candidate
         total={page.total}
         referral={model.report?.evaluation.referral ?? []}
         onChange={(n) => setIds(top(n))}
+      />
+      <Notes
+        notes={[
+          unlabelled > 0 &&
+            `Picked with no known label: ${count(unlabelled, "item")}, which you will resolve yourself.`,
+        ]}
       />
       <CandidateTable
         modelId={model.id}
@@ -53,7 +76,7 @@ function Ranking({ model, datasetId, page, onChange }: Props & { page: Candidate
           cell: ({ item_id }) => (
             <Checkbox
               aria-label={`Pick ${item_id}`}
-              checked={ids.includes(item_id)}
+              checked={picked.has(item_id)}
               onChange={(event) =>
                 setIds(event.target.checked ? [...ids, item_id] : ids.filter((id) => id !== item_id))
               }

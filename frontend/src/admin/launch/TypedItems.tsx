@@ -1,12 +1,13 @@
 import { Button, FileButton, Group, Image, Stack, Textarea, TextInput } from "@mantine/core";
 import { IconPhoto } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { client, result } from "../../api/client";
 import type { NewItem } from "../../api/schema";
 import { pictureUrl } from "../../shared/Item";
 import { notifyError } from "../../shared/states";
 import { Columns } from "../parts/Columns";
+import { useDraft } from "../parts/drafts";
 import { Fold } from "../parts/Fold";
 import { withFile } from "../parts/files";
 import { ListEditor } from "../parts/ListEditor";
@@ -15,14 +16,24 @@ import { type OnPick, useReport } from "./picked";
 
 const BLANK: NewItem = { question: "" };
 
+function isBegun(item: NewItem): boolean {
+  return JSON.stringify(item) !== JSON.stringify(BLANK);
+}
+
+/** The item without any values that were typed for another model's features, and no longer show. */
+function keeping(features: string[] | undefined, item: NewItem): NewItem {
+  const kept = Object.entries(item.features ?? {}).filter(([name]) => features?.includes(name));
+  return { ...item, features: Object.fromEntries(kept) };
+}
+
 /** Questions typed one by one. Bots need each one's `features`. */
-export function TypedItems({ features, onChange }: { features: string[]; onChange: OnPick }) {
-  const [items, setItems] = useState([BLANK]);
+export function TypedItems({ features, onChange }: { features?: string[]; onChange: OnPick }) {
+  const [items, setItems] = useDraft("typed items", [BLANK]);
   useReport(
     useMemo(() => {
-      const typed = items.filter((item) => item !== BLANK);
+      const typed = items.filter(isBegun).map((item) => keeping(features, item));
       return { count: typed.length, typed, table: null };
-    }, [items]),
+    }, [items, features]),
     onChange,
   );
   return (
@@ -32,11 +43,11 @@ export function TypedItems({ features, onChange }: { features: string[]; onChang
           <TextInput
             label="Question"
             placeholder="Will it rain in Oslo on 1 May?"
-            required={item !== BLANK}
+            required={isBegun(item)}
             value={item.question}
             onChange={(event) => edit({ question: event.target.value })}
           />
-          {features.length > 0 && (
+          {features && (
             <Columns min="9rem">
               {features.map((feature) => (
                 <TextInput

@@ -1,5 +1,4 @@
 import { Anchor, Text } from "@mantine/core";
-import { useSetState } from "@mantine/hooks";
 import { useMemo } from "react";
 import { api } from "../../api/client";
 import type { DatasetDetail } from "../../api/schema";
@@ -7,7 +6,7 @@ import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { Notes } from "../parts/Notes";
 import { type OnPick, useReport } from "./picked";
-import { likelyWording, WordingFields } from "./wording";
+import { useWording, WordingFields } from "./wording";
 
 /** With no bots to rank them, every row of the table becomes an item. */
 export function WholeTable({ datasetId, onChange }: { datasetId: string; onChange: OnPick }) {
@@ -22,7 +21,7 @@ function Rows({ dataset, onChange }: { dataset: DatasetDetail; onChange: OnPick 
   const features = columns
     .filter(({ name, role, gives_away }) => role === "feature" && !gives_away && name !== suggested_label)
     .map(({ name }) => name);
-  const [wording, reword] = useSetState(likelyWording(columns, dataset));
+  const [wording, reword] = useWording(id, columns, dataset);
   useReport(
     useMemo(() => ({ count: rows, typed: [], table: { dataset_id: id, ...wording } }), [id, rows, wording]),
     onChange,

@@ -1,6 +1,7 @@
 import { TextInput } from "@mantine/core";
 import type { CandidateItem, Column, DatasetDetail, DatasetItems } from "../../api/schema";
 import { Columns } from "../parts/Columns";
+import { useDraft } from "../parts/drafts";
 import { Choice } from "../parts/selects";
 
 /** How a table's rows are put to people. */
@@ -26,6 +27,12 @@ export function likelyWording(columns: Column[], target?: Target | null): Wordin
     description_column: named(/^(description|abstract|summary|details)$/i) ?? null,
     link_column: named(/^(link|url)$/i) ?? null,
   };
+}
+
+/** The wording of one table's rows, as part of the page's draft. */
+export function useWording(table: string, columns: Column[], target?: Target | null) {
+  const [wording, set] = useDraft(`wording of ${table}`, likelyWording(columns, target));
+  return [wording, (changes: Partial<Wording>) => set({ ...wording, ...changes })] as const;
 }
 
 /** A preview of one row's question. */

@@ -1,20 +1,20 @@
-import { Button, Drawer } from "@mantine/core";
+import { Button, Drawer, Group, Text } from "@mantine/core";
 import { useState } from "react";
 import { api } from "../../api/client";
 import type { CandidateItem, CandidatePage } from "../../api/schema";
 import { BotReasons } from "../../shared/BotReasons";
-import { percent } from "../../shared/format";
+import { count, percent } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { type Column, DataTable, NameCell } from "../parts/DataTable";
 import { Meter } from "../parts/Meter";
-import { Pager, useListQuery } from "../parts/paging";
+import { Pager, SearchBox, useListQuery } from "../parts/paging";
 
 /** A table's rows with the bots' forecasts, the most doubted first. With no table, the rows that they never saw. */
-export function useCandidates(model_id: string, dataset_id?: string) {
+export function useCandidates(model_id: string, dataset_id?: string, limit?: number) {
   return api.useQuery(
     "get",
     "/api/v1/models/{model_id}/items",
-    { params: { path: { model_id }, query: { dataset_id } } },
+    { params: { path: { model_id }, query: { dataset_id, limit } } },
     { staleTime: "static", gcTime: 0 },
   );
 }
@@ -26,16 +26,26 @@ type Props = {
   first?: Column<CandidateItem>;
 };
 
-export function CandidateTable({ modelId, page: { items, columns }, name, first }: Props) {
-  const list = useListQuery(8);
-  const { offset, limit } = list.query;
+export function CandidateTable({ modelId, page: { items: listed, columns, total }, name, first }: Props) {
+  const list = useListQuery<{ sought: string }>(8);
+  const { offset, limit, sought } = list.query;
+  const items = sought
+    ? listed.filter((item) => `${item.item_id} ${name(item)}`.toLowerCase().includes(sought))
+    : listed;
   const [asked, setAsked] = useState<CandidateItem>();
   const features = columns.filter(({ role }) => role === "feature").slice(0, 4);
   const glimpse = ({ cells }: CandidateItem) =>
     features.map(({ name }) => `${name}\u00A0${cells[name] ?? "–"}`).join(" · ");
   return (
     <>
-      {" "}
+      {listed.length > limit && (
+        <Group>
+          <SearchBox
+            label="Search the items"
+            onSearch={(text) => list.filter({ sought: text?.toLowerCase() })}
+          />
+        </Group>
+      )}
       <DataTable
         label="Items"
         rows={items.slice(offset, offset + limit)}
@@ -71,6 +81,12 @@ export function CandidateTable({ modelId, page: { items, columns }, name, first 
         ]}
       />
       <Pager {...list} total={items.length} />
+      {listed.length < total && (
+        <Text size="sm" c="dimmed">
+          Only the {count(listed.length)} most doubted of {count(total, "row")} are listed. To reach the
+          others, upload them as a table of their own.
+        </Text>
+      )}
       <Drawer
         position="right"
         title={asked && name(asked)}

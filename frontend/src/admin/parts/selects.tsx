@@ -1,7 +1,7 @@
 import { NativeSelect } from "@mantine/core";
 import { api } from "../../api/client";
 import type { ModelDetail } from "../../api/schema";
-import { count } from "../../shared/format";
+import { count, dateTime } from "../../shared/format";
 
 export type SelectProps = {
   label: string;
@@ -44,9 +44,15 @@ export function DatasetSelect({ labelled, ...props }: SelectProps & { labelled?:
 
 export function ModelSelect(props: SelectProps) {
   const { data = [], error } = api.useQuery("get", "/api/v1/models");
-  const options = data
-    .filter(({ status }) => status === "ready")
-    .map(({ id, name, preset }) => ({ value: id, label: `${name} (${preset})` }));
+  const ready = data.filter(({ status }) => status === "ready");
+  const options = ready.map(({ id, name, preset, report, created_at }) => {
+    // Models are named after their table, so one that is trained again has a namesake.
+    const namesake = ready.some((other) => other.id !== id && other.name === name);
+    const more = namesake
+      ? `, ${count(report?.features.length ?? 0, "feature")}, ${dateTime(created_at)}`
+      : "";
+    return { value: id, label: `${name} (${preset}${more})` };
+  });
   return <Choice {...props} options={options} error={error?.message} />;
 }
 

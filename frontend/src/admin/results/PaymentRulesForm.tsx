@@ -1,8 +1,9 @@
 import { NativeSelect, TextInput } from "@mantine/core";
-import { useSetState } from "@mantine/hooks";
-import { client } from "../../api/client";
+import { client, queryClient } from "../../api/client";
 import type { PaymentRules } from "../design/types";
 import { Columns } from "../parts/Columns";
+import { Discard } from "../parts/Discard";
+import { useDraftOf, useUnsaved } from "../parts/drafts";
 import { Form } from "../parts/Form";
 import { NumberField } from "../parts/NumberField";
 import { Section } from "../parts/Page";
@@ -12,16 +13,16 @@ const CENTS = 0.01;
 
 export function PaymentRulesForm({ rules: saved }: { rules: PaymentRules }) {
   const { id } = useStudy();
-  const [rules, change] = useSetState(saved);
+  const [rules, change] = useDraftOf("rules", saved);
+  const { unsaved, discard } = useUnsaved();
+  async function save() {
+    await client.PUT("/api/v1/studies/{study_id}/payments/rules", { ...inStudy(id), body: rules });
+    await queryClient.invalidateQueries();
+    discard();
+  }
   return (
     <Section title="Rules" hint="A bonus is its amount times the person's final balance over their stake.">
-      <Form
-        submit="Save the rules"
-        disabled={JSON.stringify(rules) === JSON.stringify(saved)}
-        onSubmit={() =>
-          client.PUT("/api/v1/studies/{study_id}/payments/rules", { ...inStudy(id), body: rules })
-        }
-      >
+      <Form submit="Save the rules" disabled={!unsaved} onSubmit={save} beside={<Discard />}>
         <Columns min="18rem">
           <NumberField
             label="Fee"

@@ -1,3 +1,4 @@
+import { Text } from "@mantine/core";
 import { IconClockPlus, IconPlayerPause, IconPlayerPlay } from "@tabler/icons-react";
 import { useNavigate } from "react-router";
 import { client, result } from "../../api/client";
@@ -7,7 +8,7 @@ import { type Action, ActionButton, ActionMenu } from "../parts/actions";
 import { openDialog } from "../parts/Form";
 import { download } from "../parts/files";
 import { ExtendForm, RehearseForm, ScheduleForm } from "./dialogs";
-import { inStudy } from "./study";
+import { inStudy, useUnsavedTabs } from "./study";
 
 /** The buttons that run a study. Each shows only while it applies. */
 export function StudyControls({ study }: { study: StudyDetail }) {
@@ -17,6 +18,20 @@ export function StudyControls({ study }: { study: StudyDetail }) {
     client.POST(`/api/v1/studies/{study_id}/${name}`, inStudy(id));
   const waiting = status === "draft" || status === "scheduled";
   const running = status === "open" || status === "paused";
+  const unsaved = useUnsavedTabs(id);
+
+  /** An action that uses the saved design waits, rather than leave the admin's last changes out. */
+  function onceSaved(action: Action): Action {
+    if (!unsaved.length) return action;
+    const text = (
+      <Text size="sm">Save or discard your changes under {unsaved.join(" and ")}, then try again.</Text>
+    );
+    return {
+      label: action.label,
+      icon: action.icon,
+      run: () => openDialog("Some changes are not saved", text),
+    };
+  }
 
   const open: Action = {
     label: "Open markets",
@@ -26,6 +41,10 @@ export function StudyControls({ study }: { study: StudyDetail }) {
       text: "The clock starts, and the rules and arms can no longer change. People can still join later.",
     },
     run: step("open"),
+  };
+  const schedule: Action = {
+    label: "Schedule the opening",
+    run: () => openDialog("Schedule the opening", <ScheduleForm studyId={id} />),
   };
   const pause: Action = {
     label: "Pause",
@@ -46,7 +65,9 @@ export function StudyControls({ study }: { study: StudyDetail }) {
     danger: true,
     confirm: {
       title: "Close the study now?",
-      text: `Trading ends for everyone, and cannot start again.${unopened}`,
+      text: running
+        ? `Trading ends for everyone, and cannot start again.${unopened}`
+        : "Its markets have all closed. After this, it takes no more items.",
     },
     run: step("close"),
   };
@@ -77,8 +98,8 @@ export function StudyControls({ study }: { study: StudyDetail }) {
 
   return (
     <>
-      {waiting && <ActionButton action={rehearse} />}
-      {waiting && <ActionButton action={open} variant="filled" />}
+      {waiting && <ActionButton action={onceSaved(rehearse)} />}
+      {waiting && <ActionButton action={onceSaved(open)} variant="filled" />}
       {status === "open" && <ActionButton action={pause} />}
       {status === "paused" && <ActionButton action={resume} variant="filled" />}
       {running && <ActionButton action={extend} />}
@@ -86,13 +107,10 @@ export function StudyControls({ study }: { study: StudyDetail }) {
       <ActionMenu
         label="More study actions"
         actions={[
-          waiting && {
-            label: "Schedule the opening",
-            run: () => openDialog("Schedule the opening", <ScheduleForm studyId={id} />),
-          },
-          !waiting && !study.rehearsal_of && rehearse,
-          clone,
-          { label: "Save the design file", run: () => download(`/api/v1/studies/${id}/design`) },
+          waiting && onceSaved(schedule),
+          !waiting && !study.rehearsal_of && onceSaved(rehearse),
+          onceSaved(clone),
+          onceSaved({ label: "Save the design file", run: () => download(`/api/v1/studies/${id}/design`) }),
           (!running || !!study.rehearsal_of) && remove,
         ]}
       />

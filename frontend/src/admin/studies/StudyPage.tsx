@@ -10,7 +10,7 @@ import { Page } from "../parts/Page";
 import { StatusBadge } from "../parts/StatusBadge";
 import { dotted } from "../parts/words";
 import { StudyControls } from "./StudyControls";
-import { useLiveStudy } from "./study";
+import { useLiveStudy, useUnsavedTabs } from "./study";
 
 const TABS = ["People", "Monitor", "Design", "Report", "Payments", "Export"];
 
@@ -19,7 +19,11 @@ export function StudyPage() {
   const { pathname } = useLocation();
   const query = useLiveStudy(id);
   const home = `/admin/studies/${id}`;
-  const tabs = TABS.map((label) => ({ label, to: `${home}/${label.toLowerCase()}` }));
+  const unsaved = useUnsavedTabs(id);
+  const tabs = TABS.map((name) => ({
+    label: unsaved.includes(name) ? `${name} (unsaved)` : name,
+    to: `${home}/${name.toLowerCase()}`,
+  }));
   return (
     <Loaded query={query}>
       {(study) => (
@@ -46,7 +50,7 @@ export function StudyPage() {
               <Anchor component={Link} to={`/admin/studies/${study.rehearsal_of}`} inherit underline="always">
                 the real study
               </Anchor>
-              , and you can delete it.
+              , and you can delete it. Simulated people trade, but are not counted as participants or paid.
             </Alert>
           )}
           {study.closed_while_down > 0 && (

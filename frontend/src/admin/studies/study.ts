@@ -4,6 +4,7 @@ import { api, client } from "../../api/client";
 import type { StudyDetail } from "../../api/schema";
 import { setServerTime } from "../../shared/clock";
 import type { Design } from "../design/types";
+import { useUnsaved } from "../parts/drafts";
 
 /** How often a page that shows live figures asks for them again. */
 export const LIVE_MS = 1000;
@@ -36,6 +37,15 @@ export function changeDesign(study: StudyDetail, changes: Partial<Design>) {
     ...inStudy(study.id),
     body: { ...study.design, ...changes },
   });
+}
+
+/** The names of the study's tabs that hold changes which were never saved. */
+export function useUnsavedTabs(id: string): string[] {
+  const tabs = {
+    Design: useUnsaved(`/admin/studies/${id}/design`),
+    Payments: useUnsaved(`/admin/studies/${id}/payments`),
+  };
+  return Object.entries(tabs).flatMap(([name, { unsaved }]) => (unsaved ? [name] : []));
 }
 
 export function hasOpened({ status }: StudyDetail): boolean {

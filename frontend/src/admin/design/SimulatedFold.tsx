@@ -1,0 +1,32 @@
+import { count } from "../../shared/format";
+import { Columns } from "../parts/Columns";
+import { Fold } from "../parts/Fold";
+import { NumberField } from "../parts/NumberField";
+import type { Editing } from "./editing";
+
+export function SimulatedFold({ design, change, locked }: Editing) {
+  const people = design.simulated_people;
+  return (
+    <Fold title="Simulated people" summary={people ? count(people, "person", "people") : "None"}>
+      <Columns min="16rem">
+        <NumberField
+          label="Simulated people in each market"
+          description="They are marked, and they move the real prices."
+          allowDecimal={false}
+          fallback={0}
+          disabled={locked}
+          value={people || null}
+          onChange={(people) => change({ simulated_people: people ?? 0 })}
+        />
+        <NumberField
+          label="Money of each"
+          description="In stakes."
+          required
+          disabled={locked}
+          value={design.simulated_stakes}
+          onChange={(stakes) => change({ simulated_stakes: stakes ?? 0 })}
+        />
+      </Columns>
+    </Fold>
+  );
+}
