@@ -103,16 +103,12 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            raise unusable(self, error) from None
+            cause = str(error.orig).splitlines()[0].rstrip(".")
+            raise Refusal("database_unusable", f"The database at {self} cannot be used: {cause}.") from None
 
     def close(self) -> None:
         self._reader.dispose()
         self._writer.dispose()
-
-
-def unusable(database: Database, error: DBAPIError) -> Refusal:
-    cause = str(error.orig).splitlines()[0].rstrip(".")
-    return Refusal("database_unusable", f"The database at {database} cannot be used: {cause}.")
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
