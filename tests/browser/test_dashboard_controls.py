@@ -38,8 +38,11 @@ def show(page, study, tab=""):
 
 
 def test_a_study_is_scheduled_in_the_admins_zone_then_opened_paused_extended_and_voided(server, new_page):
-    study = Study(server, [item(0), item(1)])
+    study = Study(server, [item(0), item(1), item(2)])
     page = show(new_page(timezone_id="Europe/Berlin"), study)
+    choose(page, "Actions for Question 2?", "Remove the item")
+    confirm(page, "Remove the item")
+    expect(rows(page, "Markets")).to_have_count(2)
     choose(page, MORE, "Schedule the opening")
     year = datetime.now(UTC).year + 1
     page.get_by_label("Open at").fill(f"{year}-07-01T12:00")

@@ -19,7 +19,7 @@ import { ArmFilter } from "../studies/ArmFilter";
 import { hasOpened, LIVE_MS, queryStudy, useStudy } from "../studies/study";
 import { MarketStatus } from "./MarketStatus";
 import { OutcomesFile } from "./OutcomesFile";
-import { closing, resolveKnown, resolving } from "./resolving";
+import { closing, removing, resolveKnown, resolving } from "./resolving";
 
 type Filters = { q: string; status: MarketRow["status"]; arm: string };
 
@@ -147,7 +147,7 @@ export function MarketsTab() {
                     <ActionMenu
                       inRow
                       label={`Actions for ${market.question}`}
-                      actions={[closing(market), ...resolving(study, market)]}
+                      actions={[closing(market), ...resolving(study, market), removing(study, market)]}
                     />
                   ),
                 },

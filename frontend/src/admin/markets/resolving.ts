@@ -52,6 +52,21 @@ export function closing({ id, question, status }: MarketRow): Action | false {
   );
 }
 
+export function removing(study: StudyDetail, { item_id, question, status }: MarketRow): Action | false {
+  return (
+    status === "pending" && {
+      label: "Remove the item",
+      danger: true,
+      confirm: {
+        title: "Remove this item?",
+        text: `“${question}” leaves the study, with its market in every arm.`,
+      },
+      run: () =>
+        client.POST("/api/v1/studies/{study_id}/items/remove", { ...inStudy(study.id), body: { item_id } }),
+    }
+  );
+}
+
 export function resolveKnown(study: StudyDetail): Action {
   return {
     label: "Resolve by known labels",
