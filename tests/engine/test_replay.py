@@ -92,6 +92,14 @@ def test_a_replay_names_the_first_event_that_differs(record):
     assert replay(record.entries).first_difference == entry.trades["seq"][1]
 
 
+def test_a_replay_allows_for_another_processors_last_bit_of_a_price_and_no_more(record):
+    prices = record.entries[0].trades["price"]
+    prices[:] = np.nextafter(prices, 1)
+    assert replay(record.entries).matches_record
+    prices += 1e-9
+    assert not replay(record.entries).matches_record
+
+
 def test_another_seed_gives_other_trades(spec, record):
     assert not np.array_equal(run_market(replace(spec, seed=8), script(spec)).trades[:50], record.trades[:50])
 

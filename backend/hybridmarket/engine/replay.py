@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hybridmarket.engine.ledger import (
     Close,
@@ -89,9 +90,15 @@ def replay(entries: Sequence[Entry]) -> Replay:
             differences.append(entry.seq)
     ours, recorded = run.trades, trades_of(entries)
     shared = min(len(ours), len(recorded))
-    differences += recorded["seq"][np.flatnonzero(ours[:shared] != recorded[:shared])[:1]].tolist()
+    differences += recorded["seq"][np.flatnonzero(_differ(ours[:shared], recorded[:shared]))[:1]].tolist()
     differences += [*ours["seq"][shared:][:1].tolist(), *recorded["seq"][shared:][:1].tolist()]
     return Replay(run, min(differences, default=None))
+
+
+def _differ(ours: Trades, recorded: Trades) -> NDArray[np.bool_]:
+    # A price only restates the shares sold, and its last bit depends on the processor's `exp`.
+    whole = ["seq", "at_us", "cost_micros", "shares", "trader", "kind", "side"]
+    return np.asarray((ours[whole] != recorded[whole]) | ~np.isclose(ours["price"], recorded["price"], 1e-12, 0))
 
 
 def counterfactual(

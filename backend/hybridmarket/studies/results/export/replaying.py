@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -94,7 +95,7 @@ class Export:
                     arm=from_cell(market["arm"]),
                     recorded_price=price,
                     replayed_price=again.run.market.price,
-                    matches_record=again.matches_record and again.run.market.price == price,
+                    matches_record=again.matches_record and math.isclose(again.run.market.price, price),
                     first_difference=again.first_difference,
                 )
 
