@@ -79,7 +79,7 @@ def _match(given: tuple[str, ...], names: list[str], number: int) -> list[str | 
     exact = set(given) & set(names)
     spare = {name_key(key): key for key in given if key not in exact}
     keys = [name if name in exact else spare.pop(name_key(name), None) for name in names]
-    if all(key is None for key in keys):
+    if given and all(key is None for key in keys):
         raise Refusal("missing_column", f"Item {number} has none of the model's columns: {listing(names)}.")
     for name, key in zip(names, keys, strict=True):
         if key is None and (near := difflib.get_close_matches(name_key(name), spare, 1, 0.75)):
