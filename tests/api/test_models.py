@@ -1,6 +1,9 @@
+import multiprocessing
+
 import pytest
 
 from hybridmarket.bots.files import load_model
+from hybridmarket.jobs.errands import LIGHT_BYTES
 from hybridmarket.jobs.teaching import lessons
 from hybridmarket.store.models import load_items
 from tests.support.models import add_model, finished, make_table, upload
@@ -130,3 +133,31 @@ def test_until_there_are_outcomes_the_bots_learn_from_peoples_closing_prices(ser
     job = admin.post(f"/models/{model_id}/teach", json={"study_id": study.id}).json()
     report = finished(admin, f"/models/{job['id']}")["report"]
     assert (report["rows"], report["unseen_rows"], report["evaluation"]["metrics"]["items"]) == (62, 19, 60)
+
+
+def test_a_large_request_is_answered_by_a_worker_as_a_small_one_is_here(any_server):
+    admin, path = any_server.admin, f"/models/{add_model(any_server.database)}/predict"
+    items = [{"size": size, "note": "x" * (LIGHT_BYTES // 2)} for size in (-1, 0, 1)]
+    before = set(multiprocessing.active_children())
+    singly = [admin.post(path, json={"items": [item]}).json()[0] for item in items]
+    assert set(multiprocessing.active_children()) <= before
+    assert admin.post(path, json={"items": items}).json() == singly
+    (worker,) = set(multiprocessing.active_children()) - before
+
+    assert refusal(admin.post(path, json={"items": [*items, {"size": "large"}]}))[:2] == (422, "not_a_number")
+    assert "'items[3]'" in refusal(admin.post(path, json={"items": [*items, 5]}))[2]
+    assert refusal(admin.post("/models/unknown/predict", json={"items": items}))[0] == 404
+
+    worker.kill()
+    assert refusal(admin.post(path, json={"items": items}))[1] == "worker_died"
+    assert admin.post(path, json={"items": items}).json() == singly
+
+
+@pytest.mark.parametrize(("body", "cause"), [(b"{", "not valid JSON"), (b'{"items": [{"size": NaN}]}', "size")])
+def test_a_malformed_request_for_predictions_is_refused(admin, model_id, body, cause):
+    assert cause in refusal(admin.post(f"/models/{model_id}/predict", content=body))[2]
+
+
+def test_an_item_with_no_features_is_one_whose_features_are_all_empty(admin, model_id):
+    left_out, empty = admin.post(f"/models/{model_id}/predict", json={"items": [{}, {"size": None}]}).json()
+    assert left_out == empty

@@ -41,7 +41,8 @@ def describe(errors: Sequence[Mapping[str, Any]]) -> str:
 
 def _cause(error: Mapping[str, Any]) -> str:
     if error["type"] == "json_invalid":
-        return f"the body is not valid JSON ({error['ctx']['error'].lower()} at character {error['loc'][-1]})"
+        place = "".join(f" at character {position}" for position in error["loc"][1:])  # Pydantic's own text has it.
+        return f"the body is not valid JSON ({error['ctx']['error'].lower()}{place})"
     path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"][1:])
     subject = f"'{path.removeprefix('.')[:100]}'" if path else "the body"
     if not path and isinstance(error.get("input"), bytes):

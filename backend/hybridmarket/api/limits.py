@@ -17,6 +17,8 @@ OPEN_BODY_BYTES = MEBIBYTE // 4
 # PostgreSQL stores no NUL, and no database stores half a surrogate pair. The first two branches step over
 # an escaped backslash and a whole pair.
 _ESCAPES = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\u0000|\\ud[89a-f]..)", re.IGNORECASE)
+_SUSPECT = re.compile(rb"\\u(?:0000|[dD])")
+"""Far quicker to look for, and absent from most bodies."""
 
 
 class BodyLimits:
@@ -75,5 +77,5 @@ def _check_text(body: bytearray) -> None:
         body.decode()
     except UnicodeDecodeError:
         raise HTTPException(400, "The body is not UTF-8 text") from None
-    if b"\0" in body or any(escape[1] for escape in _ESCAPES.finditer(body)):
+    if b"\0" in body or (_SUSPECT.search(body) and any(escape[1] for escape in _ESCAPES.finditer(body))):
         raise HTTPException(400, "The body holds a NUL or half of a surrogate pair, which cannot be stored")

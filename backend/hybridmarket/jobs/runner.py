@@ -10,7 +10,8 @@ from typing import Any
 
 from sqlalchemy import update
 
-from hybridmarket.jobs.worker import Failure, Worker, scratch_folder
+from hybridmarket.jobs.errands import Errands
+from hybridmarket.jobs.worker import IDLE_SECONDS, Failure, Worker, scratch_folder
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database, jobs
 from hybridmarket.store.tables import whole_schema
@@ -26,14 +27,13 @@ KINDS: dict[jobs.JobKind, tuple[str, str]] = {
 MAX_ATTEMPTS = 3
 BEAT_SECONDS = 0.5
 POLL_SECONDS = 2.0
-IDLE_SECONDS = 600.0
-"""A worker that has had no job for this long gives its memory back."""
 
 
 class JobRunner:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._database = database
         self._slots = [_Slot(settings, database) for _ in range(settings.job_workers)]
+        self.errands = Errands(settings, database)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -51,6 +51,7 @@ class JobRunner:
                 slot.woken.set()
             for slot in self._slots:
                 slot.join()
+            self.errands.close()
 
     def wake(self) -> None:
         """Look at the queue now. A slot whose worker is already started goes first."""

@@ -13,13 +13,18 @@ from dataclasses import dataclass
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import psutil
 
 from hybridmarket.errors import Refusal
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database
+
+IDLE_SECONDS = 600.0
+"""A worker that has had no job for this long gives its memory back."""
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,18 @@ class Worker:
         self._note_helpers()
         return None
 
+    def call(self, function: Callable[..., _Result], *args: object, **kwargs: object) -> _Result:
+        """Return or raise what `function(database, ...)` does in the process."""
+        self._pipe.send((function, args, kwargs))
+        outcome = self._pipe.recv()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return cast(_Result, outcome)
+
+    def interrupt(self) -> None:
+        """End the process from another thread than the one that waits for it."""
+        _kill({self._itself})
+
     def kill(self) -> None:
         self._note_helpers()
         self._process.kill()
@@ -107,11 +124,22 @@ def _work(settings: Settings, pipe: Connection, progress: c_double) -> None:
 
     with suppress(EOFError, ConnectionError):
         while True:
-            module, job_id = pipe.recv()
-            if job_id is None:
-                import_module(module)
-            else:
-                pipe.send(_run(module, Job(job_id, settings, database, report)))
+            match pipe.recv():
+                case module, None:
+                    import_module(module)
+                case module, job_id:
+                    pipe.send(_run(module, Job(job_id, settings, database, report)))
+                case function, args, kwargs:
+                    pipe.send(_call(function, database, *args, **kwargs))
+
+
+def _call(function: Callable[..., object], *args: object, **kwargs: object) -> object:
+    try:
+        return function(*args, **kwargs)
+    except Refusal as refusal:
+        return refusal
+    except Exception:
+        return RuntimeError(traceback.format_exc())  # Not every exception survives pickling, and no traceback does.
 
 
 def _run(module: str, job: Job) -> dict[str, Any] | Failure:

@@ -3400,13 +3400,6 @@ export interface components {
                 [key: string]: boolean | number | string | null;
             }[];
         };
-        /** ItemsToPredict */
-        ItemsToPredict: {
-            /** Items */
-            items: {
-                [key: string]: boolean | number | string | null;
-            }[];
-        };
         /** JobReply */
         JobReply: {
             /** Id */
@@ -5954,7 +5947,6 @@ export type ItemName = components['schemas']['ItemName'];
 export type ItemOutcome = components['schemas']['ItemOutcome'];
 export type ItemResolution = components['schemas']['ItemResolution'];
 export type ItemsToExplain = components['schemas']['ItemsToExplain'];
-export type ItemsToPredict = components['schemas']['ItemsToPredict'];
 export type JobReply = components['schemas']['JobReply'];
 export type Joined = components['schemas']['Joined'];
 export type Leaderboard = components['schemas']['Leaderboard'];
@@ -7673,7 +7665,12 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ItemsToPredict"];
+                "application/json": {
+                    /** Items */
+                    items: {
+                        [key: string]: boolean | number | string | null;
+                    }[];
+                };
             };
         };
         responses: {

@@ -1,11 +1,11 @@
 """Training models, and asking them about items."""
 
 from datetime import datetime
-from math import isnan
 from typing import Annotated
 
 import numpy as np
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
@@ -14,7 +14,7 @@ from hybridmarket import data
 from hybridmarket.api.access import Admin, ReadingAdmin
 from hybridmarket.api.dependencies import Db, Jobs
 from hybridmarket.api.downloads import attachment
-from hybridmarket.bots.arrays import Floats
+from hybridmarket.api.predictions import ItemsToPredict, Prediction, answer, predictions
 from hybridmarket.bots.doubt import doubt
 from hybridmarket.bots.explanation import Explanation, explain
 from hybridmarket.engine import Preset
@@ -30,8 +30,8 @@ from hybridmarket.studies.study import load_study
 
 router = APIRouter(tags=["models"])
 
-MAX_PREDICTIONS = 100_000
 MAX_EXPLANATIONS = 100
+_JSON = "application/json"
 
 
 class NewModel(Body):
@@ -62,17 +62,8 @@ class ModelDetail(JobReply):
     report: models.TrainingReport | None
 
 
-class ItemsToPredict(Body):
-    items: list[dict[str, Cell]] = Field(max_length=MAX_PREDICTIONS, fail_fast=True)
-
-
 class ItemsToExplain(Body):
     items: list[dict[str, Cell]] = Field(max_length=MAX_EXPLANATIONS)
-
-
-class Prediction(Reply):
-    probability: float | None = Field(description="The closing price among bots alone; null if none would trade.")
-    doubt: float = Field(description="From 0 to 1. The items with the most are the ones to send to people.")
 
 
 class CandidateItem(Prediction):
@@ -160,11 +151,16 @@ def download_model(_: Admin, model_id: str, db: Db) -> Response:
     return Response(file, media_type="application/octet-stream", headers=attachment(f"{name}.model"))
 
 
-@router.post("/models/{model_id}/predict")
-def predict_items(_: ReadingAdmin, model_id: str, body: ItemsToPredict, db: Db) -> list[Prediction]:
-    with db.read() as connection:
-        model = models.load_model(connection, model_id)
-    return _predictions(model.predict(body.items))
+@router.post(
+    "/models/{model_id}/predict",
+    response_model=list[Prediction],
+    openapi_extra={
+        "requestBody": {"required": True, "content": {_JSON: {"schema": ItemsToPredict.model_json_schema()}}}
+    },
+)
+async def predict_items(_: ReadingAdmin, model_id: str, request: Request, jobs: Jobs) -> Response:
+    body = await request.body()
+    return Response(await run_in_threadpool(jobs.errands.run, len(body), answer, model_id, body), media_type=_JSON)
 
 
 @router.post("/models/{model_id}/explain")
@@ -197,14 +193,7 @@ def rank_items(
         items=[
             CandidateItem(item_id=item_id, cells=row, has_label=label != data.UNKNOWN, **dict(prediction))
             for item_id, row, label, prediction in zip(
-                page.ids, cells, page.labels.tolist(), _predictions(probabilities[ranked]), strict=True
+                page.ids, cells, page.labels.tolist(), predictions(probabilities[ranked]), strict=True
             )
         ],
     )
-
-
-def _predictions(probabilities: Floats) -> list[Prediction]:
-    return [
-        Prediction(probability=None if isnan(probability) else probability, doubt=its_doubt)
-        for probability, its_doubt in zip(probabilities.tolist(), doubt(probabilities).tolist(), strict=True)
-    ]
