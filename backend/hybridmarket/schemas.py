@@ -2,10 +2,19 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, ConfigDict, GetPydanticSchema, StringConstraints
+from pydantic_core.core_schema import custom_error_schema
 
 JobStatus = Literal["queued", "running", "ready", "failed", "cancelled"]
-Cell = bool | int | float | str | None
+Cell = Annotated[
+    bool | int | float | str | None,
+    # One cause, where pydantic would give one for each member of the union.
+    GetPydanticSchema(
+        lambda union, schema_of: custom_error_schema(
+            schema_of(union), "cell", custom_error_message="Input should be a finite number, text, true, false or null"
+        )
+    ),
+]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 

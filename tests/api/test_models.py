@@ -153,7 +153,14 @@ def test_a_large_request_is_answered_by_a_worker_as_a_small_one_is_here(any_serv
     assert admin.post(path, json={"items": items}).json() == singly
 
 
-@pytest.mark.parametrize(("body", "cause"), [(b"{", "not valid JSON"), (b'{"items": [{"size": NaN}]}', "size")])
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b"{", "not valid JSON"),
+        (b'{"items": [{"size": NaN}]}', "'items[0].size' should be a finite number, text"),
+        (b'{"items": [{"size": [1]}]}', "'items[0].size' should be a finite number, text"),
+    ],
+)
 def test_a_malformed_request_for_predictions_is_refused(admin, model_id, body, cause):
     assert cause in refusal(admin.post(f"/models/{model_id}/predict", content=body))[2]
 
