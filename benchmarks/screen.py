@@ -1,7 +1,7 @@
 """The trading screen in real Chromium: `python -m benchmarks.screen`.
 
 Its weight, its longest task under a busy price feed, and the refusals that a roomful of screens gets.
-The room is 60 real pages, which keep two cores busy for minutes: `--only page` leaves it out.
+The room is 16 real pages by default (`--people`), because two cores cannot draw sixty.
 """
 
 import argparse
@@ -136,7 +136,7 @@ def room(browser: Browser, study: Study, size: int, picture: Path | None) -> lis
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--people", type=int, default=60)
+    parser.add_argument("--people", type=int, default=16)
     parser.add_argument("--only", choices=["page", "room"])
     parser.add_argument("--picture", type=Path, help="Save one screen of the room here.")
     options = parser.parse_args()

@@ -19,7 +19,7 @@ INK = """canvas => {
 
 
 def test_screens_among_sixty_people_are_not_refused_and_keep_a_readable_chart(server, model_id, page):
-    """Four people are at screens and the rest at sockets. benchmarks/screen.py seats all sixty at screens."""
+    """Four people are at screens and the rest at sockets. benchmarks/screen.py seats more at screens."""
     study = Study(server, model_id=model_id, expected_participants=60).open()
     people = study.invite(60)
     pages = crowd.seat(page.context, people[:4])

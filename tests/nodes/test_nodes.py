@@ -15,10 +15,11 @@ from tests.support.sockets import Trader, launch
 from tests.support.waiting import wait_for
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory, postgres):
+@pytest.fixture
+def cluster(tmp_path, postgres):
+    """A new one for each test, because nginx shuns a node for ten seconds after it has failed."""
     require(NGINX, "nginx is not installed.")
-    with two_nodes(tmp_path_factory.mktemp("nodes"), postgres.new_database()) as cluster:
+    with two_nodes(tmp_path, postgres.new_database()) as cluster:
         yield cluster
 
 
@@ -91,4 +92,3 @@ def test_a_node_is_killed_mid_trade(cluster, database):
         assert crowd.connections > len(study.people)
     crowd.check(other.admin)
     verify(other.settings)
-    killed.start()

@@ -73,7 +73,7 @@ def _on_cluster(
     try:
         from distributed import Client, as_completed
     except ImportError:
-        raise Refusal("no_dask", "A scheduler needs Dask: pip install 'hybridmarket[dask]'.") from None
+        raise Refusal("no_dask", "A scheduler needs Dask: pip install 'dask[distributed]'.") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):
