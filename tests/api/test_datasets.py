@@ -43,6 +43,15 @@ def test_of_two_words_the_rarer_counts_as_yes_as_on_the_command_line(admin, smal
     assert any("counts as yes" in note for note in dataset["notes"])
 
 
+def test_the_label_picker_offers_each_value_once_however_it_is_written(admin, small_table):
+    states = ["Lost"] * 30 + ["Delivered"] * 20 + ["delivered", "DELIVERED."] * 15
+    table = small_table.assign(state=states, paid=["yes", "No", "TRUE", "1"] * 20, empty=None)
+    dataset = upload(admin, table, label="state", positive="delivered").raise_for_status().json()
+    assert dataset["choices"]["state"] == ["Delivered", "Lost"]
+    assert dataset["choices"]["paid"] == ["yes", "No"]
+    assert (dataset["positive"], dataset["yes_rows"]) == ("Delivered", 50)
+
+
 def test_a_label_of_three_values_needs_a_positive_one(admin, small_table):
     dataset = upload(admin, small_table, label="label").json()
     path = f"/datasets/{dataset['id']}"

@@ -58,6 +58,14 @@ def counted_as_no(column: pd.Series, labels: NDArray[np.int8]) -> list[str]:
     return list(_answers(column)[labels == 0].value_counts().index)
 
 
+def label_choices(column: pd.Series) -> list[str]:
+    """The values that a label would tell apart, commonest first, each as it is first written."""
+    counts = column.value_counts(sort=False)
+    values = pd.DataFrame({"written": counts.index, "rows": counts.to_numpy()})
+    merged = values.groupby(_answers(values["written"]), sort=False).agg({"written": "first", "rows": "sum"})
+    return [spell(value) for value in merged.sort_values("rows", ascending=False, kind="stable")["written"]]
+
+
 def _answer_key(value: object) -> str:
     return {True: "yes", False: "no", None: value_key(value)}[yes_no(value)]
 

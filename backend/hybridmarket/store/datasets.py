@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, insert, select
 
 from hybridmarket import data
-from hybridmarket.data.words import spell
+from hybridmarket.data.labels import label_choices
 from hybridmarket.errors import NotFound, Refusal
 from hybridmarket.schemas import Reply
 from hybridmarket.store.tables.models import datasets
@@ -80,7 +80,7 @@ class Preview(Reply):
             suggested_label=suggested,
             columns=table.columns,
             choices={
-                column.name: [spell(value) for value in table.frame[column.name].value_counts().index]
+                column.name: label_choices(table.frame[column.name])
                 for column in table.columns
                 if column.distinct <= _MOST_CHOICES and column.kind != "text"
             },
