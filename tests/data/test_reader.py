@@ -68,6 +68,8 @@ SAVED = {
     "question mark": CLEAN.replace(",,", ", ? ,"),
     "mixed answers": CLEAN.replace("2.5,1,1", "2.5,Yes,TRUE").replace("25,0,0", "25,n, No "),
     "reversed columns": "".join(",".join(line.split(",")[::-1]) + "\n" for line in CLEAN.splitlines()),
+    "no units": "\n".join([HEADER, "-,-,,[-],-", *ROWS]),
+    "ruled header": workbook([CELLS[0], ["---"] * 5, *CELLS[1:]]),
     "totals": CLEAN + "Total,1375,1056.5,2,2\n",
     "footnote": CLEAN + "\nSource: the land registry\n",
     "two files joined": "\n".join([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),

@@ -15,7 +15,7 @@ from hybridmarket.data.grid import Grid, too_many_cells
 from hybridmarket.data.header import column_names
 from hybridmarket.data.limits import MAX_BYTES, check_limit
 from hybridmarket.data.numerals import Mark, is_number
-from hybridmarket.data.words import name_key, spell
+from hybridmarket.data.words import name_key, spell, value_key
 from hybridmarket.data.workbook import OLD_EXCEL_START, ZIP_START, read_workbook
 from hybridmarket.errors import Refusal
 
@@ -37,7 +37,7 @@ def read_table(source: bytes | Path, text: Collection[str] = (), *, verbatim: bo
     as_text = {name_key(name) for name in text}
     is_workbook = data.startswith((ZIP_START, OLD_EXCEL_START))
     grid = read_workbook(data) if is_workbook else read_delimited(data, as_text, verbatim)
-    cells, notes = _data_cells(grid, has_footer=not verbatim)
+    cells, notes = _data_cells(grid, has_extras=not verbatim)
     if verbatim:
         frame = cells.map(spell, na_action="ignore").replace("", np.nan).astype("str")
     else:
@@ -57,7 +57,7 @@ def _read_bytes(path: Path) -> bytes:
         raise Refusal("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _data_cells(grid: Grid, has_footer: bool) -> tuple[pd.DataFrame, list[str]]:
+def _data_cells(grid: Grid, has_extras: bool) -> tuple[pd.DataFrame, list[str]]:
     """The grid under its column names, without empty rows and columns, repeated headers, totals or footnotes."""
     cells, header = grid.cells, grid.header
     notes = [grid.note] if grid.note else []
@@ -75,16 +75,25 @@ def _data_cells(grid: Grid, has_footer: bool) -> tuple[pd.DataFrame, list[str]]:
         repeats = np.flatnonzero(cells[named[0]].to_numpy() == header[named[0]])
         is_data[repeats] = (cells.iloc[repeats, named] != [header[place] for place in named]).any(axis=1)
     rows = np.flatnonzero(is_data)
-    if has_footer and len(named) > 2 and (footnotes := _count_footnotes(cells, filled, rows)):
+    if has_extras and len(named) > 1 and len(rows) and _are_dashes(cells.iloc[rows[0]][filled[rows[0]]]):
+        notes.append(f"Row {cells.index[rows[0]]} holds only dashes and is left out.")
+        filled[rows[0]] = False
+        rows = rows[1:]
+    if has_extras and len(named) > 2 and (footnotes := _count_footnotes(cells, filled, rows)):
         notes.append(f"The text from row {cells.index[rows[-footnotes]]} on is below the table and is left out.")
         rows = rows[:-footnotes]
-    while has_footer and len(rows) > 1 and _holds_totals(cells, cells.iloc[rows[-1]][filled[rows[-1]]]):
+    while has_extras and len(rows) > 1 and _holds_totals(cells, cells.iloc[rows[-1]][filled[rows[-1]]]):
         notes.append(f"Row {cells.index[rows[-1]]} holds totals and is left out.")
         rows = rows[:-1]
     if not len(rows):
         raise Refusal("empty_table", "The table has a header but no rows.")
     places = [place for place in range(len(header)) if place in named or filled[:, place].any()]
     return cells.iloc[rows, places].set_axis(column_names(header, places), axis=1), notes
+
+
+def _are_dashes(row: pd.Series) -> bool:
+    """Whether a row's filled cells only rule off the header, or say that their columns have no unit."""
+    return all(value_key(cell).strip("[]()").strip("-") == "" for cell in row)
 
 
 def _count_footnotes(cells: pd.DataFrame, filled: NDArray[np.bool_], rows: NDArray[np.intp]) -> int:
