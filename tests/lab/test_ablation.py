@@ -1,9 +1,10 @@
 import pandas as pd
 import pytest
 
-from hybridmarket import ablate
+from hybridmarket import MarketClassifier, ablate
 from hybridmarket.bots.validation import cross_validate
 from hybridmarket.data import load_dataset
+from hybridmarket.errors import Refusal
 from tests.support.models import make_table
 
 TRADERS = "gt:0.001,gtinv:0.5,random:0.5,noisy:0.5:0.95,turncoat:0.001"
@@ -52,6 +53,23 @@ def test_the_papers_traders_are_the_default_and_fill_the_markets_that_bots_skip(
     assert gtinv["f1"] < gtinv["bot_scored_f1"] <= none["f1"] == none["bot_scored_f1"] <= gt["f1"]
     assert 0 < none["bots_trading"] < 640
     pd.testing.assert_frame_equal(ablate(dataset, preset="paper", repeats=2, jobs=3), table, check_exact=True)
+
+
+def test_arguments_in_scikit_learns_or_simulates_order_are_refused(dataset):
+    with pytest.raises(Refusal, match=r"A table is .* not MarketClassifier"):
+        ablate(MarketClassifier(), {"gt": 0.1})
+    with pytest.raises(Refusal, match="one table that holds the label"):
+        ablate(dataset.features, pd.Series(dataset.labels))
+
+
+def test_progress_shows_unless_the_caller_listens(dataset, capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    heard = []
+    ablate(dataset, "gt", preset="paper", repeats=1, progress=heard.append)
+    assert (heard[-1], capsys.readouterr().err) == (pytest.approx(1), "")
+    ablate(dataset, "gt", preset="paper", repeats=1)
+    assert "Ablating" in capsys.readouterr().err
 
 
 def test_an_own_trader_sees_each_item_but_not_its_label(dataset):

@@ -81,6 +81,10 @@ def open_table(source: Source, text: Collection[str] = ()) -> pd.DataFrame:
         if len(repeated := frame.columns[frame.columns.duplicated()]):
             raise Refusal("repeated_column", f"Two columns are named {listing(repeated[:1])}; rename one.")
         return frame
+    if not isinstance(source, str | bytes | Path):
+        raise Refusal(
+            "bad_table", f"A table is a DataFrame, a file's path or a catalogue name, not {type(source).__name__}."
+        )
     if isinstance(source, str) and not Path(source).is_file():
         if source in catalogue.NAMES:
             return catalogue.table(source)

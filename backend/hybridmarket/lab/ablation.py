@@ -18,7 +18,7 @@ from hybridmarket.lab.crowd import Crowd, head_count
 from hybridmarket.lab.grid import evolution_of
 from hybridmarket.lab.held_out import ROLES, Trainer, as_dataset, market_seeds
 from hybridmarket.lab.traders import PAPER_TRADERS, Traders, TradersLike, as_groups
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.workers import Workers, working
 
 REPEATS = 3
 MAX_REPEATS = 100
@@ -55,6 +55,8 @@ def ablate(
 
     >>> ablate("heart", {"gt": 0.001, "gtinv": 0.5})[["traders", "share", "f1"]]  # doctest: +SKIP
     """
+    if isinstance(traders, pd.Series):
+        raise Refusal("bad_traders", "Give one table that holds the label, name it with label=, and then the traders.")
     groups, roles = as_groups(traders), {name: options.pop(name) for name in ROLES if name in options}
     plan = Ablation(
         as_dataset(data, **roles),
@@ -67,7 +69,8 @@ def ablate(
         seed=seed,
         max_cpu_hours=max_cpu_hours,
     )
-    return plan.run(Workers(jobs, scheduler, progress))
+    with working("Ablating", jobs, scheduler, progress) as workers:
+        return plan.run(workers)
 
 
 @dataclass(frozen=True, eq=False)

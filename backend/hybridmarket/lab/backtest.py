@@ -17,7 +17,7 @@ from hybridmarket.errors import Refusal
 from hybridmarket.lab import cost
 from hybridmarket.lab.grid import evolution_of
 from hybridmarket.lab.held_out import Trainer, market_seeds
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.workers import Workers, working
 
 Arm = Literal["bots", "people", "hybrid"]
 ARMS: tuple[Arm, ...] = ("bots", "people", "hybrid")
@@ -63,7 +63,9 @@ def backtest(
     `beliefs` is a table from `read_beliefs`. Each person trades their probability with one stake, by the Kelly rule.
     All markets are open at once, so no outcome helps with another.
     """
-    return Backtest(dataset, beliefs, preset, seed, max_cpu_hours).run(Workers(jobs, scheduler, progress))
+    plan = Backtest(dataset, beliefs, preset, seed, max_cpu_hours)
+    with working("Backtesting", jobs, scheduler, progress) as workers:
+        return plan.run(workers)
 
 
 @dataclass(frozen=True, eq=False)

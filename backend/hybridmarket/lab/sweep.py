@@ -21,7 +21,7 @@ from hybridmarket.lab.checkpoint import checkpoint
 from hybridmarket.lab.grid import Grid, Setting, axes_of, evolution_of, settings_of
 from hybridmarket.lab.held_out import Trainer, as_dataset, others
 from hybridmarket.lab.provenance import VERSION, data_hash
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.workers import Workers, working
 
 SCORES = ["accuracy", "f1", "brier", "auc", "scored", "tied", "bots_trading"]
 _OPINIONS_AT_ONCE = 2**22
@@ -47,7 +47,8 @@ def sweep(
     keeps finished settings, for the next call after an interruption. `roles` go to `load_dataset`.
     """
     plan = Sweep(as_dataset(data, **roles), grid or {}, preset, seed, max_cpu_hours)
-    return plan.run(Workers(jobs, scheduler, progress), resume)
+    with working("Sweeping", jobs, scheduler, progress) as workers:
+        return plan.run(workers, resume)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,12 +4,13 @@ Every task carries its own seed, so neither the number of workers nor the order 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
 
-from hybridmarket.bots.progress import Progress
+from hybridmarket.bots.progress import Progress, progress_bar
 from hybridmarket.errors import Refusal
 
 Shared = TypeVar("Shared")
@@ -61,6 +62,13 @@ class Workers:
             return replace(self, progress=report and (lambda done: report((before + done * cost) / whole)))
 
         return [stage(sum(costs[:number]), cost) for number, cost in enumerate(costs)]
+
+
+@contextmanager
+def working(title: str, jobs: int | None, scheduler: str | None, progress: Progress | None = None) -> Iterator[Workers]:
+    """Workers whose progress shows on standard error, unless the caller listens to it."""
+    with nullcontext(progress) if progress else progress_bar(title) as listener:
+        yield Workers(jobs, scheduler, listener)
 
 
 def _paired(work: Callable[[Shared, Task], Result], shared: Shared, task: Task) -> tuple[Task, Result]:
