@@ -38,7 +38,8 @@ class Client:
         return self.seat.sees(market) and sees_price(market, market.id in self.answered)
 
     def send(self, frame: str) -> None:
-        if self._characters > MAX_WAITING_CHARACTERS:
+        # The first frame does not count: with thousands of markets, it alone can pass the limit.
+        if self._frames and self._characters - len(self._frames[0]) > MAX_WAITING_CHARACTERS:
             self.close(TRY_AGAIN)
             return
         self._frames.append(frame)
