@@ -74,3 +74,14 @@ def test_the_next_round_counts_a_result_that_came_at_the_close(node):
     assert fill.holding.stake_micros == 2 * STAKE
     node.wake(after_seconds=3600)
     assert stake(node, "next") == pytest.approx(2 * STAKE + (600 * MICROS - fill.cost_micros) / 2, abs=1)
+
+
+def test_an_undo_does_not_open_an_item_that_another_arm_has_resolved(node):
+    node.launch(spec("a", subject="item", label=True), spec("b", subject="item", label=True, round=1))
+    node.do("resolve", {"b": "void"})
+    node.do("close", ["a"])
+    with pytest.raises(Refusal, match="Another arm"):
+        node.do("undo", ["b"])
+    assert (node.state("a").status, node.state("b").status) == ("resolved", "void")
+    node.do("undo", ["a", "b"])
+    assert (node.state("a").status, node.state("b").status) == ("closed", "open")

@@ -184,6 +184,10 @@ class Floor:
     def undo(self, market_ids: Iterable[str]) -> None:
         """Take resolutions back. Stakes change only in markets that have not opened yet."""
         books = list(self._books(market_ids, "resolved", "void"))
+        undone = {book.state.id for book in books}
+        revealed = {s.subject for s in self.markets.values() if s.status == "resolved" and s.id not in undone} - {None}
+        if any(book.state.opened_version is None and book.state.subject in revealed for book in books):
+            raise Conflict("item_resolved", "Another arm has resolved this item, so this market cannot open any more.")
         for book in books:
             book.state.outcome = None
             if book.state.opened_version is None:
