@@ -176,3 +176,13 @@ def test_pages_of_trades_add_up_to_the_ledger(node, limit):
     assert [trade.seq for trade in trades] == [seq for entry in node.entries() for seq in entry.trades["seq"]]
     assert [(t.trader_id, t.order_id) for t in trades if t.order_id] == [("ada", "first"), ("ben", "second")]
     assert {t.trader_id for t in trades if t.trader_kind == "autopilot"} == {"ben"}
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_an_order_cannot_overwrite_a_private_forecast_by_taking_its_id(node, together):
+    node.launch(spec(price_view="after_forecast"))
+    forecast, order = ("ada", request("forecast", id="c1", probability=0.2)), ("ada", request(id="c1", probability=0.9))
+    replies = node.batch(forecast, order) if together else node.batch(forecast) + node.batch(order)
+    assert [(row.probability, row.private) for row in node.rows(ledger.forecasts)] == [(0.2, True)]
+    assert replies[1].code == "id_reused"
+    assert node.batch(forecast)[0].type == "noted"

@@ -35,7 +35,7 @@ _FIND_ENTRIES = Bulk(
     entries.c.order_id,
 )
 _FIND_FORECASTS = Bulk(
-    "SELECT participant_id, message_id, market_id, probability FROM {rows} CROSS JOIN forecasts"
+    "SELECT participant_id, message_id, market_id, probability, private FROM {rows} CROSS JOIN forecasts"
     " WHERE participant_id = column1 AND message_id = column2",
     forecasts.c.participant_id,
     forecasts.c.message_id,
@@ -72,7 +72,9 @@ class Batch:
             for row in _FIND_ENTRIES.run(floor.connection, [(person, request.id) for person, request in sent])
         }
         beliefs = [(person, request.id) for person, request in sent if _stated(request) is not None]
-        self._stated = {row[:2]: row[2:] for row in _FIND_FORECASTS.run(floor.connection, beliefs)}
+        found = _FIND_FORECASTS.run(floor.connection, beliefs)
+        self._stated = {row[:2]: row[2:4] for row in found}
+        self._private = {row[:2] for row in found if row.private}
 
     def run(self) -> list[Reply]:
         results: list[_Accepted | Reply] = []
@@ -142,7 +144,8 @@ class Batch:
         elif isinstance(request, ForecastRequest) and key in self._stated:
             if self._stated[key] == (request.market_id, request.probability):
                 return None if given.pilot else _Accepted(request.market_id, None)
-        else:
+        elif key not in self._private or _stated(request) is None:
+            # A refused order may be tried again with a new belief, but none may replace a private forecast.
             return None
         raise Conflict("id_reused", "This id was already used for something else; send a new one.")
 
@@ -170,6 +173,8 @@ class Batch:
             return
         self.floor.journal.touch(book)
         self._stated[key] = (market_id, probability)
+        if private:
+            self._private.add(key)
         book.answers[person] = probability
         at_us = self.floor.now_us + len(self._forecasts)  # Keeps the order of those in one batch.
         rationale = (request.rationale or "").strip() or None
