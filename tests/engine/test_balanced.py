@@ -120,5 +120,7 @@ def test_bad_settings_and_the_wrong_bots_are_refused_in_a_sentence():
         MarketSettings.preset(liquidity=0)
     with pytest.raises(Refusal, match="the limit is 10,000"):
         MarketSettings.preset("paper", arrival_rate=1e6)
+    with pytest.raises(Refusal, match="at most 100,000"):
+        MarketSettings.preset(lot_share=0, cash=10_000).offline()
     with pytest.raises(Refusal, match="only trade under the paper preset"):
         opened(ellipsoid_bots())

@@ -12,6 +12,7 @@ MICROS = 1_000_000
 Preset = Literal["balanced", "paper"]
 
 MAX_VISITS = 10_000
+SMALL_LOT, MAX_SMALL_LOT_CREDITS = 0.001, 100_000
 MAX_LIQUIDITY = 100_000
 OFFLINE_BOT_STAKES = 30.0
 _LIQUIDITY_PER_PEOPLES_CREDIT = 0.015
@@ -54,10 +55,15 @@ class MarketSettings(BaseModel):
     """Results scale people's stakes in markets that open later."""
 
     @model_validator(mode="after")
-    def _bound_visits(self) -> Self:
+    def _bound_work(self) -> Self:
         if self.visits > MAX_VISITS:
             raise ValueError(
                 f"arrival_rate times horizon is {self.visits:,.0f} visits a trader; the limit is {MAX_VISITS:,}"
+            )
+        # Instant answers are not bounded by visits, so deep pockets must not be emptied a share at a time.
+        if self.instant_answers and self.lot_share < SMALL_LOT and self.cash * self.bot_stakes > MAX_SMALL_LOT_CREDITS:
+            raise ValueError(
+                f"with a lot_share under {SMALL_LOT}, cash times bot_stakes may be at most {MAX_SMALL_LOT_CREDITS:,}"
             )
         return self
 
@@ -86,7 +92,7 @@ class MarketSettings(BaseModel):
 
     def offline(self) -> Self:
         """For a market where no real person will come to be matched: bots start with a crowd's money."""
-        return self.model_copy(update={"bot_stakes": max(self.bot_stakes, OFFLINE_BOT_STAKES)})
+        return self.changed(bot_stakes=max(self.bot_stakes, OFFLINE_BOT_STAKES))
 
     @property
     def stake_micros(self) -> int:
