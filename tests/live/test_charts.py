@@ -1,6 +1,8 @@
 import numpy as np
 
+from hybridmarket.engine import Order, Pilot, SetAutopilot
 from hybridmarket.live import charts, history
+from tests.engine.markets import kelly_bots, opened
 from tests.support.floors import request
 
 
@@ -29,3 +31,21 @@ def test_a_history_runs_from_the_opening_to_the_settled_price(node):
     assert len(prices) <= 6
     assert [trade.shares for trade in own] == [300] and own[0] in recent
     assert recent[-1].seq == node.state().seq and len(recent) <= charts.RECENT_TRADES
+
+
+def test_answers_are_shown_as_what_they_add_up_to():
+    market = opened(kelly_bots(count=20))
+    for person in range(9):
+        market.apply(SetAutopilot(f"other-{person}", Pilot(0.4)))
+    made = market.apply(Order("ada", "yes", 50, pilot=Pilot(0.97))).trades
+    order, *answers = charts.marks(charts.latest(made))
+    assert len(made) > 100 and len(answers) == 5
+    assert {answer.price for answer in answers} == {market.price}
+    [bots] = [answer for answer in answers if answer.trader_kind == "bot"]
+    theirs = made[made["trader"] < market.bot_count]
+    assert (bots.side, bots.shares) == ("no", theirs["shares"] @ (1 - 2 * theirs["side"].astype(int)))
+    [own] = [answer for answer in answers if answer.trader == order.trader]
+    position = market.position("ada")
+    assert (own.side, order.shares + own.shares) == ("yes", position.yes_shares)
+    assert order.cost_micros + own.cost_micros == position.stake_micros - position.cash_micros
+    assert charts.marks(charts.latest(made[:0])) == []

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, LargeBinary, func, select
 
-from hybridmarket.engine import SIDES, TRADE, TRADER_KINDS, Trades
-from hybridmarket.engine.ledger import PERSON, SIMULATED
+from hybridmarket.engine import MICROS, SIDES, TRADE, TRADER_KINDS, Trades, join_trades
+from hybridmarket.engine.ledger import BOT, NO, PERSON, SIMULATED
 from hybridmarket.live import records
 from hybridmarket.live.messages import PriceHistory, TradeMark
 from hybridmarket.live.specs import MarketState
@@ -18,6 +18,7 @@ from hybridmarket.store.tables.ledger import entries
 MAX_POINTS = 1000
 RECENT_TRADES = 60
 OWN_TRADES = 200
+_ANSWERERS_SHOWN = 5
 
 POINT = np.dtype([("at_ms", "<i8"), ("price", "<f8")])
 
@@ -87,10 +88,41 @@ def own_trades(connection: Connection, market_id: str, participant_id: str) -> l
 
 
 def latest(made: Trades) -> Trades:
-    """The last few trades. People's are kept apart, or the answers to one order would crowd them out."""
+    """The last few moves: each an order with its answers, or what automated traders did unprompted in one instant.
+
+    Orders are counted apart, or bots' visits would crowd them out.
+    """
     by_hand = (made["kind"] == PERSON) | (made["kind"] == SIMULATED)
-    kept = [np.flatnonzero(chosen)[-RECENT_TRADES // 2 :] for chosen in (by_hand, ~by_hand)]
-    return made[np.sort(np.concatenate(kept))]
+    starts = np.flatnonzero(by_hand | (np.diff(made["at_us"], prepend=-1) != 0))
+    ends, ordered = np.append(starts[1:], len(made)), by_hand[starts]
+    kept = np.concatenate([np.flatnonzero(chosen)[-RECENT_TRADES // 2 :] for chosen in (ordered, ~ordered)])
+    parts = []
+    for move in np.sort(kept):
+        answers = starts[move] + ordered[move]
+        parts += [made[starts[move] : answers], _netted(made[answers : ends[move]])]
+    return join_trades(parts)
+
+
+def _netted(answers: Trades) -> Trades:
+    """One net purchase for the bots together, and one for each of the largest autopilots, at the settled price.
+
+    Answers go back and forth as they settle, so no sample of them shows which way they pushed.
+    """
+    if len(answers) <= 1:
+        return answers
+    who = np.unique(np.where(answers["kind"] == BOT, -1, answers["trader"]), return_inverse=True)[1]
+    # Buying NO is selling YES and paying a credit a share.
+    shares, no = answers["shares"].astype(np.int64), answers["side"] == NO
+    yes_shares = np.bincount(who, np.where(no, -shares, shares))
+    yes_cost = np.bincount(who, answers["cost_micros"] - no * shares * MICROS)
+    last = np.zeros(len(yes_shares), np.intp)
+    np.maximum.at(last, who, np.arange(len(answers)))
+    net = answers[last]
+    net["side"], net["shares"], net["price"] = yes_shares > 0, abs(yes_shares), answers["price"][-1]
+    net["cost_micros"] = yes_cost - np.minimum(yes_shares, 0) * MICROS
+    net = net[yes_shares != 0]
+    largest = net[np.lexsort((net["shares"], net["kind"] == BOT))[-_ANSWERERS_SHOWN:]]
+    return np.sort(largest, order="seq")
 
 
 def marks(made: Trades) -> list[TradeMark]:

@@ -6,7 +6,7 @@ export type Answerer = "your autopilot" | "bots" | "other autopilots";
 /** Trades that read as one: an order with all that answered it, or what bots did in one instant unprompted. */
 export type Move = {
   first: TradeMark;
-  /** Net YES shares. The server may send only the end of a long answer, so only the sign is to be trusted. */
+  /** Net YES shares. The server sends only the largest of many autopilots, so only the sign is used. */
   answers: Map<Answerer, number>;
   price: number;
 };

@@ -43,13 +43,9 @@ export function withTrades(tape: Tape, trades: TradeMark[], me: number | null | 
   };
 }
 
-/** The trades worth a mark: every order, and the last of the many small trades with which bots answer it. */
+/** The trades worth a mark: every order, and the bots' answer to it. */
 function marked(trades: TradeMark[]) {
-  const ordersAndBots = trades.filter(({ trader_kind }) => trader_kind !== "autopilot");
-  return ordersAndBots.filter(({ trader_kind, at_ms }, i) => {
-    const next = ordersAndBots[i + 1];
-    return !(trader_kind === "bot" && next?.trader_kind === "bot" && next.at_ms === at_ms);
-  });
+  return trades.filter(({ trader_kind }) => trader_kind !== "autopilot");
 }
 
 /** Past the bound, keeps the first item, and the last in each of `MAX_POINTS / 2` equal spans of time. */
