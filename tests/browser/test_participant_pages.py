@@ -143,17 +143,24 @@ def test_each_page_loading_failed_and_empty(server, page, check):
         page.goto(f"{server.url}/p/{person.id}/{path}")
         expect(page.get_by_role("main").get_by_role("status", name="Loading")).to_be_visible()
         refusal = {"code": "unwell", "message": "The server is unwell."}
-        page.route(
-            re.compile(f"/api/v1/me/{person.id}{route}"), lambda request: request.fulfill(status=409, json=refusal)
-        )
+
+        def fail_until_clicked(request):
+            # Pages also refetch by themselves, and a success would take the button away.
+            if page.evaluate("window.clicked"):
+                request.continue_()
+            else:
+                request.fulfill(status=409, json=refusal)
+
+        page.evaluate("addEventListener('click', () => { window.clicked = true }, true)")
+        page.route(re.compile(f"/api/v1/me/{person.id}{route}"), fail_until_clicked)
         for request in held:
             request.fulfill(status=409, json=refusal)
         expect(page.get_by_role("alert")).to_contain_text("The server is unwell.")
         if not path:
             check("error")
-        page.unroute_all()
-        button(page, "Try again").click()
+        button(page, "Try again").dispatch_event("click")
         expect(page.get_by_text(then)).to_be_visible()
+        page.unroute_all(behavior="wait")
 
     walk("", "/markets", "No market is open yet")
     check("empty")
