@@ -37,10 +37,6 @@ class Problem(Reply):
     message: str
 
 
-class Created(Reply):
-    id: str
-
-
 class JobReply(Reply):
     id: str
     status: JobStatus
