@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-PARTS_OF_OTHERS = {"__main__", "bare_server", "load_client", "peers"}
+PARTS_OF_OTHERS = {"__main__", "bare_server", "load_client", "load_frames", "peers"}
 
 
 def main() -> None:

@@ -42,7 +42,7 @@ def create_app(file: str) -> FastAPI:
             rows, fills, prices = [], [], {}
             for outbox, person, order in batch:
                 market, before = order["market_id"], math.exp(nets[order["market_id"]] / LIQUIDITY)
-                nets[market] += order["shares"] * (1 if (order["side"] == "yes") == (order["action"] == "buy") else -1)
+                nets[market] += order["shares"] * (-1 if (order["side"] == "yes") == ("action" in order) else 1)
                 seqs[market] += 1
                 after = math.exp(nets[market] / LIQUIDITY)
                 cost = round(1e6 * LIQUIDITY * math.log((1 + after) / (1 + before)))

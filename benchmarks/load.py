@@ -11,9 +11,11 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
+from statistics import median
 from types import SimpleNamespace
 from typing import Any
 
@@ -21,7 +23,8 @@ import numpy as np
 import psutil
 import uvloop
 
-from benchmarks.load_client import Crowd, connected
+from benchmarks.load_client import Crowd, Person, connected
+from benchmarks.load_frames import by_probability, by_side
 from hybridmarket.settings import Settings
 from tests.support.crowd import Customers
 from tests.support.models import finished, make_table, upload
@@ -32,7 +35,8 @@ from tests.support.sockets import launch
 
 PEOPLE, MARKETS = 1000, 5
 STEADY_ORDERS_PER_SECOND = 500
-PARTS = ("peak", "latency", "hold", "restart", "postgres", "failover", "soak")
+ROUNDS = 3
+PARTS = ("answers", "peak", "latency", "hold", "restart", "postgres", "failover", "soak")
 
 
 def row(measure: str, value: str, target: str = "") -> None:
@@ -58,7 +62,7 @@ def train(server: ProcessServer, rows: int) -> str:
 async def trading(server: ProcessServer, people: int = PEOPLE, markets: int = MARKETS) -> AsyncIterator[Crowd]:
     model_id = finished(server.admin, f"/models/{train(server, 200)}")["id"]
     study = launch(server.admin, model_id, markets, people, duration_seconds=86_400)
-    async with connected(server.settings.port, study, MARKETS) as crowd:
+    async with connected(server.settings.port, study, markets) as crowd:
         yield crowd
 
 
@@ -83,11 +87,23 @@ async def steadily(crowd: Crowd, seconds: float) -> str:
         await asyncio.sleep(max(0, due - time.perf_counter()))
         crowd.random.choice(crowd.people).order(min(due, time.perf_counter()))
     await crowd.answered()
-    median, p99 = np.percentile(crowd.latencies, [50, 99]) * 1000
-    return f"p99 {p99:.0f} ms, median {median:.0f} ms, {crowd.refusals.total()} refused"
+    middle, p99 = np.percentile(crowd.latencies, [50, 99]) * 1000
+    return f"p99 {p99:.0f} ms, median {middle:.0f} ms, {crowd.refusals.total()} refused"
 
 
-async def bare_peak(seconds: float) -> float:
+async def at_once(crowd: Crowd, send: Callable[[Person, str], None], markets: list[str]) -> float:
+    """The seconds until the last reply, when everyone does something in each of some markets."""
+    await asyncio.sleep(0.5)  # For the feed to finish with what came before.
+    start = time.perf_counter()
+    for person in crowd.people:
+        for market in markets:
+            send(person, market)
+    await crowd.answered()
+    return crowd.last_reply_at - start
+
+
+@asynccontextmanager
+async def bare() -> AsyncIterator[Crowd]:
     with tempfile.TemporaryDirectory() as folder:
         settings = settings_for(folder)
         command = [sys.executable, "-m", "benchmarks.bare_server", str(settings.port), str(Path(folder, "bare.db"))]
@@ -95,22 +111,44 @@ async def bare_peak(seconds: float) -> float:
         study = SimpleNamespace(id="bare", markets=[f"{n:020}" for n in range(MARKETS)], people=people)
         with ProcessServer(settings, command):
             async with connected(settings.port, study, MARKETS) as crowd:
-                return (await flat_out(crowd, seconds))[0]
+                yield crowd
+
+
+async def answers(_: float, name: str = "SQLite", **changes: Any) -> None:
+    """The two servers take turns, so that a change in the machine's speed falls on both."""
+    ways = {"by side and amount": (by_side, 3), "by probability, with autopilot": (by_probability, 4)}
+    with product(**changes) as server:
+        async with bare() as plain, trading(server, markets=len(ways) * ROUNDS * MARKETS) as crowd:
+            for way, (answer, most) in ways.items():
+                crowd.reset()
+                ours, theirs = [], []
+                for _round in range(ROUNDS):
+                    fresh = [crowd.markets.pop() for _ in range(MARKETS)]
+                    theirs.append(await at_once(plain, lambda person, _: person.order(), fresh))
+                    ours.append(await at_once(crowd, partial(Person.answer, way=answer), fresh))
+                refused = crowd.refusals.total() / (ROUNDS * MARKETS * PEOPLE)
+                row(
+                    f"{PEOPLE:,} people answer {MARKETS} markets at once on {name}, {way}",
+                    f"{median(ours):.2f} s, {median(ours) / median(theirs):.1f} times the bare server's"
+                    f" {median(theirs):.2f} s for orders alone; {refused:.1%} refused",
+                    f"at most {most} times" if name == "SQLite" else "",
+                )
 
 
 async def peak(seconds: float, name: str = "SQLite", **changes: Any) -> None:
-    bare = await bare_peak(seconds)
     with product(**changes) as server:
-        async with trading(server) as crowd:
-            fills, updates = await flat_out(crowd, seconds)
-    target = "at least 0.5 of bare" if name == "SQLite" else ""
-    row(f"Peak on {name}", f"{fills:,.0f} fills/s, {fills / bare:.2f} of the bare server's {bare:,.0f}", target)
+        async with bare() as plain, trading(server) as crowd:
+            turns = [[await flat_out(each, seconds / ROUNDS) for each in (plain, crowd)] for _ in range(ROUNDS)]
+    (most, _), (fills, updates) = np.median(turns, axis=0)
+    target = "at least 0.7 of bare" if name == "SQLite" else ""
+    row(f"Peak on {name}", f"{fills:,.0f} fills/s, {fills / most:.2f} of the bare server's {most:,.0f}", target)
     row("Price updates at that peak, slowest socket", f"{updates:.1f} a second", "at least 3")
 
 
 async def postgres(seconds: float) -> None:
     with Postgres() as cluster:
-        await peak(seconds, "PostgreSQL", database_url=cluster.new_database())
+        for part in (answers, peak):
+            await part(seconds, "PostgreSQL", database_url=cluster.new_database())
 
 
 async def latency(seconds: float) -> None:
@@ -121,7 +159,7 @@ async def latency(seconds: float) -> None:
             await crowd.answered()
             slowest = f"last of {len(crowd.latencies):,} fills after {max(crowd.latencies):.2f} s"
             row("Everyone clicks at once, for the first time", slowest, "at most 0.5 s")
-            row(f"{STEADY_ORDERS_PER_SECOND} orders/s", await steadily(crowd, seconds), "p99 at most 50 ms")
+            row(f"{STEADY_ORDERS_PER_SECOND} orders/s", await steadily(crowd, seconds), "p99 at most 25 ms")
             model_id = train(server, 100_000)
             while_training = await steadily(crowd, seconds)
             status = server.admin.get(f"/models/{model_id}").json()["status"]
@@ -202,7 +240,7 @@ def main() -> None:
         parser.error(f"There is no part called {unknown.pop()}.")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     print("| Measure | Result | Target |\n|---|---|---|")
-    for part in options.parts or PARTS[:4]:
+    for part in options.parts or PARTS[:5]:
         uvloop.run(globals()[part](options.seconds))
 
 

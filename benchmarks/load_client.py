@@ -5,11 +5,16 @@ import base64
 import random
 import time
 from collections import Counter, deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
+from pydantic_core import from_json, to_json
+
+from benchmarks.load_frames import Answer, Fields, round_trip
+
 _HANDSHAKES_AT_ONCE = 100
+_EXPIRY_MS = 10_000
 _TEXT, _PING, _PONG = 1, 9, 10
 
 
@@ -25,7 +30,8 @@ class Crowd:
 
     def reset(self) -> None:
         self.latencies: list[float] = []
-        self.refusals: Counter[bytes] = Counter()
+        self.refusals: Counter[str] = Counter()
+        self.last_reply_at = 0.0
         for person in self.people:
             person.price_updates = 0
 
@@ -36,7 +42,7 @@ class Crowd:
 
 
 class Person(asyncio.Protocol):
-    """Buys a few shares and sells them again. It speaks just enough WebSocket, and reads only a frame's type."""
+    """It speaks just enough WebSocket, and of any frame but a quote reads only the type."""
 
     def __init__(self, crowd: Crowd, path: str, token: str) -> None:
         self.crowd = crowd
@@ -49,24 +55,38 @@ class Person(asyncio.Protocol):
         )
         self._buffer = bytearray()
         self._sent_at: deque[float] = deque()
-        self._held: str | None = None
+        self._sale: tuple[str, Fields] | None = None
+        self._quoting: dict[str, tuple[str, Callable[[Fields], Fields]]] = {}
 
     def connection_made(self, transport: Any) -> None:
         self.transport = transport
         transport.write(self._handshake.encode())
 
     def order(self, due: float | None = None) -> None:
-        """Latency counts from when the order was `due`, so a slow client cannot hide a slow server."""
-        chance, selling = self.crowd.random, self._held
-        if selling:
-            deal, self._held = selling, None
+        """Buy, or sell the last purchase. Latency counts from `due`, so a slow client cannot hide a slow server."""
+        if self._sale:
+            (market, order), self._sale = self._sale, None
         else:
-            market, side = chance.choice(self.crowd.markets), chance.choice(("yes", "no"))
-            deal = self._held = f'"market_id":"{market}","side":"{side}","shares":{chance.randint(1, 20)}'
-        action = "sell" if selling else "buy"
-        self._sent_at.append(due or time.perf_counter())
+            market, (order, sale) = self.crowd.random.choice(self.crowd.markets), round_trip(self.crowd.random)
+            self._sale = market, sale
         self.crowd.waiting += 1
-        self._write(_TEXT, f'{{"type":"order","id":"{time.time_ns():x}",{deal},"action":"{action}"}}'.encode())
+        self._instruct(market, order, due)
+
+    def answer(self, market: str, way: Callable[[random.Random], Answer]) -> None:
+        """Ask for a quote, and order as soon as it comes."""
+        terms, order = way(self.crowd.random)
+        self.crowd.waiting += 1
+        self._quoting[self._send(market, {"type": "quote"} | terms)] = market, order
+
+    def _instruct(self, market: str, order: Fields, due: float | None = None) -> None:
+        self._sent_at.append(due or time.perf_counter())
+        self._send(market, {"type": "order", "expires_at_ms": time.time() * 1000 + _EXPIRY_MS} | order)
+
+    def _send(self, market: str, fields: Fields) -> str:
+        bits = random.getrandbits  # Unseeded, since a second crowd must not repeat the ids of the first.
+        fields["id"], fields["market_id"] = f"{bits(32)}-{bits(32)}-{bits(32)}", market
+        self._write(_TEXT, to_json(fields))
+        return str(fields["id"])
 
     def data_received(self, data: bytes) -> None:
         buffer = self._buffer
@@ -84,19 +104,25 @@ class Person(asyncio.Protocol):
             if buffer[0] & 15 == _PING:
                 self._write(_PONG, bytes(buffer[start:end]))
             else:
-                self._read(bytes(buffer[start : min(end, start + 120)]))
+                self._read(bytes(buffer[start:end]))
             del buffer[:end]
 
-    def _read(self, head: bytes) -> None:
+    def _read(self, frame: bytes) -> None:
+        head = frame[:20]
         if b'"prices"' in head:
             self.price_updates += 1
-        elif b'"fill"' in head or b'"refusal"' in head:
-            latency = time.perf_counter() - self._sent_at.popleft()
+        elif b'"quote"' in head or (b'"refusal"' in head and from_json(frame)["id"] in self._quoting):
+            quote = from_json(frame)
+            market, order = self._quoting.pop(quote["id"])
+            self._instruct(market, order(quote))
+        elif b'"fill"' in head or b'"noted"' in head or b'"refusal"' in head:
+            self.crowd.last_reply_at = now = time.perf_counter()
+            latency = now - self._sent_at.popleft()
             self.crowd.waiting -= 1
-            if b'"fill"' in head:
-                self.crowd.latencies.append(latency)
+            if b'"refusal"' in head:
+                self.crowd.refusals[from_json(frame)["code"]] += 1
             else:
-                self.crowd.refusals[head.split(b'"')[11]] += 1
+                self.crowd.latencies.append(latency)
             if self.crowd.eager:
                 self.order()
         elif b'"snapshot"' in head and not self.greeted.done():
