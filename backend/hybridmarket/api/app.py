@@ -25,6 +25,7 @@ from hybridmarket.jobs.language_calls import LanguageCaller
 from hybridmarket.jobs.learning import learning
 from hybridmarket.jobs.runner import JobRunner
 from hybridmarket.live.exchange import Exchange
+from hybridmarket.outbound.sending import Courier, Sender
 from hybridmarket.schemas import Problem
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database, nodes
@@ -37,6 +38,7 @@ def create_app(settings: Settings) -> FastAPI:
     database = Database(settings.database)
     exchange = Exchange(database, settings.heartbeat_seconds)
     jobs = JobRunner(settings, database)
+    couriers: dict[str, Courier] = {}
     metrics = CollectorRegistry()
     metrics.register(exchange.metrics)
 
@@ -48,7 +50,7 @@ def create_app(settings: Settings) -> FastAPI:
                 with database.write() as connection:
                     accounts.add_operator(connection)
                     nodes.check_in(connection, settings.port, settings.address)
-                with jobs.running(), learning(exchange, jobs):
+                with jobs.running(), learning(exchange, jobs), Sender(database, couriers).running():
                     async with LanguageCaller(settings, exchange).running():
                         yield
 

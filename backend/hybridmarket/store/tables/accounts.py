@@ -1,6 +1,6 @@
 """Admins, the secrets they sign in with, what they did, and where they find the servers."""
 
-from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, String, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, String, Table, Text, false
 
 from hybridmarket.store.tables import Id, UtcDateTime, metadata
 
@@ -26,6 +26,8 @@ credentials = Table(
     Column("created_at", UtcDateTime, nullable=False),
     Column("expires_at", UtcDateTime),
     Column("last_used_at", UtcDateTime),
+    Column("read_only", Boolean, nullable=False, server_default=false()),
+    Column("study_id", Id),  # The only one that a token opens. No foreign key: a restore keeps tokens and not studies.
 )
 
 # Names are copied in, so that the log outlives the admins and tokens in it.
