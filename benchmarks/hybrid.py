@@ -9,6 +9,7 @@ import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +17,13 @@ from scipy.special import expit, logit
 from sklearn.datasets import load_digits
 
 from hybridmarket import MarketClassifier, ablate
+from hybridmarket.bots.metrics import paired_interval
 from hybridmarket.data import load_dataset, read_beliefs
 from hybridmarket.forecasting import YES, Answer, Evidence, TrackRecord, answer_of_side, forecast, forecast_over_time
 from hybridmarket.lab.backtest import Backtest, backtest
 from hybridmarket.lab.recorded import load_questions
 from hybridmarket.lab.workers import Workers
+from hybridmarket.studies.design.power import items_needed
 
 FEATURES = ["discipline", "pub_year", "n_authors", "n_pages", "orig_effect_r", "orig_p", "orig_n"]
 EXTREMISING = 1.5
@@ -166,6 +169,32 @@ def on_real_crowds(crowds: list[RealCrowd]) -> None:
     row("Half the people inverted, no outcome, over the bots", *inverted)
 
 
+def items_needed_on(crowds: list[RealCrowd]) -> None:
+    """Each crowd is split into two arms. Studies of the estimated size are drawn from its items."""
+    heading("Arms", "Difference in Brier score", "Items estimated", "Studies that find it")
+    for crowd in (crowd for crowd in crowds if crowd.bots is not None):
+        arms = {"bots": (crowd.bots, 0.0)}
+        for half, name in enumerate(("hybrid", "people")):
+            items = [
+                item.without({p for p in item.people if zlib.crc32(p.encode()) % 2 != half}) for item in crowd.items
+            ]
+            arm = replace(crowd, items=[replace(item, bots=None) for item in items] if half else items)
+            arms[name] = arm.forecasts(False), np.mean([len(item.people) for item in items])
+        for names in combinations(arms, 2):
+            (first, first_people), (second, second_people) = map(arms.get, names)
+            difference = abs(np.mean(crowd.errors(first) - crowd.errors(second)))
+            if difference >= 0.01:  # The least that the launch form offers.
+                needed = items_needed(difference, (first_people, second_people), nested="hybrid" in names)
+                studies = np.random.default_rng(0).integers(len(first), size=(200, needed))
+                noise = [paired_interval(crowd.truths[at], first[at], second[at]).within_noise for at in studies]
+                row(
+                    f"{crowd.name}: {' and '.join(names)}",
+                    f"{difference:.3f}",
+                    f"{needed}",
+                    f"{1 - np.mean(noise):.0%}",
+                )
+
+
 def on_pictures(folder: Path) -> None:
     pictures, votes = (
         load_questions(folder / "items.csv", "options", id="item_id"),
@@ -245,7 +274,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--repeats", type=int, default=3, help="Of the ablations.")
     options = parser.parse_args()
-    on_real_crowds(real_crowds(options.data))
+    crowds = real_crowds(options.data)
+    on_real_crowds(crowds)
+    items_needed_on(crowds)
     on_pictures(options.data / "crowds" / "objects")
     with_simulated_people(options.data / "heart.csv", options.repeats)
     on_digits()

@@ -37,13 +37,12 @@ def test_a_class_joins_by_the_projector_and_sees_the_reveal(tmp_path, new_page):
         press(teacher, "Add another question")
         for field, question in zip(teacher.get_by_role("textbox", name="Question").all(), QUESTIONS, strict=True):
             field.fill(question)
-        unfold(teacher, "Schedule")
-        teacher.get_by_label("Markets open").select_option("One after another")
+        teacher.get_by_role("radio", name="A class").click()
         study_id = create_study(teacher)
 
         follow(teacher, "People")
         teacher.get_by_label("Seats").fill("2")
-        press(teacher, "Turn on the open link")
+        press(teacher, "Save the limit")
         link = section(teacher, "Open link").get_by_role("textbox", name="Link").input_value()
         assert link.startswith(f"{origin}/study/")
         expect(teacher.get_by_text("this computer only")).to_have_count(0)

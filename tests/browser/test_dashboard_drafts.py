@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.researcher import create_study, do, follow, press, rows, sign_in, unfold
+from hybridmarket.studies.design.power import items_needed
+from tests.browser.researcher import create_study, do, follow, press, rows, section, sign_in, unfold
 from tests.support.models import as_csv, make_table
 from tests.support.studies import Study, ok
 
@@ -69,3 +70,23 @@ def test_a_row_that_the_bots_are_sure_of_is_found_in_a_long_table_and_stays_pick
     expect(page.get_by_text("With 1 market.")).to_be_visible()
     create_study(page)
     expect(rows(page, "Markets")).to_contain_text(f"Large? {largest}")
+
+
+def test_a_starting_point_follows_the_bots_and_leaves_what_was_typed(server, model_id, page):
+    sign_in(page, server, f"/studies/new?model={model_id}")
+    page.get_by_label("Name").fill("Weather")
+    page.get_by_label("People you expect").fill("24")
+    page.get_by_role("radio", name="An experiment").click()
+    needed = section(page, "How many items you need")
+    expect(needed).to_contain_text("hybrid against bots only")
+    page.get_by_label("Bots", exact=True).select_option("")
+    page.reload()
+    needed.get_by_label("Difference in Brier score").select_option("0.05")
+    expect(needed).to_contain_text(f"price shown against price hiddenabout {round(items_needed(0.05, (12, 12)), -1)}")
+
+    page.get_by_role("radio", name="A standing panel").click()
+    expect(needed).to_have_count(0)
+    page.get_by_role("textbox", name="Question").fill("Will it rain?")
+    design = ok(server.admin.get(f"/studies/{create_study(page)}"))["design"]
+    assert (design["ongoing"], design["expected_participants"], len(design["arms"])) == (True, 24, 1)
+    assert design["shows"]["leaderboard"]

@@ -58,6 +58,7 @@ def test_options_and_a_number_from_typing_to_the_report(server, new_page, tmp_pa
     number.get_by_label("Unit").fill("°C")
     press(page, "Add another question")
     question(page, 3, RAIN, "Yes or no")
+    unfold(page, "All settings")
     unfold(page, "Market rules")
     page.get_by_label("Preset").select_option("paper")
     expect(number.get_by_role("alert")).to_contain_text("needs the balanced preset")

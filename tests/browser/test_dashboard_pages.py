@@ -82,6 +82,7 @@ def test_the_pages_from_a_table_to_a_launch(server, model_id, new_page, width, s
     expect(rows(page, "Items")).to_have_count(8)
     expect(page.get_by_text("One person")).to_be_visible()
     assert_accessible(page)
+    unfold(page, "All settings")
     for title in ("Schedule", "Arms", "Market rules", "What participants see", "Before trading", "After trading"):
         unfold(page, title)
     for name in ("Compare hybrid, people and bots", "Add a practice question", "Add an exit question"):

@@ -105,6 +105,7 @@ def design(page):
     follow(page, "Use in a new study")
     page.get_by_label("Name").fill("Three arms")
     page.get_by_label("Items to send to people").fill(str(ITEMS))
+    unfold(page, "All settings")
     unfold(page, "Arms")
     press(page, "Compare hybrid, people and bots")
     unfold(page, "Market rules")

@@ -2137,6 +2137,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/designs/items-needed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Design Items Needed
+         * @description How many items it takes to find this difference in Brier score between the first arm and each other one.
+         */
+        post: operations["design_items_needed"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export interface webhooks {
     socket: {
@@ -4332,6 +4352,15 @@ export interface components {
             model_id?: string | null;
             /** Dataset Id */
             dataset_id?: string | null;
+        };
+        /** ItemsNeeded */
+        ItemsNeeded: {
+            /** First */
+            first: string;
+            /** Second */
+            second: string;
+            /** Items */
+            items: number;
         };
         /** ItemsToExplain */
         ItemsToExplain: {
@@ -8656,6 +8685,7 @@ export type ItemName = components['schemas']['ItemName'];
 export type ItemOutcome = components['schemas']['ItemOutcome'];
 export type ItemResolution = components['schemas']['ItemResolution'];
 export type ItemSource = components['schemas']['ItemSource'];
+export type ItemsNeeded = components['schemas']['ItemsNeeded'];
 export type ItemsToExplain = components['schemas']['ItemsToExplain'];
 export type JobReply = components['schemas']['JobReply'];
 export type Joined = components['schemas']['Joined'];
@@ -13198,6 +13228,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ArmInfluence"][];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    design_items_needed: {
+        parameters: {
+            query?: {
+                difference?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Design-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemsNeeded"][];
                 };
             };
             /** @description Refused; nothing has changed. */

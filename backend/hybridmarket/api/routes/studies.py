@@ -1,6 +1,8 @@
 """Designing a study and running it."""
 
-from fastapi import APIRouter, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
 
 from hybridmarket.api.auth.admins import Admin, ReadingAdmin
 from hybridmarket.api.dependencies import Config, Db, Live
@@ -9,7 +11,15 @@ from hybridmarket.api.paging import Paged
 from hybridmarket.engine import Preset
 from hybridmarket.studies.design import editing, launch
 from hybridmarket.studies.design.influence import influence
-from hybridmarket.studies.design.requests import ArmInfluence, CreatedStudy, NewStudy, Rehearsal, StudyFromFile
+from hybridmarket.studies.design.power import items_for_arms
+from hybridmarket.studies.design.requests import (
+    ArmInfluence,
+    CreatedStudy,
+    ItemsNeeded,
+    NewStudy,
+    Rehearsal,
+    StudyFromFile,
+)
 from hybridmarket.studies.design.schemas import Design, DesignFile, Rules
 from hybridmarket.studies.running import control, overview
 from hybridmarket.studies.running.schemas import Extension, Opening, StudyDetail, StudyPage
@@ -121,3 +131,11 @@ def design_reach(admin: ReadingAdmin, db: Db, body: Design) -> list[ArmInfluence
     """How far one person, and all people, can move a price in each arm."""
     with db.read() as connection:
         return influence(connection, body)
+
+
+@router.post("/designs/items-needed")
+def design_items_needed(
+    admin: ReadingAdmin, body: Design, difference: Annotated[float, Query(ge=0.001, le=0.25)] = 0.03
+) -> list[ItemsNeeded]:
+    """How many items it takes to find this difference in Brier score between the first arm and each other one."""
+    return items_for_arms(body, difference)

@@ -36,3 +36,9 @@ class ArmInfluence(Reply):
     one_person: float
     all_people: float
     people: int
+
+
+class ItemsNeeded(Reply):
+    first: str
+    second: str
+    items: int

@@ -4,21 +4,16 @@ import { ListEditor } from "../parts/forms/ListEditor";
 import { Toggle } from "../parts/forms/Toggle";
 import { Columns } from "../parts/layout/Columns";
 import { Fold } from "../parts/layout/Fold";
+import { comparedArms, TRADER_MIXES } from "./arms";
 import { type Editing, presetRules } from "./editing";
 import { RulesFields, setRules } from "./RulesFields";
 import { ShowsFields } from "./ShowsFields";
 import type { Arm } from "./types";
 
-const TRADER_MIXES = [
-  { name: "hybrid", label: "People and bots", people: true, bots: true },
-  { name: "people only", label: "People only", people: true, bots: false },
-  { name: "bots only", label: "Bots only", people: false, bots: true },
-];
-
 export function ArmsFold(editing: Editing) {
   const { design, change, defaults, fixed } = editing;
   const blank = { ...(defaults.arms[0] as Arm), name: `arm ${design.arms.length + 1}` };
-  const compare = () => change({ arms: TRADER_MIXES.map(({ label: _, ...mix }) => ({ ...blank, ...mix })) });
+  const compare = () => change({ arms: comparedArms(defaults, true) });
   return (
     <Fold
       title="Arms"

@@ -6,6 +6,7 @@ import { useSubmit } from "../parts/forms/Form";
 import { WithAside } from "../parts/layout/WithAside";
 import { Basics } from "./Basics";
 import type { Editing } from "./editing";
+import { ItemsNeeded } from "./ItemsNeeded";
 import { Options } from "./Options";
 import { PriceImpact } from "./PriceImpact";
 
@@ -16,7 +17,7 @@ type Props = {
   disabled?: boolean;
   /** Goes under the button. */
   note?: string;
-  /** Sections to put between the basics and the options. */
+  /** Sections to put between the basics and the options, which are then folded away. */
   children?: ReactNode;
 };
 
@@ -25,6 +26,7 @@ export function DesignForm({ editing, submit, onSubmit, disabled, note, children
   const { send, busy, error } = useSubmit(onSubmit);
   const aside = (
     <>
+      {editing.design.arms.length > 1 && <ItemsNeeded design={editing.design} />}
       <PriceImpact design={editing.design} />
       {error && <ErrorState error={error} />}
       <div>
@@ -43,7 +45,7 @@ export function DesignForm({ editing, submit, onSubmit, disabled, note, children
       <WithAside aside={aside}>
         <Basics {...editing} />
         {children}
-        <Options {...editing} />
+        <Options editing={editing} folded={!!children} />
       </WithAside>
     </form>
   );

@@ -1,3 +1,4 @@
+import { Fold } from "../parts/layout/Fold";
 import { Section } from "../parts/layout/Page";
 import { SourcesFold } from "../sources/SourcesFold";
 import { ArmsFold } from "./ArmsFold";
@@ -8,7 +9,19 @@ import { ShowsFold } from "./ShowsFold";
 import { SimulatedFold } from "./SimulatedFold";
 import { AfterFold, BeforeFold } from "./StepsFolds";
 
-export function Options(editing: Editing) {
+export function Options({ editing, folded }: { editing: Editing; folded: boolean }) {
+  const folds = (
+    <div>
+      <ScheduleFold {...editing} />
+      <SourcesFold {...editing} />
+      <ArmsFold {...editing} />
+      <RulesFold {...editing} />
+      <SimulatedFold {...editing} />
+      <ShowsFold {...editing} />
+      <BeforeFold {...editing} />
+      <AfterFold {...editing} />
+    </div>
+  );
   return (
     <Section
       title="Settings"
@@ -18,16 +31,7 @@ export function Options(editing: Editing) {
           : "The defaults suit most studies, and you can change any of this until the markets open."
       }
     >
-      <div>
-        <ScheduleFold {...editing} />
-        <SourcesFold {...editing} />
-        <ArmsFold {...editing} />
-        <RulesFold {...editing} />
-        <SimulatedFold {...editing} />
-        <ShowsFold {...editing} />
-        <BeforeFold {...editing} />
-        <AfterFold {...editing} />
-      </div>
+      {folded ? <Fold title="All settings">{folds}</Fold> : folds}
     </Section>
   );
 }

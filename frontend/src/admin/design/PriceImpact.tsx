@@ -1,32 +1,16 @@
 import { Group, Progress, Stack, Text } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
-import { keepPreviousData } from "@tanstack/react-query";
 import { api } from "../../api/client";
 import type { ArmInfluence } from "../../api/schema";
 import { count, percent } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { Section } from "../parts/layout/Page";
+import { PREVIEW, useSettled } from "./editing";
 import type { Design } from "./types";
 
 /** How far people could move a price under a design. It follows the form as it is filled in. */
 export function PriceImpact({ design }: { design: Design }) {
-  const { model_id, preset, expected_participants, rules, arms } = design;
-  const relevant = {
-    name: "PriceImpact",
-    model_id,
-    preset,
-    expected_participants: expected_participants || 1,
-    rules,
-    arms,
-  };
-  // Compared as text, because the form makes a new object at every keystroke.
-  const [settled] = useDebouncedValue(JSON.stringify(relevant), 400);
-  const impact = api.useQuery(
-    "post",
-    "/api/v1/designs/reach",
-    { body: JSON.parse(settled) },
-    { staleTime: "static", placeholderData: keepPreviousData },
-  );
+  const body = useSettled(design, ["model_id", "preset", "rules", "arms"]);
+  const impact = api.useQuery("post", "/api/v1/designs/reach", { body }, PREVIEW);
   const belief = impact.data?.[0]?.belief;
   return (
     <Section
@@ -37,7 +21,9 @@ export function PriceImpact({ design }: { design: Design }) {
       }
     >
       <Loaded query={impact}>
-        {(impacts) => impacts.map((each) => <ArmBars key={each.arm} impact={each} named={arms.length > 1} />)}
+        {(impacts) =>
+          impacts.map((each) => <ArmBars key={each.arm} impact={each} named={design.arms.length > 1} />)
+        }
       </Loaded>
     </Section>
   );

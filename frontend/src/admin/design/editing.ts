@@ -1,3 +1,4 @@
+import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
 import { api } from "../../api/client";
 import type { Design } from "./types";
@@ -12,12 +13,26 @@ export type Editing = {
   fixed: string[];
 };
 
+/** For a query that follows the form: the last answer stays until the next has come. */
+export const PREVIEW = { staleTime: "static", placeholderData: keepPreviousData } as const;
+
+/** A design with only these fields and the people expected, once typing has paused. */
+export function useSettled(design: Design, fields: (keyof Design)[]): Design {
+  const relevant = {
+    name: "Preview",
+    expected_participants: design.expected_participants || 1,
+    ...Object.fromEntries(fields.map((field) => [field, design[field]])),
+  };
+  // Compared as text, because the form makes a new object at every keystroke.
+  return JSON.parse(useDebouncedValue(JSON.stringify(relevant), 400)[0]);
+}
+
 export function useDefaults(preset?: Design["preset"]) {
   return api.useQuery(
     "get",
     "/api/v1/designs/defaults",
     { params: { query: { preset: preset ?? "balanced" } } },
-    { staleTime: "static", placeholderData: keepPreviousData },
+    PREVIEW,
   );
 }
 

@@ -6,15 +6,21 @@ import { Loaded } from "../../shared/states";
 import { DesignForm } from "../design/DesignForm";
 import { useDefaults, useModel } from "../design/editing";
 import type { Arm, Design } from "../design/types";
-import { useDraftOf, useUnsaved } from "../parts/forms/drafts";
+import { useDraft, useDraftOf, useUnsaved } from "../parts/forms/drafts";
 import { Page, Section } from "../parts/layout/Page";
 import { callsInWords } from "../sources/SourcesFold";
 import { ItemPicker } from "./ItemPicker";
 import { NO_ITEMS } from "./picked";
+import { StartPicker } from "./StartPicker";
+import { STARTS, type StartName } from "./starts";
 
 export function LaunchPage() {
   return (
-    <Page title="New study" back={{ to: "/admin", label: "Studies" }}>
+    <Page
+      title="New study"
+      lead="Pick the nearest starting point. You can change anything that it sets."
+      back={{ to: "/admin", label: "Studies" }}
+    >
       <Loaded query={api.useQuery("get", "/api/v1/models")}>
         {(models) => <LaunchForm newestModelId={models.find(({ status }) => status === "ready")?.id} />}
       </Loaded>
@@ -29,6 +35,7 @@ function LaunchForm({ newestModelId }: { newestModelId?: string }) {
     name: "",
     model_id: newestModelId ?? null,
   });
+  const [start, setStart] = useDraft<StartName | null>("start", null);
   const { discard } = useUnsaved();
   // A link from a model's page outranks the model of an earlier draft.
   const linked = search.get("model");
@@ -42,8 +49,10 @@ function LaunchForm({ newestModelId }: { newestModelId?: string }) {
   return (
     <Loaded query={useDefaults(chosen.preset ?? model?.preset)}>
       {(defaults) => {
+        const hasBots = !!(chosen.model_id || chosen.language_models?.length);
+        const started = start && STARTS[start].settings(defaults, hasBots);
         // An arm's rules are all null, which leaves every rule to the preset.
-        const design = { ...defaults, rules: (defaults.arms[0] as Arm).rules, ...chosen };
+        const design = { ...defaults, rules: (defaults.arms[0] as Arm).rules, ...started, ...chosen };
         async function create() {
           const { typed, table } = await items.ready();
           const body = { ...design, markets: typed, from_dataset: table };
@@ -52,24 +61,27 @@ function LaunchForm({ newestModelId }: { newestModelId?: string }) {
           navigate(`/admin/studies/${id}`);
         }
         return (
-          <DesignForm
-            editing={{ design, defaults, fixed: [], change: choose }}
-            submit="Create study"
-            note={`With ${count(items.count * design.arms.length, "market")}. Nothing opens until you say so. ${callsInWords(design, items.count)}`}
-            onSubmit={create}
-          >
-            <Section
-              title="Items"
-              hint="Each becomes a market: on yes or no, one of several options, or a number."
+          <>
+            <StartPicker value={start} onChange={setStart} />
+            <DesignForm
+              editing={{ design, defaults, fixed: [], change: choose }}
+              submit="Create study"
+              note={`With ${count(items.count * design.arms.length, "market")}. Nothing opens until you say so. ${callsInWords(design, items.count)}`}
+              onSubmit={create}
             >
-              <ItemPicker
-                key={model?.id}
-                model={model}
-                preset={chosen.preset ?? model?.preset}
-                onChange={setItems}
-              />
-            </Section>
-          </DesignForm>
+              <Section
+                title="Items"
+                hint="Each becomes a market: on yes or no, one of several options, or a number."
+              >
+                <ItemPicker
+                  key={model?.id}
+                  model={model}
+                  preset={chosen.preset ?? model?.preset}
+                  onChange={setItems}
+                />
+              </Section>
+            </DesignForm>
+          </>
         );
       }}
     </Loaded>
