@@ -22,6 +22,7 @@ _CHECKPOINT_WORK_PER_PERSON = 200
 _CHANGING = (
     *("version", "status", "outcome", "price", "scored", "seq", "trades", "people", "duration_us", "late_us"),
     *("opened_version", "opened_at_us", "origin_us", "paused_at_us", "closes_at_us", "due_at_us", "held", "prices"),
+    *("planned_open_at_us", "planned_close_at_us"),
 )
 _MARKET_ROW = attrgetter("id", *_CHANGING)
 _SAVE_MARKETS = Bulk.update(ledger.markets, "id", _CHANGING)
@@ -109,9 +110,11 @@ class Journal:
 def _mirror(state: MarketState, market: Market) -> None:
     state.take_prices(market)
     state.seq, state.scored = market.seq, market.scored
-    state.duration_us, state.due_at_us = market.closes_us, None
-    if state.status == "paused":
-        state.closes_at_us = None
+    state.duration_us = market.closes_us
     if state.status == "open":
-        state.closes_at_us = (state.origin_us or 0) + market.closes_us
-        state.due_at_us = (state.origin_us or 0) + (market.next_due_us or market.closes_us)
+        state.closes_at_us = state.by_closing_date((state.origin_us or 0) + market.closes_us)
+        state.due_at_us = state.by_closing_date((state.origin_us or 0) + (market.next_due_us or market.closes_us))
+    elif state.status == "paused":
+        state.closes_at_us, state.due_at_us = state.lasts_until_us, state.planned_close_at_us
+    elif state.status != "pending":  # A pending market is due at its next date, which the transaction sets.
+        state.due_at_us = None

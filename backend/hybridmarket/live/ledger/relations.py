@@ -60,7 +60,9 @@ _SUMMARY = select(
     (_market.late_us > 0).label("closed_while_down"),
     _at(_market.opened_at_us, "opened_at"),
     _at(_market.closes_at_us, "closes_at"),
-    _at(case((_market.status != "open", _market.closes_at_us)), "closed_at"),
+    _at(case((_market.status.not_in(RUNNING), _market.closes_at_us)), "closed_at"),
+    _at(_market.planned_open_at_us, "planned_open_at"),
+    _at(_market.planned_close_at_us, "planned_close_at"),
 )
 
 markets = _SUMMARY.subquery("summaries")

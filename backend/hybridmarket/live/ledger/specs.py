@@ -40,6 +40,14 @@ class MarketSpec:
     held: bool = False
     """It does not open with its round until it is released."""
     outcomes: Outcomes = YES_NO
+    quorum: int | None = None
+    """It closes once this many of those who were asked have answered."""
+    planned_open_at_us: int | None = None
+    """With this date it stands outside the rounds: it waits for none, and none waits for it."""
+    planned_close_at_us: int | None = None
+    """No pause moves this date. A market that has not opened by then is void."""
+    keeps_duration: bool = False
+    """The closing date only cuts it short. Otherwise it lasts until then, whatever its settings say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +103,7 @@ class MarketState:
     origin_us: int | None = None
     paused_at_us: int | None = None
     closes_at_us: int | None = None
-    """Unknown while the market is pending or paused."""
+    """Unknown while the market is pending, or paused with no date to close on."""
     due_at_us: int | None = None
     late_us: int = 0
     forecast: list[float] | None = None
@@ -105,6 +113,10 @@ class MarketState:
     outcomes: Outcomes = YES_NO
     prices: tuple[float, ...] | None = None
     opening_prices: tuple[float, ...] | None = None
+    quorum: int | None = None
+    planned_open_at_us: int | None = None
+    planned_close_at_us: int | None = None
+    keeps_duration: bool = False
 
     @property
     def priced_at(self) -> Belief:
@@ -126,8 +138,24 @@ class MarketState:
             self.price = max(self.prices)
 
     @property
+    def lasts_until_us(self) -> int | None:
+        return None if self.keeps_duration else self.planned_close_at_us
+
+    def by_closing_date(self, clock_us: int) -> int:
+        return min(clock_us, self.planned_close_at_us or clock_us)
+
+    def past_closing_date(self, now_us: int) -> bool:
+        return self.planned_close_at_us is not None and self.planned_close_at_us <= now_us
+
+    def next_date_us(self, now_us: int) -> int | None:
+        dates = self.planned_open_at_us, self.planned_close_at_us
+        return min((at_us for at_us in dates if at_us is not None and at_us > now_us), default=None)
+
+    @property
     def remaining_us(self) -> int | None:
         """The time left on a clock that is standing still."""
+        if self.lasts_until_us is not None:
+            return None
         if self.status == "paused":
             return self.duration_us - ((self.paused_at_us or 0) - (self.origin_us or 0))
         return self.duration_us if self.status == "pending" else None

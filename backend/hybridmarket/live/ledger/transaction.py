@@ -49,6 +49,7 @@ from hybridmarket.store.tables import ledger
 
 MAX_EXTENSION_SECONDS = 5 * 366 * 86_400
 _LATE_US = 5 * MICROS  # A closing handled later than this is shown to the admin.
+_SHORTEST_US = 1_000
 _SAVE_LOCK = update(ledger.study_locks).where(ledger.study_locks.c.study_id == bindparam("id"))
 
 
@@ -92,6 +93,8 @@ class Transaction:
         ]
         if made:
             self.journal.changed = True
+            for loaded in made:
+                loaded.state.due_at_us = loaded.state.next_date_us(self.now_us)
             self.markets |= {loaded.state.id: loaded.state for loaded in made}
             self._cache.loaded |= {loaded.state.id: loaded for loaded in made}
             market_rows.insert_markets(self.connection, made)
@@ -164,6 +167,9 @@ class Transaction:
         for loaded in self._having(market_ids, "pending"):
             state = loaded.state
             sized = sized_for(loaded.market.spec, came[state.arm]) if state.arm in came else loaded.market.spec
+            if state.lasts_until_us is not None:  # Visits are spread over the duration, so weeks cost no more.
+                seconds = max(state.lasts_until_us - self.now_us, _SHORTEST_US) / MICROS
+                sized = replace(sized, settings=sized.settings.replaced(duration_seconds=seconds))
             if sized.settings != loaded.market.settings:
                 self._reopen_with(loaded, sized)
             state.status, state.opened_version = "open", self.journal.version
@@ -176,6 +182,22 @@ class Transaction:
         for loaded in self._having(market_ids, "pending", "void"):
             loaded.state.held = False
             self.journal.touch(loaded)
+        self._open_round()
+
+    def schedule(self, market_ids: Iterable[str], open_at_us: int | None, close_at_us: int | None) -> None:
+        """Move markets' dates. Of those that have opened, only the ones still running change, and only their close."""
+        for loaded in self._having(market_ids, *UNFINISHED, "void"):
+            state = loaded.state
+            if state.opened_version is None:
+                state.planned_open_at_us, state.planned_close_at_us = open_at_us, close_at_us
+                self._await_dates(loaded)
+            elif state.status in RUNNING and close_at_us is not None:
+                state.planned_close_at_us = close_at_us
+                self.journal.touch(loaded)
+                closes_us = loaded.market.now_us + close_at_us - self.now_us
+                if closes_us > loaded.market.closes_us and not state.keeps_duration:
+                    self.apply(loaded, Extend(closes_us))
+        self.journal.flush()
         self._open_round()
 
     def revise(self, market_ids: Iterable[str], view: Revise, reason: str) -> None:
@@ -216,6 +238,8 @@ class Transaction:
         if not 0 < seconds <= MAX_EXTENSION_SECONDS:
             raise Refusal("bad_extension", "An extension must be more than zero and at most five years.")
         for loaded in self._having(market_ids, *RUNNING):
+            if loaded.state.planned_close_at_us is not None:
+                loaded.state.planned_close_at_us += round(seconds * MICROS)
             self.apply(loaded, Extend(loaded.market.closes_us + round(seconds * MICROS)))
         self.journal.flush()
 
@@ -254,13 +278,15 @@ class Transaction:
         revealed = {s.item for s in self.markets.values() if s.status == "resolved" and s.id not in undone} - {None}
         if any(loaded.state.opened_version is None and loaded.state.item in revealed for loaded in taken):
             raise Conflict("item_resolved", "Another arm has resolved this item, so this market cannot open any more.")
+        if any(loaded.state.opened_version is None and loaded.state.past_closing_date(self.now_us) for loaded in taken):
+            raise Conflict("date_passed", "This market never opened and its closing date has passed; move that first.")
         known = [loaded.state for loaded in taken if loaded.state.status == "resolved"]
         self._add_steps(Step(state.arm, "undo", state.id) for state in known)
         for loaded in taken:
             loaded.state.outcome = None
             if loaded.state.opened_version is None:
-                loaded.state.status = "pending"
-                self.journal.touch(loaded)
+                loaded.state.status, loaded.state.late_us = "pending", 0
+                self._await_dates(loaded)
             else:
                 loaded.state.status = "closed"
                 self.journal.record(loaded, loaded.market.apply(Resolve(None)), self.now_us)
@@ -293,7 +319,7 @@ class Transaction:
         """A market in the engine, after every visit that was due by now."""
         loaded = self._cache.load(self.connection, state)
         origin_us = state.origin_us or 0
-        if entry := loaded.market.advance((state.paused_at_us or self.now_us) - origin_us):
+        if entry := loaded.market.advance(state.by_closing_date(state.paused_at_us or self.now_us) - origin_us):
             self.journal.record(loaded, entry, origin_us + entry.at_us)
         return loaded
 
@@ -303,22 +329,9 @@ class Transaction:
         return entry
 
     def close_answered(self, market_ids: Iterable[str]) -> None:
-        """Close those of the markets that were waiting only for everyone's answer."""
-        waiting = [market_id for market_id in market_ids if self.markets[market_id].close_when_answered]
-        done = []
-        for loaded in self._having(waiting, "open"):
-            asked = {
-                access.participant_id
-                for access in self.access.values()
-                if access.may_trade and access.belongs(loaded.state)
-            }
-            stated: Iterable[str] = loaded.answers
-            if loaded.state.price_view == "after_forecast":
-                # A private forecast only earns the sight of the price; the answer is still to come.
-                stated = answered_with_price(self.connection, loaded.state.id) if asked <= loaded.answers.keys() else ()
-            if asked and asked <= {*loaded.market.people, *stated}:
-                done.append(loaded.state.id)
-        if done:
+        """Close those of the markets that were waiting only for everyone's answer, or for a quorum's."""
+        waiting = [key for key in market_ids if self.markets[key].close_when_answered or self.markets[key].quorum]
+        if done := [loaded.state.id for loaded in self._having(waiting, "open") if self._is_answered(loaded)]:
             self.close(done)
 
     def finish(self) -> None:
@@ -344,19 +357,57 @@ class Transaction:
         due = [s for s in self.markets.values() if s.due_at_us is not None and s.due_at_us <= self.now_us]
         ended = []
         for loaded in map(self.load, due):
-            self.journal.touch(loaded)
-            if loaded.market.now_us >= loaded.market.closes_us:
-                late_us = self.now_us - (loaded.state.closes_at_us or 0)
-                loaded.state.late_us = late_us if late_us > _LATE_US else 0
-                ended.append(loaded.state.id)
+            state = loaded.state
+            self._await_dates(loaded)
+            over = loaded.market.now_us >= loaded.market.closes_us or state.past_closing_date(self.now_us)
+            if over and (state.status != "pending" or self._started):
+                late_us = self.now_us - (state.closes_at_us or state.planned_close_at_us or 0)
+                state.late_us = late_us if late_us > _LATE_US else 0
+                ended.append(state.id)
         self.close(ended)
 
+    def _await_dates(self, loaded: LoadedMarket) -> None:
+        loaded.state.due_at_us = loaded.state.next_date_us(self.now_us)
+        self.journal.touch(loaded)
+
+    @property
+    def _started(self) -> bool:
+        return self.starts_at_us is not None and (self.starts_at_us <= self.now_us or self.any_opened)
+
     def _open_round(self) -> None:
-        if self.starts_at_us is None or (self.starts_at_us > self.now_us and not self.any_opened):
+        """Open the first unfinished round, and the markets whose own date has come."""
+        if not self._started:
             return
         left = [state for state in self.markets.values() if state.status in UNFINISHED]
-        first = min((state.round for state in left if state.round is not None), default=-1)
-        self.open([s.id for s in left if s.round == first and s.status == "pending" and not s.held])
+        # By now its outcome may be known, so it must not open even for a moment.
+        if missed := [s.id for s in left if s.status == "pending" and s.past_closing_date(self.now_us)]:
+            self.close(missed)
+            return
+        first = min((s.round for s in left if s.round is not None and s.planned_open_at_us is None), default=-1)
+        self.open(
+            s.id
+            for s in left
+            if s.status == "pending" and not s.held
+            if (s.round == first if s.planned_open_at_us is None else s.planned_open_at_us <= self.now_us)
+        )
+
+    def _is_answered(self, loaded: LoadedMarket) -> bool:
+        state = loaded.state
+
+        def asked(access: Access) -> bool:
+            return access.may_trade and access.belongs(state)
+
+        def enough(stated: Iterable[str]) -> bool:
+            came = {person for person in (*loaded.market.people, *stated) if asked(self.access[person])}
+            if state.quorum and len(came) >= state.quorum:
+                return True
+            awaited = (access for person, access in self.access.items() if person not in came and asked(access))
+            return state.close_when_answered and bool(came) and not any(awaited)
+
+        # A private forecast only earns the sight of the price; the answer is still to come.
+        return enough(loaded.answers) and (
+            state.price_view != "after_forecast" or enough(answered_with_price(self.connection, state.id))
+        )
 
     def _unfinished_items(self, but: Collection[str] = ()) -> set[str]:
         return {s.item for s in self.markets.values() if s.item and s.status in UNFINISHED and s.id not in but}

@@ -81,7 +81,7 @@ markets = Table(
     Column("opened_at_us", BigInteger),
     Column("origin_us", BigInteger),  # Market time is the clock minus this; a pause moves it later.
     Column("paused_at_us", BigInteger),
-    Column("closes_at_us", BigInteger),  # When it will close, or did. Unknown while it is pending or paused.
+    Column("closes_at_us", BigInteger),  # When it will close, or did. Unknown if pending, or paused and undated.
     Column("due_at_us", BigInteger),
     _count("late_us"),  # How long past its closing time a server came back to close it.
     Column("engine_version", Integer, nullable=False, server_default="1"),
@@ -92,6 +92,10 @@ markets = Table(
     Column("outcomes", JSON(none_as_null=True)),  # Its options or its range. Null for yes or no.
     Column("prices", Packed()),
     Column("opening_prices", Packed()),
+    Column("quorum", Integer),  # It closes once this many have answered.
+    Column("planned_open_at_us", BigInteger),  # Its own dates, in place of its round and its duration.
+    Column("planned_close_at_us", BigInteger),
+    Column("keeps_duration", Boolean, nullable=False, server_default=false()),  # That date only cuts it short.
     Index(None, "study_id", "version"),
 )
 
