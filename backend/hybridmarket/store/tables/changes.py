@@ -12,7 +12,7 @@ item_changes = Table(
     Column("id", Integer, primary_key=True),
     Column("item_row_id", Id, belongs_to("items"), nullable=False, index=True),
     Column("changed_at", UtcDateTime, nullable=False),
-    Column("field", String(16), nullable=False),  # question, description, criteria, opens_at, closes_at or note
+    Column("field", String(16), nullable=False),  # The name of a column of `items`, or "note".
     Column("before", Text, nullable=False),  # A date is in ISO 8601, and empty if there is none.
     Column("after", Text, nullable=False),
     Column("while_open", Boolean, nullable=False),  # Participants are told of these, and of no others.
