@@ -14,7 +14,7 @@ NODE_PACKAGES := frontend/node_modules/.installed
 SCREENS := backend/hybridmarket/static/index.html
 CLIENT := frontend/src/api/schema.d.ts
 
-.PHONY: demo test check bench screens client lock
+.PHONY: demo test check bench screens client messages lock
 
 demo: $(PACKAGES) $(KERNELS) $(SCREENS)
 	$(BIN)/hybridmarket demo $(OPTIONS)
@@ -43,6 +43,9 @@ client: $(PACKAGES) $(NODE_PACKAGES)
 	cd frontend && npx openapi-typescript ../.venv/openapi.json --output ../$(CLIENT) \
 		--default-non-nullable=false --root-types --root-types-no-schema-prefix
 
+messages: $(PACKAGES) $(NODE_PACKAGES)
+	$(BIN)/python -m translations
+
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --all-extras --group dev --group bench --output-file requirements.txt $(OPTIONS)
@@ -69,5 +72,6 @@ $(NODE_PACKAGES): frontend/package-lock.json | $(BIN)/uv
 	cd frontend && npm ci --no-audit --no-fund
 	touch $@
 
-$(SCREENS): $(NODE_PACKAGES) $(shell find frontend -name node_modules -prune -o -type f -print)
+$(SCREENS): $(NODE_PACKAGES) $(wildcard backend/hybridmarket/languages/*.po) \
+		$(shell find frontend -name node_modules -prune -o -type f -print)
 	cd frontend && npm run build

@@ -2,7 +2,10 @@
 
 
 class Refusal(ValueError):
-    """A request that was turned down and changed nothing."""
+    """A request that was turned down and changed nothing.
+
+    If a participant can meet it, its message is made with `languages.sentence`.
+    """
 
     status = 422
 

@@ -4,8 +4,10 @@ from functools import partial
 from operator import is_
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, StringConstraints, model_validator
 from pydantic_core.core_schema import custom_error_schema
+
+from hybridmarket.languages import Sentence
 
 JobStatus = Literal["queued", "running", "ready", "failed", "cancelled"]
 Cell = Annotated[
@@ -42,7 +44,16 @@ class Problem(Reply):
     """Why a request was turned down: a stable code, and a sentence for people."""
 
     code: str
-    message: str
+    message: str = Field(description="In English.")
+    template: str | None = optional("The message with `{name}` for each parameter, if it has any and is translated.")
+    parameters: dict[str, int | float | str] | None = optional("What fills the template.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def with_parameters(cls, given: Any) -> Any:
+        if isinstance(given, dict) and isinstance(said := given.get("message"), Sentence) and said.parameters:
+            return given | {"template": said.template, "parameters": said.parameters}
+        return given
 
 
 class JobReply(Reply):

@@ -8,7 +8,7 @@ import { createRoot } from "react-dom/client";
 import { BrowserRouter, Route, Routes } from "react-router";
 import { queryClient } from "./api/client";
 import { CrashBoundary } from "./shared/CrashBoundary";
-import { Loading } from "./shared/states";
+import { InLanguage, Waiting } from "./shared/language/InLanguage";
 import { cssVariables, theme } from "./theme/theme";
 
 const AdminRoutes = lazy(() => import("./admin/routes"));
@@ -22,10 +22,24 @@ createRoot(document.getElementById("root") as HTMLElement).render(
         <Notifications position="top-center" limit={3} />
         <CrashBoundary>
           <BrowserRouter>
-            <Suspense fallback={<Loading />}>
+            <Suspense fallback={<Waiting />}>
               <Routes>
-                <Route path="/admin/*" element={<AdminRoutes />} />
-                <Route path="/projector/*" element={<ProjectorPage />} />
+                <Route
+                  path="/admin/*"
+                  element={
+                    <InLanguage language="en">
+                      <AdminRoutes />
+                    </InLanguage>
+                  }
+                />
+                <Route
+                  path="/projector/*"
+                  element={
+                    <InLanguage language="en">
+                      <ProjectorPage />
+                    </InLanguage>
+                  }
+                />
                 <Route path="/*" element={<TradingRoutes />} />
               </Routes>
             </Suspense>

@@ -14,6 +14,7 @@ from sqlalchemy import exc as database_errors
 from starlette.exceptions import HTTPException
 
 from hybridmarket.errors import Refusal
+from hybridmarket.schemas import Problem
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ _HTTP_SENTENCES = {404: "There is nothing at this address.", 405: "This address 
 def problem(status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
     if status == HTTPStatus.UNAUTHORIZED:
         headers = {"WWW-Authenticate": "Bearer"}
-    return JSONResponse({"code": code, "message": message}, status, headers)
+    return JSONResponse(Problem(code=code, message=message).model_dump(), status, headers)
 
 
 def refuse(refusal: Refusal) -> JSONResponse:

@@ -13,7 +13,7 @@ from hybridmarket.engine import MAX_OUTCOMES, Side, TraderKind
 from hybridmarket.live.kinds import Each, Priced
 from hybridmarket.live.ledger.specs import Status
 from hybridmarket.live.outcomes import Resolution
-from hybridmarket.schemas import optional
+from hybridmarket.schemas import Problem, optional
 
 Action = Literal["buy", "sell"]
 
@@ -262,11 +262,9 @@ class NotedFrame(Frame):
     holding: Holding
 
 
-class RefusalFrame(Frame):
+class RefusalFrame(Frame, Problem):
     type: Literal["refusal"] = "refusal"
     id: str | None
-    code: str
-    message: str
 
 
 class QuoteFrame(Frame):

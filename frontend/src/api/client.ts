@@ -1,6 +1,7 @@
 import { QueryClient } from "@tanstack/react-query";
 import createClient from "openapi-fetch";
 import createQueryHooks from "openapi-react-query";
+import { refusalInWords, t } from "../shared/language";
 import { inFormWords } from "./fieldNames";
 import { idempotencyKeys } from "./idempotency";
 import type { paths } from "./schema";
@@ -10,9 +11,14 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     readonly code: string,
-    message: string,
+    private readonly inWords: () => string,
   ) {
-    super(message);
+    super();
+  }
+
+  /** Worded when it is shown, since a call can fail before the page's language is known. */
+  override get message() {
+    return this.inWords();
   }
 }
 
@@ -23,12 +29,16 @@ client.use({
   async onResponse({ response }) {
     if (response.ok) return;
     const body = await response.json().catch(() => ({}));
-    const message = body.message ?? `The server could not answer (status ${response.status}).`;
-    throw new ApiError(response.status, body.code ?? "server_error", inFormWords(body.code, message));
+    const { status } = response;
+    throw new ApiError(status, body.code ?? "server_error", () =>
+      body.message
+        ? inFormWords(body.code, refusalInWords(body))
+        : t("The server could not answer (status {status}).", { status }),
+    );
   },
   onError: ({ error }) =>
     error instanceof TypeError
-      ? new ApiError(0, "unreachable", "The server cannot be reached. Check your connection.")
+      ? new ApiError(0, "unreachable", () => t("The server cannot be reached. Check your connection."))
       : undefined,
 });
 // Replies pass through the last one first, and the one above throws.

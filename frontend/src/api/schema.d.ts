@@ -1869,6 +1869,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/me/{participant_id}/locale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Note Locale
+         * @description The language and time zone for one's mail. A null changes nothing.
+         */
+        put: operations["note_locale"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/me/{participant_id}/withdraw": {
         parameters: {
             query?: never;
@@ -3543,6 +3563,11 @@ export interface components {
              */
             simulated_stakes?: number;
             /**
+             * Language
+             * @description Of participants' screens and mail. By default, their own.
+             */
+            language?: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+            /**
              * Consent
              * @default
              */
@@ -3738,6 +3763,11 @@ export interface components {
              * @default 1
              */
             simulated_stakes: number;
+            /**
+             * Language
+             * @description Of participants' screens and mail. By default, their own.
+             */
+            language: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
             /**
              * Consent
              * @default
@@ -4572,6 +4602,16 @@ export interface components {
         LinkSignIn: {
             /** Token */
             token: string;
+        };
+        /**
+         * Locale
+         * @description What a person's mail is written in. Null is unknown.
+         */
+        Locale: {
+            /** Language */
+            language?: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+            /** Time Zone */
+            time_zone?: string | null;
         };
         /**
          * Losses
@@ -5827,6 +5867,11 @@ export interface components {
              */
             simulated_stakes?: number;
             /**
+             * Language
+             * @description Of participants' screens and mail. By default, their own.
+             */
+            language?: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+            /**
              * Consent
              * @default
              */
@@ -6859,8 +6904,23 @@ export interface components {
         Problem: {
             /** Code */
             code: string;
-            /** Message */
+            /**
+             * Message
+             * @description In English.
+             */
             message: string;
+            /**
+             * Template
+             * @description The message with `{name}` for each parameter, if it has any and is translated.
+             */
+            template?: string | null;
+            /**
+             * Parameters
+             * @description What fills the template.
+             */
+            parameters?: {
+                [key: string]: number | string;
+            } | null;
         };
         /** Profile */
         Profile: {
@@ -6869,6 +6929,12 @@ export interface components {
             /** Pseudonym */
             pseudonym: string;
             study: components["schemas"]["StudyCard"];
+            /**
+             * Language
+             * @description The study's. Without one, the screens follow the browser.
+             */
+            language: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+            locale: components["schemas"]["Locale"];
             /**
              * Now
              * Format: date-time
@@ -7250,6 +7316,25 @@ export interface components {
         };
         /** RefusalFrame */
         RefusalFrame: {
+            /** Code */
+            code: string;
+            /**
+             * Message
+             * @description In English.
+             */
+            message: string;
+            /**
+             * Template
+             * @description The message with `{name}` for each parameter, if it has any and is translated.
+             */
+            template?: string | null;
+            /**
+             * Parameters
+             * @description What fills the template.
+             */
+            parameters?: {
+                [key: string]: number | string;
+            } | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -7257,10 +7342,6 @@ export interface components {
             type: "refusal";
             /** Id */
             id: string | null;
-            /** Code */
-            code: string;
-            /** Message */
-            message: string;
         };
         /**
          * Registration
@@ -8700,6 +8781,7 @@ export type Leaderboard = components['schemas']['Leaderboard'];
 export type Leg = components['schemas']['Leg'];
 export type Lines = components['schemas']['Lines'];
 export type LinkSignIn = components['schemas']['LinkSignIn'];
+export type Locale = components['schemas']['Locale'];
 export type Losses = components['schemas']['Losses'];
 export type MarketChoice = components['schemas']['MarketChoice'];
 export type MarketCounts = components['schemas']['MarketCounts'];
@@ -12681,6 +12763,39 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Profile"];
                 };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    note_locale: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                participant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Locale"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused; nothing has changed. */
             "4XX": {

@@ -1,4 +1,5 @@
-import { Route, Routes } from "react-router";
+import { Outlet, Route, Routes } from "react-router";
+import { InLanguage } from "../shared/language/InLanguage";
 import { Landing, NotFound } from "./joining/Landing";
 import { OpenLink } from "./joining/OpenLink";
 import { PersonalLink } from "./joining/PersonalLink";
@@ -15,9 +16,18 @@ import { FinishPage } from "./steps/FinishPage";
 export default function TradingRoutes() {
   return (
     <Routes>
-      <Route index element={<Landing />} />
-      <Route path="join" element={<PersonalLink />} />
-      <Route path="study/:code" element={<OpenLink />} />
+      <Route
+        element={
+          <InLanguage>
+            <Outlet />
+          </InLanguage>
+        }
+      >
+        <Route index element={<Landing />} />
+        <Route path="join" element={<PersonalLink />} />
+        <Route path="study/:code" element={<OpenLink />} />
+        <Route path="*" element={<NotFound />} />
+      </Route>
       <Route path="p/:participantId" element={<Participant />}>
         <Route index element={<Home />} />
         <Route path="markets/:marketId" element={<MarketPage />} />
@@ -28,7 +38,6 @@ export default function TradingRoutes() {
         <Route path="about" element={<AboutPage />} />
         <Route path="finish" element={<FinishPage />} />
       </Route>
-      <Route path="*" element={<NotFound />} />
     </Routes>
   );
 }

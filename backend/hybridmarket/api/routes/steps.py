@@ -1,4 +1,4 @@
-"""The steps that a participant takes around the trading. Each answers with their new profile."""
+"""The steps that a participant takes around the trading. A step answers with their new profile."""
 
 from typing import Annotated
 
@@ -8,6 +8,7 @@ from hybridmarket.api.auth.participants import Me
 from hybridmarket.api.dependencies import Db, Live
 from hybridmarket.api.queueing import queued
 from hybridmarket.api.routes.me import get_profile
+from hybridmarket.languages import Locale
 from hybridmarket.studies.participant import steps
 from hybridmarket.studies.participant.schemas import Consent, ExitAnswers, PracticeAnswer, Profile
 from hybridmarket.studies.people import removal
@@ -39,6 +40,12 @@ def answer_practice_question(
 def finish_study(me: Me, db: Db, live: Live, body: ExitAnswers) -> Profile:
     steps.finish(live, me, body.answers)
     return get_profile(me, db)
+
+
+@router.put("/me/{participant_id}/locale", status_code=204)
+def note_locale(me: Me, live: Live, body: Locale) -> None:
+    """The language and time zone for one's mail. A null changes nothing."""
+    steps.note_locale(live, me, body)
 
 
 @router.post("/me/{participant_id}/withdraw")

@@ -96,6 +96,9 @@ participants = Table(
     Column("left_standing", String(16)),
     # A keyed hash of an erased Prolific id, which keeps it from joining again.
     Column("erased_digest", String(64)),
+    # For their mail: from the roster, and then from their browser.
+    Column("language", String(16)),
+    Column("time_zone", String(64)),
     UniqueConstraint("study_id", "number"),
 )
 

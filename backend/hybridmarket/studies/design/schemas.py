@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, StringConstraints, create_model, field_v
 from hybridmarket.data.words import name_key
 from hybridmarket.engine import ENGINE_VERSION, MarketSettings, Preset
 from hybridmarket.errors import NotFound
+from hybridmarket.languages import Language
 from hybridmarket.live import PriceView
 from hybridmarket.schemas import Body, Name, SourceName
 
@@ -30,7 +31,7 @@ PANEL_FIELDS = ("prolific_code", "completion_code", "return_url")
 CHANGEABLE_WHILE_OPEN: dict[str, Any] = {
     **dict.fromkeys(["name", "feature_labels", "ongoing", "open_link", "seats", "prolific_code", "payments"], True),
     **dict.fromkeys(["shared_computers", "seats_per_address", "completion_code", "return_url"], True),
-    **dict.fromkeys(["consent", "instructions", "debrief", "practice_market"], True),
+    **dict.fromkeys(["consent", "instructions", "debrief", "practice_market", "language"], True),
     **dict.fromkeys(["call_budget", "retrain_every"], True),
     "shows": {"features", "explanation", "training_rows", "rationales", "leaderboard", "comparison"},
 }
@@ -135,6 +136,7 @@ class Design(Part):
     simulated_people: int = Field(0, ge=0, le=200)
     simulated_stakes: float = Field(1, ge=0.01, le=10, description="Each simulated person's money, in stakes.")
 
+    language: Language | None = Field(None, description="Of participants' screens and mail. By default, their own.")
     consent: Text = ""
     instructions: Text = ""
     debrief: Text = ""

@@ -11,6 +11,7 @@ from pydantic import Field, StringConstraints
 from hybridmarket.bots.explaining.explanation import Explanation
 from hybridmarket.bots.metrics import CalibrationBin
 from hybridmarket.bots.outcomes import Kind
+from hybridmarket.languages import Language, Locale
 from hybridmarket.live import PriceView, Status
 from hybridmarket.live.kinds import Asked, Each, Priced
 from hybridmarket.live.outcomes import Resolution
@@ -77,6 +78,8 @@ class Profile(Reply):
     id: str
     pseudonym: str
     study: StudyCard
+    language: Language | None = Field(description="The study's. Without one, the screens follow the browser.")
+    locale: Locale
     now: datetime
     step: Step
     shows: Shows

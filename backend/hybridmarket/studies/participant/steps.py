@@ -8,6 +8,7 @@ from sqlalchemy import Connection, exists, func, insert, select
 
 from hybridmarket.bots.outcomes import Kind
 from hybridmarket.errors import Conflict, Refusal
+from hybridmarket.languages import Locale
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.relations import markets, own_markets
 from hybridmarket.live.ledger.stances import has_answered_since
@@ -42,6 +43,8 @@ def profile(connection: Connection, participant_id: str) -> Profile:
         id=person.id,
         pseudonym=person.pseudonym,
         study=StudyCard(id=study.id, name=design.name, status=status, opens_at=study.opens_at),
+        language=design.language,
+        locale=Locale.model_construct(language=person.language, time_zone=person.time_zone),
         now=now,
         step=step,
         shows=visitor.shows,
@@ -123,6 +126,15 @@ def give_consent(exchange: Exchange, person: Participant, version: str) -> None:
             raise Conflict("consent_changed", "The consent form has changed; please read it again.")
         if visitor.held_at == "consent":
             update_participant(transaction.connection, person.id, consent_version=version, consented_at=transaction.now)
+
+
+def note_locale(exchange: Exchange, person: Participant, locale: Locale) -> None:
+    """Nothing is kept of someone who has not consented, or has left."""
+    with exchange.transaction(person.study_id) as transaction:
+        visitor = Visitor.of(transaction.connection, load_participant(transaction.connection, person.id))
+        known = locale.model_dump(exclude_none=True)
+        if known and visitor.held_at not in ("consent", "withdrawn", "excluded"):
+            update_participant(transaction.connection, person.id, **known)
 
 
 def pass_instructions(exchange: Exchange, person: Participant) -> None:

@@ -9,6 +9,8 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from hybridmarket.engine import ENGINE_VERSION, next_reputation
 from hybridmarket.errors import NotFound
+from hybridmarket.languages import Language
+from hybridmarket.languages.reader import Reader
 from hybridmarket.live import Access, Transaction
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, participants, practice_answers, studies
 from hybridmarket.store.tokens import digest
@@ -41,6 +43,11 @@ class Participant:
     repeats_wave: bool = False
     left_standing: Standing | None = None
     erased_digest: str | None = None
+    language: Language | None = None
+    time_zone: str | None = None
+
+    def reader(self, design: Design) -> Reader:
+        return Reader(design.language or self.language or "en", self.time_zone or "UTC")
 
     def held_at(self, design: Design, practice: Sequence[float]) -> Step | None:
         """The step that keeps them from the markets, if any. `practice` is their answers so far."""

@@ -54,6 +54,8 @@ def erase(exchange: Exchange, person: Participant) -> None:
             standing="erased",
             left_standing=person.left_standing or person.standing,
             token_digest=None,
+            language=None,
+            time_zone=None,
             erased_digest=prolific_id and erased_digest(study, prolific_id),
         )
         update_access(transaction, study.design, participants.c.id == person.id)

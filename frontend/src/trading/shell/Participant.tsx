@@ -5,7 +5,10 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { useParams } from "react-router";
 import { isRefusal, queryClient } from "../../api/client";
 import type { Profile } from "../../api/schema";
-import { ErrorState, Loading } from "../../shared/states";
+import { t } from "../../shared/language";
+import { browserLanguage } from "../../shared/language/current";
+import { InLanguage, Waiting } from "../../shared/language/InLanguage";
+import { ErrorState } from "../../shared/states";
 import { ConnectionContext, ProfileContext, profileQuery } from "../session";
 import { Connection } from "../socket/Connection";
 import type { ServerMessage } from "../socket/frames";
@@ -13,6 +16,7 @@ import { Steps } from "../steps/Steps";
 import { announce, noticeOf } from "../ticket/notice";
 import { CardPage } from "./CardPage";
 import { Shell } from "./Shell";
+import { useNotedLocale } from "./useNotedLocale";
 
 /** Frames after which the pages fetched over REST may be out of date. */
 const NEWS: ServerMessage["type"][] = ["snapshot", "markets", "refresh"];
@@ -25,22 +29,31 @@ function outdate(queryKey?: QueryKey) {
 /** Everything under `/p/ID/`: loads who this is, and keeps them connected. */
 export function Participant() {
   const { participantId = "" } = useParams();
-  const profile = useQuery(profileQuery(participantId));
-  if (isRefusal(profile.error)) {
-    return (
-      <CardPage title="Open your link again">
-        <Text>
-          This browser is not signed in to the study. Use the link that you were given, or ask the researcher
-          for a new one.
-        </Text>
-      </CardPage>
-    );
-  }
-  if (profile.data) return <Connected key={participantId} profile={profile.data} />;
-  if (!profile.error) return <Loading />;
+  const { data, error, refetch } = useQuery(profileQuery(participantId));
+  if (!data && !error) return <Waiting />;
   return (
-    <CardPage title="The study could not be loaded">
-      <ErrorState error={profile.error} onRetry={profile.refetch} />
+    <InLanguage language={data?.language ?? browserLanguage() ?? data?.locale.language}>
+      {data && !isRefusal(error) ? (
+        <Connected key={participantId} profile={data} />
+      ) : (
+        <NotLoaded error={error} onRetry={refetch} />
+      )}
+    </InLanguage>
+  );
+}
+
+function NotLoaded({ error, onRetry }: { error: unknown; onRetry(): void }) {
+  return isRefusal(error) ? (
+    <CardPage title={t("Open your link again")}>
+      <Text>
+        {t(
+          "This browser is not signed in to the study. Use the link that you were given, or ask the researcher for a new one.",
+        )}
+      </Text>
+    </CardPage>
+  ) : (
+    <CardPage title={t("The study could not be loaded")}>
+      <ErrorState error={error} onRetry={onRetry} />
     </CardPage>
   );
 }
@@ -48,6 +61,7 @@ export function Participant() {
 function Connected({ profile }: { profile: Profile }) {
   const refetch = useThrottledCallback(() => outdate(), 1000);
   const [connection] = useState(() => new Connection(profile.study.id, profile.id));
+  useNotedLocale(profile);
   const onNews = useEffectEvent(() => refetch());
   const gone = profile.step === "withdrawn" || profile.step === "excluded";
   useEffect(() => {

@@ -1,5 +1,6 @@
 import ReconnectingSocket from "partysocket/ws";
 import { setServerTime } from "../../shared/clock";
+import { refusalInWords, t } from "../../shared/language";
 import {
   type ClientMessage,
   type Instruction,
@@ -98,7 +99,7 @@ export class Connection implements OrderChannel {
   }
 
   private async ask(request: Request<ClientMessage["type"]>) {
-    if (this.live.connection !== "online") throw new Refusal("offline", "You are offline.");
+    if (this.live.connection !== "online") throw new Refusal("offline", t("You are offline."));
     // `crypto.randomUUID` is missing over plain HTTP.
     const message = { ...request, id: crypto.getRandomValues(new Uint32Array(3)).join("-") };
     if (isInstruction(message)) this.stored.add(message);
@@ -134,7 +135,7 @@ export class Connection implements OrderChannel {
     }
     this.waiting.delete(id);
     if (isInstruction(request.message)) this.stored.remove(id);
-    if (frame.type === "refusal") request.reject(new Refusal(frame.code, frame.message));
+    if (frame.type === "refusal") request.reject(new Refusal(frame.code, refusalInWords(frame)));
     else request.resolve(frame);
   }
 

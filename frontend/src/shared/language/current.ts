@@ -1,0 +1,47 @@
+import type { Locale } from "../../api/schema";
+import { keyOf } from "./key";
+
+export type Language = NonNullable<Locale["language"]>;
+type Catalogue = { form(count: number): number; messages: Record<string, string[]> };
+
+export const LANGUAGE_NAMES: Record<Language, string> = {
+  en: "English",
+  es: "Español",
+  de: "Deutsch",
+  fr: "Français",
+  pt: "Português",
+  zh: "中文（简体）",
+};
+
+const FILES = import.meta.glob<Catalogue>("./*.po", {
+  base: "../../../../backend/hybridmarket/languages",
+  import: "default",
+});
+
+let catalogue: Catalogue | undefined;
+
+/** The page's language. It is set before anything is drawn, and a change draws everything again. */
+export let language: Language | undefined;
+/** The same with the browser's region, since Mexico and Spain write numbers differently. */
+export let locale = "en";
+
+const languageOf = (tag: string) => tag.split("-")[0]?.toLowerCase() as Language;
+
+/** The first of the browser's languages that there is a catalogue for. */
+export function browserLanguage(): Language | undefined {
+  return navigator.languages.map(languageOf).find((each) => Object.hasOwn(LANGUAGE_NAMES, each));
+}
+
+/** Fetches a language, and gives the function that switches to it. */
+export async function loadLanguage(wanted: Language, regional: readonly string[]) {
+  const loaded = await FILES[`./${wanted}.po`]?.();
+  return () => {
+    [catalogue, language] = [loaded, wanted];
+    locale = regional.find((tag) => languageOf(tag) === wanted) ?? wanted;
+  };
+}
+
+export function translation(message: string, count?: number): string | undefined {
+  const forms = catalogue?.messages[keyOf(message)];
+  return forms?.[count === undefined || forms.length === 1 ? 0 : (catalogue?.form(count) ?? 0)];
+}

@@ -1,0 +1,1 @@
+"""Keeps the message catalogues in step with the code: `make messages`."""
