@@ -1,4 +1,4 @@
-"""Real processes, hurt while people trade. `FAULT_ROUNDS=100` makes the long run."""
+"""Real processes, hurt while people trade. `FAULT_ROUNDS=500` makes the long run."""
 
 import os
 import random
@@ -17,11 +17,13 @@ from tests.support.crowd import Customers, run_command, verify
 from tests.support.live import STUDY, Node, spec
 from tests.support.models import add_model
 from tests.support.ports import free_port
-from tests.support.servers import ProcessServer, settings_for
+from tests.support.servers import ForkedServer, ProcessServer, settings_for
 from tests.support.sockets import launch
 from tests.support.waiting import wait_for
 
 ROUNDS = int(os.environ.get("FAULT_ROUNDS", 2))
+# The whole ledger is audited after each kill, so a long run is split among fresh databases.
+KILLS = [min(25, ROUNDS - done) for done in range(0, ROUNDS, 25)]
 
 # The server, on a clock that steps by ten minutes at each signal.
 STEPPED_CLOCK = """
@@ -47,12 +49,12 @@ with Exchange(Database(sys.argv[1])).transaction("{STUDY}") as transaction:
 
 
 @contextmanager
-def under_load(settings, *command):
+def under_load(server):
     """Afterwards, no confirmed fill may be lost or doubled, and the audit must pass."""
-    with closing(Database(settings.database)) as database:
+    with closing(Database(server.settings.database)) as database:
         database.migrate()
         model_id = add_model(database)
-    with ProcessServer(settings, *command) as server:
+    with server:
         # Simulated people visit several times a second, so the scheduler is writing too.
         rules = {"arrival_rate": 500}
         others = [
@@ -64,13 +66,17 @@ def under_load(settings, *command):
             yield server, crowd
             crowd.carry_on()
         crowd.check(server.admin)
-        verify(settings)
+        verify(server.settings)
 
 
-def test_the_server_is_killed(any_settings):
-    chance = random.Random(0)
-    with under_load(any_settings) as (server, crowd), closing(Database(any_settings.database)) as database:
-        for _ in range(ROUNDS):
+@pytest.mark.parametrize("run", range(len(KILLS)))
+def test_the_server_is_killed(any_settings, run):
+    chance = random.Random(run)
+    with (
+        under_load(ForkedServer(any_settings)) as (server, crowd),
+        closing(Database(any_settings.database)) as database,
+    ):
+        for _ in range(KILLS[run]):
             time.sleep(chance.uniform(0, 0.3))
             server.kill()
             assert Node(database).faults(crowd.study.id) == []
@@ -79,7 +85,7 @@ def test_the_server_is_killed(any_settings):
 
 
 def test_postgresql_crashes_and_comes_back(tmp_path, postgres):
-    with under_load(settings_for(tmp_path, database_url=postgres.new_database())) as (_, crowd):
+    with under_load(ForkedServer(settings_for(tmp_path, database_url=postgres.new_database()))) as (_, crowd):
         for _ in range(max(1, ROUNDS // 10)):
             postgres.restart()
             crowd.carry_on()
@@ -88,7 +94,7 @@ def test_postgresql_crashes_and_comes_back(tmp_path, postgres):
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux can limit a running process's files.")
 def test_the_disk_fills_up(settings):
-    with under_load(settings) as (server, crowd):
+    with under_load(ProcessServer(settings)) as (server, crowd):
         # No file may grow, and the next commit has room for only a part of itself.
         log = settings.data_dir / "hybridmarket.db-wal"
         unlimited = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
@@ -99,7 +105,7 @@ def test_the_disk_fills_up(settings):
 
 
 def test_the_clock_steps_both_ways(settings):
-    with under_load(settings, [sys.executable, "-c", STEPPED_CLOCK, "serve"]) as (server, crowd):
+    with under_load(ProcessServer(settings, [sys.executable, "-c", STEPPED_CLOCK, "serve"])) as (server, crowd):
         for step in (signal.SIGUSR1, signal.SIGUSR2, signal.SIGUSR2, signal.SIGUSR1):
             os.kill(server.pid, step)
             crowd.carry_on()

@@ -1,5 +1,6 @@
 """Real servers on real sockets: in a thread of the tests, or as the command that users run."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -52,6 +53,11 @@ class _Server:
         for client in self._clients:
             client.close()
         self.stop()
+
+    def _answers(self):
+        with suppress(httpx2.TransportError):
+            return self.admin.get(f"{self.url}/healthz").is_success
+        return False
 
 
 class ThreadServer(_Server):
@@ -118,6 +124,24 @@ class ProcessServer(_Server):
 
     def _healthy(self):
         assert self.process.poll() is None, self.output
-        with suppress(httpx2.TransportError):
-            return self.admin.get(f"{self.url}/healthz").is_success
-        return False
+        return self._answers()
+
+
+class ForkedServer(_Server):
+    """A process of its own too, but forked from one that has done the imports, so it can be killed many times."""
+
+    def start(self):
+        from tests.support import warmed
+
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload([warmed.__name__])
+        self.process = context.Process(target=warmed.serve, args=(self.settings,))
+        self.process.start()
+        wait_for(lambda: self._answers() or not self.process.is_alive(), timeout=3 * PATIENCE_SECONDS)
+        assert self.process.is_alive(), "The server did not start."
+
+    def kill(self):
+        self.process.kill()
+        self.process.join()
+
+    stop = kill
