@@ -6,22 +6,28 @@ from typing import Any
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     ColumnElement,
     Dialect,
+    Integer,
     Label,
+    LargeBinary,
     Subquery,
     TypeDecorator,
     and_,
     bindparam,
     case,
+    cast,
     exists,
     func,
+    literal,
     or_,
     select,
     type_coerce,
 )
 
 from hybridmarket.bots.outcomes import Outcomes
+from hybridmarket.live.ledger.asked import as_flags
 from hybridmarket.live.ledger.specs import PRICE_AS_FORECAST, RUNNING, UNFINISHED, Access, instant
 from hybridmarket.live.outcomes import stored_outcomes
 from hybridmarket.store.tables import Id, ledger
@@ -54,6 +60,7 @@ _SUMMARY = select(
     type_coerce(_market.outcomes, _Outcomes).label("outcomes"),
     func.coalesce(_market.outcomes["kind"].as_string(), "yes_no").label("kind"),
     _market.forecast.label("forecasts"),
+    _market.number.label("market_number"),
     _market.opened_version.is_not(None).label("opened"),
     _market.status.in_(RUNNING).label("running"),
     _market.status.in_(UNFINISHED).label("unfinished"),
@@ -69,6 +76,9 @@ markets = _SUMMARY.subquery("summaries")
 """Every market as it stands."""
 
 _ME = bindparam("me", type_=Id)
+# Both databases can pick a byte out of a parameter, and they have no common way to pick a bit.
+_MY_FLAGS = bindparam("my_flags", type_=LargeBinary)
+_IN_MY_SHARE = func.substr(_MY_FLAGS, cast(_market.number + 1, Integer), 1) == literal(b"\x01", LargeBinary)
 own_markets = (
     _SUMMARY.add_columns(
         *_answer["probability", "private_probability", "probabilities", "private_probabilities"],
@@ -82,17 +92,20 @@ own_markets = (
     .where(_market.study_id == bindparam("my_study"))
     .where(_market.arm.in_(bindparam("my_arms", expanding=True)))
     .where(_market.id.not_in(bindparam("my_barred", expanding=True)))
+    .where(or_(bindparam("asked_all", type_=Boolean), _IN_MY_SHARE))
     .subquery("own_markets")
 )
 """The markets that one person's `Access` covers, with their own part in each. Run it with `as_seen_by`."""
 
 
 def as_seen_by(study_id: str, access: Access) -> dict[str, object]:
-    return {"me": access.participant_id, "my_study": study_id, "my_arms": access.arms, "my_barred": access.barred}
+    share = {"asked_all": access.asked is None, "my_flags": as_flags(access.asked or b"").tobytes()}
+    place = {"me": access.participant_id, "my_study": study_id, "my_arms": access.arms, "my_barred": access.barred}
+    return place | share
 
 
 totals = select(
-    *_trader["participant_id", "orders", "markets_traded", "markets_settled", "reputation"],
+    *_trader["participant_id", "orders", "markets_traded", "markets_settled", "reputation", "asked"],
     (_trader.return_sum - _trader.markets_settled).label("gain"),
 ).subquery("totals")
 """Each participant's sums. `gain` is their profit over the markets resolved, in stakes."""

@@ -7,6 +7,7 @@ from typing import Literal
 from hybridmarket.bots.outcomes import Outcomes
 from hybridmarket.engine import Belief, Market, MarketSettings, Open
 from hybridmarket.forecasting import METHOD_VERSION
+from hybridmarket.live.ledger.asked import is_asked
 from hybridmarket.live.outcomes import YES_NO, Label, belief_of
 
 Status = Literal["pending", "open", "paused", "closed", "resolved", "void"]
@@ -62,9 +63,11 @@ class Access:
     admitted: bool = True
     """Until they are, they see nothing, but markets that wait for everyone's answer wait for theirs."""
     starting_reputation: float = 1.0
+    asked: bytes | None = None
+    """Their share of the markets, as `asked.py` packs it, unless they are asked all."""
 
     def belongs(self, market: "MarketState") -> bool:
-        return market.arm in self.arms and market.id not in self.barred
+        return market.arm in self.arms and market.id not in self.barred and is_asked(self.asked, market.number)
 
     def sees(self, market: "MarketState") -> bool:
         return self.admitted and self.belongs(market)
@@ -117,6 +120,8 @@ class MarketState:
     planned_open_at_us: int | None = None
     planned_close_at_us: int | None = None
     keeps_duration: bool = False
+    people_asked: float | None = None
+    """Where each has a share: how many have this market in theirs as it opens, or are expected to."""
 
     @property
     def priced_at(self) -> Belief:

@@ -43,7 +43,7 @@ from hybridmarket.live.ledger.turnout import sized_for, turnouts
 from hybridmarket.live.ledger.views import add_view
 from hybridmarket.live.outcomes import Label, for_engine, outcome_text, place_of
 from hybridmarket.store import new_id, upsert
-from hybridmarket.store.bulk import AnyRow
+from hybridmarket.store.bulk import AnyRow, Bulk
 from hybridmarket.store.database import clock_us
 from hybridmarket.store.tables import ledger
 
@@ -51,6 +51,8 @@ MAX_EXTENSION_SECONDS = 5 * 366 * 86_400
 _LATE_US = 5 * MICROS  # A closing handled later than this is shown to the admin.
 _SHORTEST_US = 1_000
 _SAVE_LOCK = update(ledger.study_locks).where(ledger.study_locks.c.study_id == bindparam("id"))
+
+_SAVE_PEOPLE_ASKED = Bulk.update(ledger.markets, "id", ("people_asked", "version"))
 
 
 class Transaction:
@@ -138,6 +140,14 @@ class Transaction:
             self._ground_autopilots(known)
             self.close_answered(self.markets)
 
+    def expect(self, people_asked: Mapping[str, float]) -> None:
+        """Say how many people pending markets will be put to, so that each opens with the depth for them."""
+        changed = [self.state(key) for key, people in people_asked.items() if people != self.state(key).people_asked]
+        for state in changed:
+            self.journal.changed = True
+            state.people_asked, state.version = people_asked[state.id], self.journal.version
+        _SAVE_PEOPLE_ASKED.run(self.connection, [(state.id, state.people_asked, state.version) for state in changed])
+
     def note_practice(self, person: str, question: int, probability: float, answer: bool) -> None:
         """A person's probability for a question whose answer is known, which counts in their record."""
         self._add_steps(
@@ -166,7 +176,7 @@ class Transaction:
         came = turnouts(self.markets.values())
         for loaded in self._having(market_ids, "pending"):
             state = loaded.state
-            sized = sized_for(loaded.market.spec, came[state.arm]) if state.arm in came else loaded.market.spec
+            sized = sized_for(loaded.market.spec, came.get(state.arm), state.people_asked)
             if state.lasts_until_us is not None:  # Visits are spread over the duration, so weeks cost no more.
                 seconds = max(state.lasts_until_us - self.now_us, _SHORTEST_US) / MICROS
                 sized = replace(sized, settings=sized.settings.replaced(duration_seconds=seconds))

@@ -92,6 +92,7 @@ markets = Table(
     Column("outcomes", JSON(none_as_null=True)),  # Its options or its range. Null for yes or no.
     Column("prices", Packed()),
     Column("opening_prices", Packed()),
+    Column("people_asked", Double),  # As of its opening, with those still to come. Null where everyone is.
     Column("quorum", Integer),  # It closes once this many have answered.
     Column("planned_open_at_us", BigInteger),  # Its own dates, in place of its round and its duration.
     Column("planned_close_at_us", BigInteger),
@@ -177,6 +178,7 @@ traders = Table(
     _count("payout_micros"),
     Column("return_sum", Double, nullable=False, server_default="0"),  # Of payout / stake.
     Column("reputation", Double, nullable=False, server_default="1"),
+    Column("asked", LargeBinary),  # A bit for each market, by its number. Null is all of them.
     Index(None, "study_id", "version"),
 )
 

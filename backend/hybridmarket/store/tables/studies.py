@@ -54,6 +54,8 @@ items = Table(
     Column("bots_forecasts", Packed()),  # The same for each option or bin.
     Column("options", JSON(none_as_null=True)),
     Column("range", JSON(none_as_null=True)),
+    Column("topics", JSON(none_as_null=True)),  # What people are matched with it by.
+    Column("added_late", Boolean, nullable=False, server_default=false()),  # Once the study had opened.
     UniqueConstraint("study_id", "item_id", name="uq_items_study_id_name"),
     UniqueConstraint("study_id", "number"),
 )
@@ -96,6 +98,9 @@ participants = Table(
     Column("left_standing", String(16)),
     # A keyed hash of an erased Prolific id, which keeps it from joining again.
     Column("erased_digest", String(64)),
+    Column("surveyed_at", UtcDateTime),
+    # The closed items in their peers' shares when they came, which count as theirs when new items are dealt.
+    Column("missed_items", Integer, nullable=False, server_default="0"),
     # For their mail: from the roster, and then from their browser.
     Column("language", String(16)),
     Column("time_zone", String(64)),
@@ -109,6 +114,7 @@ roster = Table(
     Column("name", Text),
     Column("email", Text),
     Column("prolific_id", String(64), index=True),
+    Column("details", JSON(none_as_null=True)),  # The roster's other columns, by heading.
 )
 
 # A person's visits from Prolific, where each wave is a study of its own.
@@ -146,10 +152,16 @@ practice_answers = Table(
     Column("probability", Double, nullable=False),
 )
 
-exit_answers = Table(
-    "exit_answers",
-    metadata,
-    Column("participant_id", Id, belongs_to("participants"), primary_key=True),
-    Column("number", Integer, primary_key=True, autoincrement=False),
-    Column("answer", Text, nullable=False),
-)
+
+def _survey_answers(name: str) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("participant_id", Id, belongs_to("participants"), primary_key=True),
+        Column("number", Integer, primary_key=True, autoincrement=False),
+        Column("answer", Text, nullable=False),
+    )
+
+
+entry_answers = _survey_answers("entry_answers")
+exit_answers = _survey_answers("exit_answers")

@@ -94,7 +94,7 @@ class PracticeQuestion(Part):
     answer: bool
 
 
-class ExitQuestion(Part):
+class SurveyQuestion(Part):
     question: Sentence
     choices: list[Name] = Field([], max_length=20, description="None asks for free text.")
 
@@ -136,14 +136,19 @@ class Design(Part):
     simulated_people: int = Field(0, ge=0, le=200)
     simulated_stakes: float = Field(1, ge=0.01, le=10, description="Each simulated person's money, in stakes.")
 
+    people_per_item: int | None = Field(None, ge=1, le=MAX_PARTICIPANTS, description="In each arm. By default, all.")
+    items_per_person: int | None = Field(None, ge=1, le=30_000, description="In place of `people_per_item`.")
+    match_column: Name | None = Field(None, description="Of the roster. People are asked the items with their topics.")
+
     language: Language | None = Field(None, description="Of participants' screens and mail. By default, their own.")
     consent: Text = ""
+    entry_questions: list[SurveyQuestion] = Field([], max_length=50, description="Asked right after consent.")
     instructions: Text = ""
     debrief: Text = ""
     practice_market: bool = False
     practice_questions: list[PracticeQuestion] = Field([], max_length=50)
     private_forecast: bool = False
-    exit_questions: list[ExitQuestion] = Field([], max_length=50)
+    exit_questions: list[SurveyQuestion] = Field([], max_length=50)
 
     open_link: bool = False
     seats: int | None = Field(None, ge=1, le=MAX_PARTICIPANTS)
@@ -172,6 +177,25 @@ class Design(Part):
         if len(set(self.language_models)) < len(self.language_models):
             raise ValueError("a language model is named twice")
         return self
+
+    @model_validator(mode="after")
+    def check_shares(self) -> Self:
+        if self.people_per_item and self.items_per_person:
+            raise ValueError("give the people for each item or the items for each person, since one sets the other")
+        if self.match_column and (self.open_link or self.prolific_code):
+            raise ValueError("people are matched by a roster's column, which those from an open link or Prolific lack")
+        return self
+
+    @property
+    def has_shares(self) -> bool:
+        return bool(self.people_per_item or self.items_per_person or self.match_column)
+
+    @property
+    def people_per_market(self) -> float:
+        """The most who are expected in one."""
+        return min(
+            self.expected_participants / max(1, len(self.arms_with_people)), self.people_per_item or MAX_PARTICIPANTS
+        )
 
     @property
     def consent_version(self) -> str | None:
@@ -233,7 +257,7 @@ class Design(Part):
         simulated = self.simulated_people * self.simulated_stakes if chosen.people else 0
         if engine_version == 1:
             return _under_version_1(shared, changes, simulated, chosen.people)
-        crowd = self.expected_participants / max(1, len(self.arms_with_people)) + simulated
+        crowd = self.people_per_market + simulated
         return shared.replaced(**changes, expected_participants=max(1, crowd))
 
     def check_rules(self) -> None:

@@ -16,7 +16,7 @@ from hybridmarket.live import PriceView, Status
 from hybridmarket.live.kinds import Asked, Each, Priced
 from hybridmarket.live.outcomes import Resolution
 from hybridmarket.schemas import Body, Reply, optional
-from hybridmarket.studies.design.schemas import BonusFor, ExitQuestion, Shows
+from hybridmarket.studies.design.schemas import BonusFor, Shows, SurveyQuestion
 from hybridmarket.studies.items.schemas import Feature
 from hybridmarket.studies.people.schemas import Key
 from hybridmarket.studies.running.schemas import Announcement
@@ -98,7 +98,7 @@ class Profile(Reply):
     practice_questions: list[Practice]
     later_wave: bool = Field(description="They have come back from Prolific, and must answer anew to finish.")
     can_finish: bool
-    exit_questions: list[ExitQuestion]
+    exit_questions: list[SurveyQuestion]
     debrief: str | None
     completion_code: str | None
     completion_url: str | None

@@ -13,7 +13,7 @@ from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.relations import markets, own_markets
 from hybridmarket.live.ledger.stances import has_answered_since
 from hybridmarket.store.tables.studies import exit_answers, participants, practice_answers
-from hybridmarket.studies.design.schemas import ExitQuestion
+from hybridmarket.studies.design.schemas import SurveyQuestion
 from hybridmarket.studies.participant.schemas import Allowed, Profile, Step, StudyCard
 from hybridmarket.studies.participant.scores import reputation_of
 from hybridmarket.studies.participant.visitor import MY_MARKETS, Visitor
@@ -105,7 +105,7 @@ def _way_back(visitor: Visitor) -> tuple[str | None, str | None]:
     return design.completion_code, design.return_url
 
 
-def _exit_questions(connection: Connection, visitor: Visitor) -> list[ExitQuestion]:
+def _exit_questions(connection: Connection, visitor: Visitor) -> list[SurveyQuestion]:
     """They are answered once, however many waves a person comes back for."""
     given = select(exists().where(exit_answers.c.participant_id == visitor.person.id))
     return [] if visitor.person.wave_started_at and connection.scalar(given) else visitor.study.design.exit_questions

@@ -43,6 +43,8 @@ class Participant:
     repeats_wave: bool = False
     left_standing: Standing | None = None
     erased_digest: str | None = None
+    surveyed_at: datetime | None = None
+    missed_items: int = 0
     language: Language | None = None
     time_zone: str | None = None
 

@@ -1,0 +1,28 @@
+"""Which markets a person is asked, where not everyone is asked everything: one bit for each, by its number.
+
+A person in a study of 30,000 markets takes under 4 kB, and checking an order reads one byte.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def is_asked(asked: bytes | None, market_number: int) -> bool:
+    """None stands for all the markets."""
+    if asked is None:
+        return True
+    place, bit = divmod(market_number, 8)
+    return place < len(asked) and bool(asked[place] >> bit & 1)
+
+
+def as_flags(asked: bytes, at_least: int = 0) -> NDArray[np.bool_]:
+    return np.unpackbits(np.frombuffer(asked.ljust(-(-at_least // 8), b"\0"), np.uint8), bitorder="little").view(bool)
+
+
+def from_flags(flags: NDArray[np.bool_]) -> bytes:
+    """The same markets always give the same bytes."""
+    return np.packbits(flags, bitorder="little").tobytes().rstrip(b"\0")
+
+
+def count_asked(asked: bytes) -> int:
+    return int.from_bytes(asked).bit_count()

@@ -1,0 +1,32 @@
+"""Who is asked what: the markets of a person's arm that are in their share, but for those they are excluded from."""
+
+from collections import defaultdict
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from hybridmarket.live.ledger.asked import is_asked
+from hybridmarket.live.ledger.relations import markets, totals
+from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
+from hybridmarket.studies.items.markets import study_markets
+
+
+class Asked:
+    """For a study's people, or for some of them. Unlike their `Access`, it still holds for those who have left."""
+
+    def __init__(self, connection: Connection, study_id: str, *which: ColumnElement[bool]) -> None:
+        which = (participants.c.study_id == study_id, *which)
+        people = select(participants.c.id, participants.c.arm, totals.c.asked).where(*which)
+        rows = connection.execute(people.join(totals, totals.c.participant_id == participants.c.id))
+        self._people = {person: (arm, asked) for person, arm, asked in rows}
+        rows = connection.execute(study_markets(study_id, markets.c.id, item_markets.c.arm, markets.c.market_number))
+        self._markets = {market_id: (arm, number) for market_id, arm, number in rows}
+        self._barred = defaultdict(set)
+        exclusions = study_markets(study_id, item_exclusions.c.participant_id, markets.c.id)
+        for person, market_id in connection.execute(
+            exclusions.join(item_exclusions, item_exclusions.c.item_row_id == items.c.id)
+        ):
+            self._barred[person].add(market_id)
+
+    def includes(self, participant_id: str, market_id: str) -> bool:
+        (arm, asked), (market_arm, number) = self._people[participant_id], self._markets[market_id]
+        return arm == market_arm and is_asked(asked, number) and market_id not in self._barred[participant_id]
