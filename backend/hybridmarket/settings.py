@@ -1,20 +1,24 @@
 """A server's settings, each of which can be given as an environment variable `HYBRIDMARKET_<NAME>`."""
 
+import re
 import socket
 from functools import cache
 from pathlib import Path
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import psutil
 from platformdirs import user_data_path
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from hybridmarket.store import sqlite_url
 
 MEBIBYTE = 2**20
 SHORTEST_ADMIN_TOKEN = 12
+LOOPBACK_HOSTS = ("127.0.0.1", "::1", "localhost")
+
+_MAIL_ADDRESS = re.compile(r"[\w.+-]+@[a-z0-9-]+(\.[a-z0-9-]+)*", re.ASCII | re.IGNORECASE)
 
 
 class Settings(BaseSettings):
@@ -36,6 +40,8 @@ class Settings(BaseSettings):
     job_timeout_seconds: float = Field(default=30, gt=0)
     scheduler: str | None = None
     outbound_hosts: str = ""
+    smtp_url: str | None = Field(default=None, repr=False)
+    mail_from: str | None = None
 
     max_upload_bytes: int = Field(default=100 * MEBIBYTE, gt=0)
     max_body_bytes: int = Field(default=64 * MEBIBYTE, gt=0)
@@ -65,6 +71,34 @@ class Settings(BaseSettings):
         default_port = ":443" if parts.scheme == "https" else ":80"
         return f"{parts.scheme}://{parts.netloc.lower().removesuffix(default_port)}"
 
+    @field_validator("smtp_url")
+    @classmethod
+    def _mail_server(cls, url: str | None, info: ValidationInfo) -> str | None:
+        if url is None:
+            return None
+        try:
+            parts = urlsplit(url)
+            sound = parts.scheme in ("smtp", "smtps") and parts.hostname and parts.port != 0
+        except ValueError:  # Its words may quote the password.
+            sound = False
+        if not sound or parts.path.strip("/") or parts.fragment or parts.query not in ("", "tls=off"):
+            raise ValueError(
+                "should be smtp://NAME:PASSWORD@HOST:PORT or smtps://NAME:PASSWORD@HOST:PORT, "
+                "with any of / ? # in the password percent-encoded"
+            )
+        if not unquote(parts.netloc).rpartition("@")[0].isascii():
+            raise ValueError("should have a name and a password in ASCII")
+        if not info.data.get("public_url") and parts.hostname not in LOOPBACK_HOSTS:
+            raise ValueError("needs the public URL too, since the links in mail are built on it")
+        return url
+
+    @field_validator("mail_from")
+    @classmethod
+    def _address_only(cls, address: str | None) -> str | None:
+        if address is not None and not _MAIL_ADDRESS.fullmatch(address):
+            raise ValueError("should be an address with no name, such as studies@example.org")
+        return address
+
     @property
     def database(self) -> str:
         """The database's SQLAlchemy URL."""
@@ -84,6 +118,14 @@ class Settings(BaseSettings):
     def outbound_host_list(self) -> list[str]:
         """The private hosts that the server may call."""
         return self.outbound_hosts.replace(",", " ").split()
+
+    @property
+    def mail_sender(self) -> str:
+        """Mail servers mostly send only as the account that signed in."""
+        account = unquote(urlsplit(self.smtp_url or "").username or "")
+        host = urlsplit(self.address).hostname or ""
+        choices = (self.mail_from or "", account, f"hybridmarket@{host}" if host[-1:].isalpha() else "")
+        return next(filter(_MAIL_ADDRESS.fullmatch, choices), "hybridmarket@localhost")
 
     @property
     def secure(self) -> bool:
