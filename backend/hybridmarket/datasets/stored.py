@@ -16,10 +16,12 @@ from hybridmarket.data import storing
 from hybridmarket.data.reading.cells import Cells
 from hybridmarket.datasets.schemas import DatasetDetail, DatasetRoles, DatasetRow, RowPage
 from hybridmarket.errors import Conflict, NotFound, Refusal
+from hybridmarket.store import Database, pieces
 from hybridmarket.store.paging import Page, count_rows
 from hybridmarket.store.tables.models import datasets
 
-_SUMMARIES = select(*(column for column in datasets.c if column.name not in ("file", "cells")))
+_BLOBS = ("file", "cells")
+_SUMMARIES = select(*(column for column in datasets.c if column.name not in _BLOBS))
 
 
 def dataset_row(connection: Connection, dataset_id: str) -> Row[*tuple[Any, ...]]:
@@ -56,16 +58,26 @@ def list_rows(connection: Connection, dataset_id: str, page: Page) -> RowPage:
     return RowPage(total=len(frame), rows=data.records(frame.iloc[page.offset : page.offset + page.limit]))
 
 
-def delete_dataset(connection: Connection, dataset_id: str) -> None:
-    dataset_row(connection, dataset_id)
-    try:
-        connection.execute(delete(datasets).where(datasets.c.id == dataset_id))
-    except IntegrityError:
-        raise Conflict("dataset_in_use", "A model or a simulation uses this dataset; delete that first.") from None
+def delete_dataset(database: Database, dataset_id: str) -> None:
+    with database.write() as connection:
+        dataset_row(connection, dataset_id)
+        try:
+            connection.execute(delete(datasets).where(datasets.c.id == dataset_id))
+        except IntegrityError:
+            raise Conflict("dataset_in_use", "A model or a simulation uses this dataset; delete that first.") from None
+        for column in _BLOBS:
+            pieces.let_go(connection, rest_key(dataset_id, column))
+    pieces.sweep(database)
+
+
+def rest_key(dataset_id: str, column: str) -> str:
+    """Of the pieces in which a large file or table goes on."""
+    return f"{dataset_id}.{column}"
 
 
 def dataset_file(connection: Connection, dataset_id: str) -> bytes:
-    return bytes(connection.execute(select(datasets.c.file).where(datasets.c.id == dataset_id)).scalar_one())
+    start = bytes(connection.execute(select(datasets.c.file).where(datasets.c.id == dataset_id)).scalar_one())
+    return start + pieces.joined(connection, rest_key(dataset_id, "file"))
 
 
 def load_table(connection: Connection, dataset_id: str, roles: Mapping[str, Any] | None = None) -> data.Dataset:
@@ -101,4 +113,4 @@ def load_frame(connection: Connection, dataset_id: str) -> pd.DataFrame:
             "dataset_unreadable",
             f"The upgrade could not read '{name}' exactly as before; read it again as a new dataset.",
         )
-    return storing.load_table(cells)
+    return storing.load_table(cells + pieces.joined(connection, rest_key(dataset_id, "cells")))

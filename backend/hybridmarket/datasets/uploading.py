@@ -1,6 +1,7 @@
 """Reading an uploaded file, once, and storing what it held."""
 
 import hashlib
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -14,9 +15,9 @@ from hybridmarket.data.forecasts import forecast_columns
 from hybridmarket.datasets.editing import changed_roles
 from hybridmarket.datasets.previews import preview_of
 from hybridmarket.datasets.schemas import DatasetChange, DatasetDetail, DatasetRoles, Preview, UploadOptions
-from hybridmarket.datasets.stored import dataset_file, dataset_row, describe_dataset
+from hybridmarket.datasets.stored import dataset_file, dataset_row, describe_dataset, rest_key
 from hybridmarket.errors import Refusal
-from hybridmarket.store import Database
+from hybridmarket.store import Database, pieces
 from hybridmarket.store.tables.models import datasets
 from hybridmarket.store.tokens import new_id
 
@@ -25,6 +26,8 @@ from hybridmarket.store.tokens import new_id
 class Upload:
     """A file that has been read. That is the slow part, so it comes before the transaction."""
 
+    id: str
+    sha256: str
     file: bytes
     cells: bytes
     table: data.Dataset
@@ -60,30 +63,39 @@ def read_upload(file: bytes, options: UploadOptions) -> Upload:
             raise Refusal("two_roles", "A column cannot be both the label and a forecast.")
         roles = changed_roles(frame, roles, DatasetChange(roles=dict.fromkeys(forecasts, "forecast")))
         table = replace(data.dataset_of(frame, roles), notes=table.notes)
-    return Upload(file, storing.dump_table(frame), table, roles, preview_of(table))
+    sha256 = hashlib.sha256(file).hexdigest()
+    return Upload(new_id(), sha256, file, storing.dump_table(frame), table, roles, preview_of(table))
 
 
 def store_upload(connection: Connection, name: str, upload: Upload) -> str:
-    dataset_id = new_id()
     connection.execute(
         insert(datasets).values(
-            id=dataset_id,
+            id=upload.id,
             name=name.replace("\0", "")[:200],
             created_at=datetime.now(UTC),
-            sha256=hashlib.sha256(upload.file).hexdigest(),
+            sha256=upload.sha256,
             roles=upload.roles.model_dump(),
             preview=upload.preview.model_dump(),
             file=upload.file,
             cells=upload.cells,
         )
     )
-    return dataset_id
+    return upload.id
 
 
 def add_dataset(database: Database, name: str, file: bytes, options: UploadOptions) -> DatasetDetail:
     upload = read_upload(file, options)
-    with database.write() as connection:
-        return describe_dataset(connection, store_upload(connection, name, upload))
+    file, cells, size = upload.file, upload.cells, pieces.PIECE_BYTES
+    rests = {rest_key(upload.id, "file"): file[size:], rest_key(upload.id, "cells"): cells[size:]}
+    rests = {key: rest for key, rest in rests.items() if rest}
+    with ExitStack() as ahead:
+        for key, rest in rests.items():
+            ahead.enter_context(pieces.written_ahead(database, key, pieces.split(rest)))
+        with database.write() as connection:
+            for key in rests:
+                pieces.take_up(connection, key)
+            store_upload(connection, name, replace(upload, file=file[:size], cells=cells[:size]))
+            return describe_dataset(connection, upload.id)
 
 
 def add_from_catalogue(database: Database, name: str) -> DatasetDetail:

@@ -86,5 +86,4 @@ def change_dataset(_: Admin, dataset_id: str, body: DatasetChange, db: Db) -> Da
 
 @router.delete("/datasets/{dataset_id}", status_code=204)
 def delete_dataset(_: Admin, dataset_id: str, db: Db) -> None:
-    with db.write() as connection:
-        stored.delete_dataset(connection, dataset_id)
+    stored.delete_dataset(db, dataset_id)

@@ -24,6 +24,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
+    text,
 )
 
 from hybridmarket.store.tables import Id, Packed, metadata
@@ -49,8 +50,29 @@ study_locks = Table(
     _count("version"),
     Column("epoch", Id, nullable=False),  # Changes when rows vanish, as in a restore. That voids every node's cache.
     Column("starts_at_us", BigInteger),  # Rounds open by themselves from this time on.
-    Column("due_at_us", BigInteger, index=True),  # When the scheduler next has work here.
+    Column("due_at_us", BigInteger, index=True),  # The scheduler has no work here before this.
+    Column("backlogged", Boolean, nullable=False, server_default=false()),  # It has rows in `backlog`,
+    Column("halted", Boolean, nullable=False, server_default=false()),  # and one of them halts it.
 )
+
+# Large tasks that have been accepted, in their order. The values that remain are JSON lines in `pieces`.
+backlog = Table(
+    "backlog",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", Id, nullable=False),  # No foreign key, since the task may be to delete the study.
+    Column("action", String(32), nullable=False),
+    Column("halts", Boolean, nullable=False),
+    Column("at_us", BigInteger, nullable=False),
+    Column("key", Id, nullable=False),
+    _count("total"),
+    _count("done"),
+    _count("done_in_piece"),
+)
+
+# As text, since a partial index serves only a query that repeats its condition with no parameters.
+ATTENDED = text("people > 0 AND status IN ('closed', 'resolved', 'void')")
+_DATED = text("planned_close_at_us IS NOT NULL")
 
 markets = Table(
     "markets",
@@ -97,7 +119,14 @@ markets = Table(
     Column("planned_open_at_us", BigInteger),  # Its own dates, in place of its round and its duration.
     Column("planned_close_at_us", BigInteger),
     Column("keeps_duration", Boolean, nullable=False, server_default=false()),  # That date only cuts it short.
+    # With these, nothing that a transaction asks of a study's markets has to read them all.
     Index(None, "study_id", "version"),
+    Index(None, "study_id", "number"),
+    Index(None, "study_id", "item"),
+    Index(None, "study_id", "due_at_us"),
+    Index(None, "study_id", "status", "planned_open_at_us", "round"),
+    Index(None, "study_id", "status", "planned_close_at_us", sqlite_where=_DATED, postgresql_where=_DATED),
+    Index(None, "study_id", "arm", "closes_at_us", "number", sqlite_where=ATTENDED, postgresql_where=ATTENDED),
 )
 
 # Large and seldom changed, so kept out of the market's own row.
@@ -131,11 +160,13 @@ resolutions = Table(
     metadata,
     Column("id", Integer, primary_key=True),  # The order in which they shaped reputations.
     _market(index=True),
-    _study(index=True),
+    _study(),
     _count("version"),
     Column("outcome", String(4), nullable=False),  # yes, no, void, or the place of an option or a bin.
     Column("at_us", BigInteger, nullable=False),
     Column("undone_version", BigInteger),
+    Index(None, "study_id", "version"),
+    Index(None, "study_id", "undone_version"),
 )
 
 positions = Table(

@@ -14,7 +14,7 @@ datasets = Table(
     Column("sha256", String(64), nullable=False),
     Column("roles", JSON, nullable=False),
     Column("preview", JSON, nullable=False),
-    Column("file", LargeBinary, nullable=False),
+    Column("file", LargeBinary, nullable=False),  # This and the next may go on in `pieces`.
     Column("cells", LargeBinary),  # The table as it was read. Null if an upgrade could not read it as before.
 )
 
