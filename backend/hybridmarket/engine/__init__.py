@@ -26,7 +26,17 @@ from hybridmarket.engine.ledger import (
 )
 from hybridmarket.engine.market import Market
 from hybridmarket.engine.paths import prices_after
-from hybridmarket.engine.quotes import Quote, affordable, buys, clipped, quote, sale_value_micros, shares_for, suggest
+from hybridmarket.engine.quotes import (
+    Quote,
+    affordable,
+    buys,
+    clipped,
+    quote,
+    quote_in_turn,
+    sale_value_micros,
+    shares_for,
+    suggest,
+)
 from hybridmarket.engine.replay import Replay, Run, counterfactual, replay, run_market, trades_of
 from hybridmarket.engine.settings import MICROS, MarketSettings, Preset, StoredSettings
 from hybridmarket.engine.traders import SOURCE_PREFIX, Belief, Bots, Side, Simulated, Source
@@ -79,6 +89,7 @@ __all__ = [
     "next_reputation",
     "prices_after",
     "quote",
+    "quote_in_turn",
     "replay",
     "run_market",
     "sale_value_micros",

@@ -1,15 +1,15 @@
 """Who is in a market, and what each holds."""
 
-import copy
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from hybridmarket.engine.ledger import AUTOPILOT, BOT, NO, SIMULATED, YES, Entry, Input, Open, Outcome, Pilot, Trades
 from hybridmarket.engine.settings import MICROS
-from hybridmarket.engine.state import BUYS_ANY, BUYS_ONE, IDLE, KELLY, copied, new_state
+from hybridmarket.engine.state import BUYS_ANY, BUYS_ONE, IDLE, KELLY, doubled, new_state
 from hybridmarket.engine.traders import SOURCE_PREFIX, Belief, Simulated, number_of, probabilities
 
 
@@ -123,14 +123,18 @@ class Accounts(ABC):
         return index
 
     def _add(self, name: str, kind: int, stake_micros: int) -> int:
-        index = len(self)
+        index = self._spare_row()
         self.names.append(name)
-        if index == len(self.state.traders):
-            self.state = copied(self.state, 2 * index)
-        self.state.header["traders"] = len(self)
+        self.state.header[0]["traders"] = index + 1
         trader = self.state.traders[index]
         trader["stake_micros"] = trader["cash_micros"] = stake_micros
         trader["kind"] = kind
+        return index
+
+    def _spare_row(self) -> int:
+        index = len(self)
+        if index == len(self.state.traders):
+            self.state = doubled(self.state)
         return index
 
     def set_pilot(self, index: int, pilot: Pilot | None) -> None:
@@ -161,11 +165,17 @@ class Accounts(ABC):
         else:
             self.changed(index, False)
 
-    def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.state, twin.names, twin.indexes = copied(self.state), self.names.copy(), self.indexes.copy()
-        twin.views, twin.sources = self.views.copy(), self.sources.copy()
-        return twin
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        count = self._spare_row() - self.bot_count  # Or every quote for a newcomer would grow the table anew.
+        state, memory, people_micros = self.state, self.state.memory.copy(), self.people_micros
+        try:
+            yield
+        finally:
+            state.memory[:] = memory
+            self.state, self.people_micros = state, people_micros
+            while len(self.names) > count:
+                del self.indexes[self.names.pop()]
 
 
 def _rule(person: Simulated) -> tuple[int, int]:

@@ -5,6 +5,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 
 Whole = int | np.integer[Any]
 """Kernels cast integers to fix their width and sign: an unsigned index needs no wrap-around test."""
@@ -19,23 +21,43 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
+class _OnlyForCallers(JITCodeLibrary):  # type: ignore[misc]
+    """Code that is copied into its callers, and never run by itself.
+
+    numba would optimise it and make machine code of it, with all that it calls, and do so again at each level above.
+    """
+
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()
+        for shared, own in zip(self._shared_module.functions, self._final_module.functions, strict=True):
+            if not own.is_declaration and own.linkage.name != "internal":
+                shared.linkage, own.linkage = "linkonce_odr", "available_externally"
+
+
+class _InnerCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _OnlyForCallers(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+_INNER = {"pipeline_class": _InnerCompiler, "no_cpython_wrapper": True, **_OPTIONS}
+
+
 def kernel(function: _Function) -> _Function:
-    """Compile a function that Python or another kernel calls."""
+    """Compile a function that Python calls. Each costs the time to optimise all that lies below it, so have few."""
     # Unless told, it inherits `forceinline` from the caller that it is first compiled for, and then takes minutes.
     compiled: _Function = njit(forceinline=False, **_OPTIONS)(function)
     return compiled
 
 
-def inlined(function: _Function) -> _Function:
-    """Compile a small function that only kernels call, into its callers."""
-    compiled: _Function = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+def inner(function: _Function) -> _Function:
+    """Compile a function that only kernels call."""
+    compiled: _Function = njit(forceinline=False, **_INNER)(function)
     return compiled
 
 
-def merged(function: _Function) -> _Function:
-    """Copy a function that only kernels call into its callers before compiling them.
-
-    numba optimises all that lies below a kernel again for that kernel, so each level above a large one costs a second.
-    """
-    compiled: _Function = njit(inline="always", **_OPTIONS)(function)
+def inlined(function: _Function) -> _Function:
+    """Compile a small function that only kernels call, into its callers."""
+    compiled: _Function = njit(forceinline=True, **_INNER)(function)
     return compiled

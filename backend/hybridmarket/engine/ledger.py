@@ -165,7 +165,8 @@ class Entry:
             return self.trades[:0]
         if self.input.probability is None and not self.input.switch:
             return self.trades[:1]
-        return self.trades[: np.append(self.trades["kind"] != self.trades["kind"][0], True).argmax()]
+        kinds = self.trades["kind"].tobytes()
+        return self.trades[: len(kinds) - len(kinds.lstrip(kinds[:1]))]
 
     @property
     def last_seq(self) -> int:
@@ -192,4 +193,4 @@ def input_from_json(text: str | bytes) -> Input:
 
 def join_trades(parts: list[Trades]) -> Trades:
     # As bytes: NumPy compares the field lists of record arrays pair by pair, which costs more than the copying.
-    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), TRADE)
+    return np.frombuffer(bytearray().join([part.tobytes() for part in parts]), TRADE)

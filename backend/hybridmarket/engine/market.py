@@ -1,7 +1,7 @@
 """One market. Live trading, simulations and replays all drive it through `advance` and `apply`."""
 
-import copy
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 
 import numpy as np
 
@@ -62,12 +62,13 @@ class Market:
 
     @property
     def seq(self) -> int:
-        return int(self.state.header["seq"][0])
+        return int(self._accounts.state.header["seq"][0])
 
     @property
     def price(self) -> float:
         """The price of YES."""
-        return price_of(self.state.curve, self.liquidity, self.state.sold, YES)
+        state = self._accounts.state
+        return price_of(state.curve, self.liquidity, state.sold, YES)
 
     @property
     def prices(self) -> Reals:
@@ -158,7 +159,7 @@ class Market:
         out = trade_buffer(state)
         if isinstance(given, Order):
             kind = PERSON if index >= self._accounts.first_person else SIMULATED
-            state.header["event_us"] = self.now_us
+            state.header[0]["event_us"] = self.now_us
             book_legs(state, out, index, kind, state.counts[LEGS])
         else:
             self._stamp(seq, self.now_us)
@@ -215,10 +216,9 @@ class Market:
         market._resume(saved.seq, saved.event_us)
         return market
 
-    def copy(self) -> "Market":
-        twin = copy.copy(self)
-        twin._accounts = self._accounts.copy()
-        return twin
+    def trial(self) -> AbstractContextManager[None]:
+        """A block that takes back the orders and autopilots applied in it. No other input may be, nor time pass."""
+        return self._accounts.trial()
 
     def check(self, given: Input) -> None:
         """Raise the refusal that an input would get now. An order that passes has its legs ready for booking."""
@@ -273,7 +273,7 @@ class Market:
         self._accounts.visit(NO_RECORD, at_us)  # trades nothing, since a visit takes time, but notes what is due
 
     def _take(self, out: Trades) -> Trades:
-        recorded = self.state.header["recorded"]
-        trades = out[: recorded[0]].copy()
+        recorded = self._accounts.state.header["recorded"]
+        trades = join_trades([out[: recorded[0]]])
         recorded[0] = 0
         return trades

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hybridmarket.engine.compiled import inlined, kernel
+from hybridmarket.engine.compiled import as_int64, inlined, inner, kernel
 from hybridmarket.engine.ledger import YES, Trades
 from hybridmarket.engine.lmsr import Counts, others_after, potential_micros, potential_of, price_of, spread
 from hybridmarket.engine.state import MOVES, State
@@ -54,13 +54,13 @@ def book(state: State, out: Trades, index: int, kind: int, outcome: int, shares:
     market = state.header[0]
     _book_unpriced(state, out, index, kind, outcome, shares, cost)
     if len(out):
-        out[market["recorded"] - 1]["price"] = price_of(state.curve, market["liquidity"], state.sold, YES)
+        out[market["recorded"] - 1]["price"] = price_of(state.curve, market["liquidity"], state.sold, as_int64(YES))
 
 
-@kernel
+@inner
 def _book_among_many(state: State, out: Trades, index: int, kind: int, legs: Counts) -> None:
     market, sold, odds = state.header[0], state.sold, state.reals[MOVES]
-    before, leader = potential(state, sold), -1
+    before, leader = potential(state, sold), as_int64(-1)
     for sign in (-1, 1):
         for outcome in range(len(legs)):
             if legs[outcome] * sign > 0:

@@ -1,10 +1,12 @@
 """From a person's order to the shares that it trades now, or to the reason why it cannot."""
 
+from operator import add
+
 import numpy as np
 
 from hybridmarket.engine.accounts import Position
 from hybridmarket.engine.ledger import Order
-from hybridmarket.engine.lmsr import UNAFFORDABLE, Counts
+from hybridmarket.engine.lmsr import UNAFFORDABLE
 from hybridmarket.engine.settings import MICROS, MarketSettings
 from hybridmarket.engine.sizing import Bounds, costs_micros, fit, kelly_legs
 from hybridmarket.engine.state import LEGS, State
@@ -17,10 +19,8 @@ _MOST_SHARES = 2**31 - 1
 def size_order(state: State, settings: MarketSettings, position: Position, order: Order) -> None:
     """Leave a checked order's legs in `state.counts[LEGS]`."""
     legs = state.counts[LEGS]
-    if order.sells_all:
-        legs[:] = np.negative(position.shares)
-    elif order.probability is None:
-        lay_out(legs, settings, position, order)
+    if order.probability is None:
+        legs[:] = laid_out(settings, position, order)
     else:
         _size_by_kelly(state, settings, position, order)
     sales, purchases = costs_micros(state, legs)
@@ -33,17 +33,20 @@ def size_order(state: State, settings: MarketSettings, position: Position, order
         verb, amount = ("brings", -sales) if order.sell else ("costs", purchases)
         raise Conflict("price_moved", f"That now {verb} {_credits(amount)}; your limit was {_credits(limit)}.")
     if order.max_loss_micros is not None:
-        loss = position.stake_micros - (cash - purchases) - MICROS * int((legs + position.shares).min())
+        loss = position.stake_micros - (cash - purchases) - MICROS * min(map(add, legs.tolist(), position.shares))
         if loss > order.max_loss_micros:
             most = _credits(order.max_loss_micros)
             raise Conflict("price_moved", f"You could now lose {_credits(loss)}; your limit was {most}.")
 
 
-def lay_out(legs: Counts, settings: MarketSettings, position: Position, order: Order) -> None:
-    """The legs of an order that names its side and shares."""
+def laid_out(settings: MarketSettings, position: Position, order: Order) -> list[int]:
+    """The legs of an order that names its side and shares, or sells all."""
+    if order.sells_all:
+        return [-shares for shares in position.shares]
     switching = order.switch and not order.sell and settings.selling and not settings.one_share
-    legs[:] = np.negative(position.shares) if switching else 0
+    legs = [-shares for shares in position.shares] if switching else [0] * len(position.shares)
     legs[number_of(order.side)] = min(order.shares, _MOST_SHARES) * (-1 if order.sell else 1)
+    return legs
 
 
 def shrink(state: State, position: Position, spend_micros: int | None, max_loss_micros: int | None = None) -> bool:
@@ -56,10 +59,10 @@ def shrink(state: State, position: Position, spend_micros: int | None, max_loss_
 def _size_by_kelly(state: State, settings: MarketSettings, position: Position, order: Order) -> None:
     legs, belief = state.counts[LEGS], np.array(probabilities(order.probability or 0))
     kelly_legs(state, belief, np.array(position.shares), position.cash_micros)
-    if settings.one_share and np.ptp(legs):
+    wanted = len(set(legs.tolist())) > 1
+    if settings.one_share and wanted:
         chosen = legs.argmin() if -legs.min() > max(0, -legs.max()) else legs.argmax()
         legs[:] = np.sign(legs) * (np.arange(len(legs)) == chosen)
-    wanted = bool(np.ptp(legs))
     if wanted and shrink(state, position, order.limit_micros, order.max_loss_micros):
         return
     if position.cash_micros < min(MICROS, position.stake_micros):

@@ -1,14 +1,15 @@
 """What an order would do, and which order a belief or a sum of money amounts to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from hybridmarket.engine.accounts import Position
-from hybridmarket.engine.ledger import Order, SetAutopilot, Trades
+from hybridmarket.engine.ledger import Order, SetAutopilot, Trades, join_trades
 from hybridmarket.engine.lmsr import NO_CURVE, UNAFFORDABLE, Reals, potential_micros
 from hybridmarket.engine.market import Market
-from hybridmarket.engine.orders import lay_out, shrink
+from hybridmarket.engine.orders import laid_out, shrink
 from hybridmarket.engine.state import LEGS
 from hybridmarket.engine.traders import Belief, Side, number_of, probabilities
 from hybridmarket.errors import Conflict
@@ -34,11 +35,17 @@ class Quote:
 
 
 def quote(market: Market, given: Order | SetAutopilot) -> Quote:
-    """Apply an input to a copy of the market, so that a quote and a fill cannot differ."""
-    trial = market.copy()
-    fills = trial.apply(given).fills
+    """Apply an input and take it back, so that a quote and a fill cannot differ."""
+    return quote_in_turn(market, [given])
+
+
+def quote_in_turn(market: Market, inputs: Sequence[Order | SetAutopilot]) -> Quote:
+    """One quote for several inputs of one person, with nobody else's between them."""
+    with market.trial():
+        fills = join_trades([market.apply(given).fills for given in inputs])
+        position, settled_price, settled_prices = market.position(inputs[0].person), market.price, market.prices
     price = float(fills["price"][-1]) if len(fills) else market.price
-    return Quote(fills, price, trial.price, trial.position(given.person), trial.prices)
+    return Quote(fills, price, settled_price, position, settled_prices)
 
 
 def shares_for(market: Market, side: Side | int, spend_micros: int) -> int:
@@ -94,10 +101,11 @@ def sale_value_micros(prices: Belief, liquidity: float, shares: tuple[int, ...])
 
 
 def _most(market: Market, position: Position, order: Order) -> int:
-    legs = market.state.counts[LEGS]
-    lay_out(legs, market.settings, position, replace(order, shares=1) if market.settings.one_share else order)
-    if order.sell:
-        legs.clip(-position.shares[number_of(order.side)], 0, legs)
-    whole_sales = legs.clip(max=0)
-    shrink(market.state, position, None if order.sell else order.limit_micros, order.max_loss_micros)
-    return abs(int(legs[number_of(order.side)])) if order.sell or (legs.clip(max=0) == whole_sales).all() else 0
+    state, side = market.state, number_of(order.side)
+    whole = laid_out(market.settings, position, replace(order, shares=1) if market.settings.one_share else order)
+    whole[side] = max(whole[side], -position.shares[side])
+    state.counts[LEGS] = whole
+    shrink(state, position, None if order.sell else order.limit_micros, order.max_loss_micros)
+    legs: list[int] = state.counts[LEGS].tolist()
+    most, legs[side] = abs(legs[side]), whole[side]
+    return most if legs == whole else 0  # A switch sells all or does not happen.

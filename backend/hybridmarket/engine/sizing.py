@@ -7,11 +7,23 @@ its answer in `state.counts[LEGS]`.
 import math
 from typing import NamedTuple
 
-from hybridmarket.engine.compiled import inlined, kernel
+from hybridmarket.engine.compiled import as_int64, inlined, inner, kernel
 from hybridmarket.engine.lmsr import UNAFFORDABLE, Counts, Reals, spread, write_prices
 from hybridmarket.engine.money import potential
 from hybridmarket.engine.settings import MICROS
-from hybridmarket.engine.state import AFTER, AIM, BELIEF, LEGS, MOVES, ORDERED, PRICES, WEALTH, WHOLE, State
+from hybridmarket.engine.state import (
+    AFTER,
+    AIM,
+    BELIEF,
+    LEGS,
+    MOVES,
+    ORDERED,
+    PRICES,
+    PRICES_AFTER,
+    WEALTH,
+    WHOLE,
+    State,
+)
 
 LEAST_BELIEF = 1e-4
 """Certainty is read as this much doubt, so that a Kelly trader never risks its last credit."""
@@ -45,7 +57,7 @@ def _omega(z: float) -> float:
     return math.exp(log_y)
 
 
-@kernel
+@inner
 def solve(state: State) -> None:
     """The moves in log price that maximise expected log wealth, for the `BELIEF` and `WEALTH` in `state.reals`.
 
@@ -105,7 +117,7 @@ def _shift(state: State, legs: Counts, sign: int) -> None:
 @kernel
 def costs_micros(state: State, legs: Counts) -> tuple[int, int]:
     """What a trade's sales and its purchases cost, the first as a negative number."""
-    _shift(state, legs, 1)
+    _shift(state, legs, as_int64(1))
     after = state.counts[AFTER]
     if spread(after) > state.header[0]["widest_spread"]:
         return 0, UNAFFORDABLE
@@ -116,7 +128,7 @@ def costs_micros(state: State, legs: Counts) -> tuple[int, int]:
     return between - potential(state, state.sold), last - between
 
 
-@kernel
+@inner
 def resale_micros(state: State, legs: Counts, sign: int) -> int:
     """What undoing the order in `state.counts[ORDERED]` would bring, once `sign` times `legs` has traded."""
     _shift(state, legs, sign)
@@ -127,10 +139,10 @@ def resale_micros(state: State, legs: Counts, sign: int) -> int:
     return holding - potential(state, after)
 
 
-@kernel
+@inner
 def overshoots(state: State, legs: Counts, sign: int, slack: float) -> bool:
     """Whether, once `sign` times `legs` has traded, more of them would cost over their worth at the aim."""
-    prices, aim = state.reals[PRICES], state.reals[AIM]
+    prices, aim = state.reals[PRICES_AFTER], state.reals[AIM]
     _shift(state, legs, sign)
     write_prices(state.header[0]["liquidity"], state.counts[AFTER], prices)
     excess = 0.0
@@ -140,10 +152,10 @@ def overshoots(state: State, legs: Counts, sign: int, slack: float) -> bool:
     return excess > 0
 
 
-@kernel
+@inner
 def _allowed(state: State, held: Counts, cash_micros: int, bounds: Bounds) -> bool:
     legs = state.counts[LEGS]
-    if bounds.slack < math.inf and overshoots(state, legs, 1, bounds.slack):
+    if bounds.slack < math.inf and overshoots(state, legs, as_int64(1), bounds.slack):
         return False
     sales, purchases = costs_micros(state, legs)
     left, fewest = cash_micros - sales - purchases, held[0] + legs[0]
@@ -152,8 +164,9 @@ def _allowed(state: State, held: Counts, cash_micros: int, bounds: Bounds) -> bo
     if left < 0 or purchases > bounds.spend_micros or left + fewest * MICROS < bounds.floor_micros:
         return False
     # An answer only pushes back, so that no round trip gains, and never all the way.
-    answering = bounds.undone_micros > -UNAFFORDABLE
-    return not answering or bounds.undone_micros < resale_micros(state, legs, 1) < resale_micros(state, legs, 0)
+    if bounds.undone_micros == -UNAFFORDABLE:
+        return True
+    return bounds.undone_micros < resale_micros(state, legs, as_int64(1)) < resale_micros(state, legs, as_int64(0))
 
 
 @inlined
@@ -166,16 +179,16 @@ def _scale(state: State, part: int, parts: int, keep_sales: bool) -> None:
 @kernel
 def fit(state: State, held: Counts, cash_micros: int, bounds: Bounds, keep_sales: bool) -> bool:
     """Shrink the legs in proportion until the trade is allowed, or only its purchases. Says if any trade is left."""
-    legs, most = state.counts[LEGS], 0
+    legs, most = state.counts[LEGS], as_int64(0)
     for outcome in range(len(legs)):
         legs[outcome] = min(legs[outcome], 2 * state.header[0]["widest_spread"])
         state.counts[WHOLE, outcome] = legs[outcome]
         most = max(most, abs(legs[outcome]))
     if most == 0 or _allowed(state, held, cash_micros, bounds):
         return most > 0
-    least, parts = 0, most
+    least, parts = as_int64(0), most
     if keep_sales:
-        _scale(state, 0, parts, True)
+        _scale(state, least, parts, keep_sales)
         keep_sales = _allowed(state, held, cash_micros, bounds)
     while least < most:
         part = (least + most + 1) >> 1

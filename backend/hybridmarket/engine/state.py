@@ -1,11 +1,13 @@
 """One market's state, as the flat arrays that the kernels work on."""
 
 import threading
-from typing import NamedTuple
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hybridmarket.engine.by_address import ByAddress
 from hybridmarket.engine.ledger import BOT, TRADE, Open, Trades
 from hybridmarket.engine.lmsr import NO_CURVE, Counts, Curve, Reals, curve, widest_spread
 from hybridmarket.engine.traders import Bots, with_sources
@@ -69,13 +71,15 @@ TRADER_INDEX, RESPONDS = 2, 3
 
 # The rows of `State.counts` and `State.reals`.
 LEGS, WHOLE, AFTER, ORDERED = range(4)
-PRICES, BELIEF, WEALTH, MOVES, AIM = range(5)
+PRICES, BELIEF, WEALTH, MOVES, AIM, PRICES_AFTER = range(6)
 
 LANES = 16
 """The watch list is scanned in whole blocks of this many columns, which keeps the scan in vector registers."""
 
 
-class State(NamedTuple):
+class State(ByAddress):
+    memory: NDArray[np.uint8]
+    """All that trading changes lies in this one block, so that a quote can put it back at once."""
     header: NDArray[np.void]
     traders: NDArray[np.void]
     shares: Counts
@@ -100,15 +104,25 @@ class State(NamedTuple):
     watch: NDArray[np.int32]
     """Shape (4, columns): micro-credits it can spend on NO and YES, who it is, and whether it responds at once."""
 
+    def __init__(self, memory: NDArray[np.uint8], layout: np.dtype[np.void], fixed: dict[str, NDArray[Any]]) -> None:
+        block = memory.view(layout)
+        super().__init__(**{name: block[name][0] for name in layout.names or ()}, **fixed)
+        vars(self).update(memory=memory, _parts=(memory, layout, fixed))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return State, vars(self)["_parts"]
+
 
 def new_state(spec: Open) -> State:
     """A market before its opening, with rows for the bots and simulated people, who have no money yet."""
     settings, outcomes, bots = spec.settings, spec.outcomes, with_sources(spec.bots, spec.sources) or Bots.kelly([], [])
     # The paper's market is the same in every version.
     fixed, liquidity = version(1 if settings.stepwise else settings.engine_version), spec.liquidity
-    header = np.zeros(1, _MARKET)
-    market = header[0]
-    market["traders"] = market["first_person"] = count = bots.count + len(spec.simulated)
+    count, points = bots.count + len(spec.simulated), curve(liquidity) if settings.stepwise else NO_CURVE
+    opinions = {"values": bots.values.copy(), "weights": bots.weights, "sides": bots.sides, "slopes": bots.slopes}
+    state = _blank(count, outcomes, opinions | {"curve": points})
+    market = state.header[0]
+    market["traders"] = market["first_person"] = count
     market["last_turn"] = 2**32 - 1
     market["liquidity"], market["widest_spread"] = liquidity, widest_spread(liquidity, outcomes)
     market["visits_per_us"] = settings.visits / settings.duration_us
@@ -118,46 +132,43 @@ def new_state(spec: Open) -> State:
         market[name] = getattr(settings, name)
     for name in ("bot_dead_band", "person_dead_band", "opening_slack"):
         market[name] = getattr(fixed, name)
-    traders, shares, beliefs, bids, watch = _tables(count, outcomes)
-    traders["kind"] = BOT
-    traders["rule"][: bots.count] = ELLIPSOID if bots.rule == "ellipsoid" else KELLY
-    return State(
-        header=header,
-        traders=traders,
-        shares=shares,
-        beliefs=beliefs,
-        sold=np.zeros(outcomes, np.int64),
-        counts=np.zeros((4, outcomes), np.int64),
-        reals=np.zeros((5, outcomes)),
-        values=bots.values.copy(),
-        weights=bots.weights,
-        sides=bots.sides,
-        slopes=bots.slopes,
-        curve=curve(liquidity) if settings.stepwise else NO_CURVE,
-        woken=np.zeros(len(traders), np.uint8),
-        bids=bids,
-        watch=watch,
-    )
+    state.traders["kind"] = BOT
+    state.traders["rule"][: bots.count] = ELLIPSOID if bots.rule == "ellipsoid" else KELLY
+    return state
 
 
-def copied(state: State, capacity: int = 0) -> State:
-    """A copy with room for at least `capacity` traders."""
-    old = len(state.traders)
-    traders, shares, beliefs, bids, watch = _tables(max(old, capacity), len(state.sold))
-    traders[:old], shares[:old], beliefs[:old] = state.traders, state.shares, state.beliefs
-    bids[:, :old], watch[:, :old] = state.bids, state.watch
-    small = {name: getattr(state, name).copy() for name in ("header", "sold", "counts", "reals", "woken")}
-    return state._replace(traders=traders, shares=shares, beliefs=beliefs, bids=bids, watch=watch, **small)
+def doubled(state: State) -> State:
+    """A copy with room for twice the traders."""
+    _, layout, fixed = vars(state)["_parts"]
+    larger = _blank(2 * len(state.traders), len(state.sold), fixed)
+    for name in layout.names:
+        old = getattr(state, name)
+        getattr(larger, name)[tuple(map(slice, old.shape))] = old
+    return larger
 
 
-def _tables(
-    capacity: int, outcomes: int
-) -> tuple[NDArray[np.void], Counts, Reals, NDArray[np.float32], NDArray[np.int32]]:
-    size = -(-max(capacity, 1) // LANES) * LANES
-    traders = np.zeros(size, TRADER)
-    traders["column"] = -1
-    shares, beliefs = np.zeros((size, outcomes), np.int64), np.zeros((size, outcomes))
-    return traders, shares, beliefs, np.zeros((3, size), np.float32), np.zeros((4, size), np.int32)
+def _blank(capacity: int, outcomes: int, fixed: dict[str, NDArray[Any]]) -> State:
+    layout = _layout(-(-max(capacity, 1) // LANES) * LANES, outcomes)
+    state = State(np.zeros(layout.itemsize, np.uint8), layout, fixed)
+    state.traders["column"] = -1
+    return state
+
+
+@cache
+def _layout(rows: int, outcomes: int) -> np.dtype[np.void]:
+    arrays = [
+        ("bids", "f4", (3, rows)),
+        ("watch", "i4", (4, rows)),
+        ("woken", "u1", (rows,)),
+        ("traders", TRADER, (rows,)),
+        ("shares", "i8", (rows, outcomes)),
+        ("beliefs", "f8", (rows, outcomes)),
+        ("sold", "i8", (outcomes,)),
+        ("counts", "i8", (4, outcomes)),
+        ("reals", "f8", (6, outcomes)),
+        ("header", _MARKET, (1,)),
+    ]
+    return np.dtype(arrays, align=True)
 
 
 NO_RECORD = np.empty(0, TRADE)

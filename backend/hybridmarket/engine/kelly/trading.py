@@ -9,12 +9,15 @@ import math
 import numpy as np
 
 from hybridmarket.engine.chance import GOLDEN, after_us, draw, one_of, scramble, wait_us
-from hybridmarket.engine.compiled import as_int64, inlined, kernel, merged
-from hybridmarket.engine.kelly.wishes import UNPROMPTED, take_aim, wish
+from hybridmarket.engine.compiled import as_bool, as_int64, inlined, inner, kernel
+from hybridmarket.engine.kelly.wishes import BOTH_SIDES, UNPROMPTED, may_wish, survey, take_aim, wish
 from hybridmarket.engine.ledger import AUTOPILOT, BOT, NO, PERSON, SIMULATED, YES, Trades
 from hybridmarket.engine.money import book_legs
 from hybridmarket.engine.sizing import resale_micros
-from hybridmarket.engine.state import AIM, IDLE, LEGS, NEVER, ORDERED, State
+from hybridmarket.engine.state import AIM, LEGS, NEVER, ORDERED, State
+
+# The events that `respond` knows.
+NOTHING, OPENING, ORDER, NEW_PILOT, REVISION, CLOSING_CALL = range(6)
 
 
 @kernel
@@ -57,7 +60,7 @@ def _set_turns(state: State, answered: bool) -> None:
 
 @kernel
 def renew_turns(state: State) -> None:
-    _set_turns(state, False)
+    _set_turns(state, as_bool(False))
 
 
 @inlined
@@ -68,7 +71,7 @@ def _note(trader: np.void, kind: int, trades: int, cost_micros: int) -> None:
         trader["autopilot_cost_micros"] += cost_micros
 
 
-@kernel
+@inner
 def _trade(state: State, out: Trades, index: int) -> None:
     trader = state.traders[index]
     trades, cash = trader["trades"], trader["cash_micros"]
@@ -82,28 +85,33 @@ def note_recorded(state: State, trades: Trades) -> None:
     for trade in trades:
         if trade["kind"] in (PERSON, SIMULATED):
             renew_turns(state)
-        _note(state.traders[trade["trader"]], trade["kind"], 1, trade["cost_micros"])
+        _note(state.traders[trade["trader"]], trade["kind"], as_int64(1), trade["cost_micros"])
 
 
 @inlined
-def _has_turn(trader: np.void) -> bool:
-    """Asked before `wish`, since most people have no autopilot and the call alone costs more than this."""
-    return bool(trader["rule"] != IDLE and not trader["answered"])
+def _takes_turn(state: State, index: int, sides: int, undone_micros: int, bits: np.uint64) -> bool:
+    """The cheapest questions come first, since they are put to everyone in the market."""
+    if state.traders[index]["answered"] or not may_wish(state, index, sides):
+        return False
+    return wish(state, index, 0.0, undone_micros, bits)
 
 
-@merged
+@inner
 def _turns(state: State, out: Trades, first: int, count: int, undone_micros: int) -> None:
     """A turn for each of some traders, from a random one on."""
-    bits = draw(state.header[0])
+    bits, sides = draw(state.header[0]), survey(state, undone_micros)
     start = one_of(count, bits)
-    for turn in range(count):
-        index = first + (start + turn) % count
-        if _has_turn(state.traders[index]) and wish(state, index, 0.0, undone_micros, bits):
+    for turn in range(start, start + count):
+        if not sides:
+            break
+        index = first + (turn if turn < count else turn - count)
+        if _takes_turn(state, index, sides, undone_micros, bits):
             _trade(state, out, index)
+            sides = survey(state, undone_micros)
 
 
-@kernel
-def settle(state: State, out: Trades, undone_micros: int) -> None:
+@inner
+def _settle(state: State, out: Trades, undone_micros: int) -> None:
     """A turn for the autopilots and the sources that came late, and then for the bots."""
     market = state.header[0]
     _turns(state, out, market["first_person"], market["traders"] - market["first_person"], undone_micros)
@@ -111,8 +119,8 @@ def settle(state: State, out: Trades, undone_micros: int) -> None:
         _turns(state, out, as_int64(0), len(state.weights), undone_micros)
 
 
-@kernel
-def answer(state: State, out: Trades, index: int, least_resale_micros: int) -> None:
+@inner
+def _answer(state: State, out: Trades, index: int, least_resale_micros: int) -> None:
     """Let the others answer the legs that a trader has just booked, together with its own autopilot's first trade."""
     ordered, legs = state.counts[ORDERED], state.counts[LEGS]
     for outcome in range(len(legs)):
@@ -124,68 +132,78 @@ def answer(state: State, out: Trades, index: int, least_resale_micros: int) -> N
         for outcome in range(len(legs)):
             ordered[outcome] += legs[outcome]
     if state.header[0]["instant_answers"]:
-        settle(state, out, max(resale_micros(state, ordered, as_int64(-1)), least_resale_micros))
+        _settle(state, out, max(resale_micros(state, ordered, as_int64(-1)), least_resale_micros))
 
 
-@kernel
-def least_resale(fills: Trades, most_loss: float) -> int:
+@inlined
+def _least_resale_micros(fills: Trades, most_loss: float) -> int:
     """What the answers to a plain purchase must leave its shares worth."""
     cost = 0
     for fill in fills:
-        if fill["shares"] < 0:
+        if fill["shares"] < 0 or most_loss == math.inf:
             return UNPROMPTED
         cost += fill["cost_micros"]
     return math.ceil(cost * (1 - most_loss))
 
 
 @kernel
-def end_turns_at(state: State, fills: Trades, least_resale_micros: int) -> None:
+def end_turns_at(state: State, fills: Trades, most_loss: float) -> None:
     """Once the answers have taken nearly all that they may, no visit takes the rest before the next order."""
     ordered = state.counts[ORDERED]
     for outcome in range(len(ordered)):
         ordered[outcome] = 0
     for fill in fills:
         ordered[fill["side"]] += fill["shares"]
-    if resale_micros(state, ordered, as_int64(0)) < least_resale_micros * 1.001:
-        _set_turns(state, True)
+    if resale_micros(state, ordered, as_int64(0)) < _least_resale_micros(fills, most_loss) * 1.001:
+        _set_turns(state, as_bool(True))
 
 
-@kernel
-def act(state: State, out: Trades, index: int, bits: np.uint64) -> None:
+@inner
+def _answer_order(state: State, out: Trades, index: int, most_loss: float) -> None:
+    """All that follows at once from the order whose fills are in `out`."""
+    fills = out[: state.header[0]["recorded"]]
+    renew_turns(state)
+    _answer(state, out, index, _least_resale_micros(fills, most_loss))
+    end_turns_at(state, fills, most_loss)
+
+
+@inner
+def _act(state: State, out: Trades, index: int, bits: np.uint64) -> None:
     """A simulated person's visit, or an autopilot's first trade. It is answered as an order is."""
     if wish(state, index, 0.0, as_int64(UNPROMPTED), bits):
         renew_turns(state)
         _trade(state, out, index)
-        answer(state, out, index, as_int64(UNPROMPTED))
+        _answer(state, out, index, as_int64(UNPROMPTED))
 
 
-@kernel
-def revise(state: State, out: Trades, index: int) -> None:
+@inner
+def _revise(state: State, out: Trades, index: int) -> None:
     """A source trades its new view, and then everyone else has a turn."""
     renew_turns(state)
     may_move = take_aim(state) or index >= len(state.weights)
     for _ in range(2):  # In a change of mind, the first trade may only sell what it held.
         if may_move and wish(state, index, 0.0, as_int64(UNPROMPTED), np.uint64(0)):
             _trade(state, out, index)
-    settle(state, out, as_int64(UNPROMPTED))
+    _settle(state, out, as_int64(UNPROMPTED))
 
 
-@merged
+@inlined
 def _would_trade(state: State, index: int, bots_would: bool, bits: np.uint64) -> bool:
-    if not _has_turn(state.traders[index]) or (index < len(state.weights) and not bots_would):
+    if index < len(state.weights) and not bots_would:
         return False
-    return wish(state, index, 0.0, as_int64(UNPROMPTED), bits)
+    return _takes_turn(state, index, as_int64(BOTH_SIDES), as_int64(UNPROMPTED), bits)
 
 
-@merged
+@inner
 def _next_visit(state: State) -> tuple[int, int, np.uint64]:
     """When the next visit that trades comes, whose it is, and its random bits. The visitor's legs are left ready."""
     market = state.header[0]
     bits, bots_would, count = draw(market), take_aim(state), market["traders"]
-    start, turn = one_of(count, bits), 0
-    while turn < count and not _would_trade(state, (start + turn) % count, bots_would, bits):
+    survey(state, as_int64(UNPROMPTED))
+    start = turn = one_of(count, bits)
+    while turn < start + count and not _would_trade(state, turn if turn < count else turn - count, bots_would, bits):
         turn += 1
-    if turn == count:
+    if turn == start + count:
         return NEVER, -1, bits
     wait = 0.0
     while True:
@@ -196,8 +214,8 @@ def _next_visit(state: State) -> tuple[int, int, np.uint64]:
             return after_us(market, wait), index, scramble(bits)
 
 
-@kernel
-def run(state: State, out: Trades, until_us: int) -> None:
+@inner
+def _run(state: State, out: Trades, until_us: int) -> None:
     """Make every visit's trade up to `until_us`, and note when the next is due.
 
     It stops early when `out` could overflow. Calling it again carries on.
@@ -209,13 +227,13 @@ def run(state: State, out: Trades, until_us: int) -> None:
             return
         market["event_us"] = market["due_us"]
         if state.traders[index]["kind"] == SIMULATED:
-            act(state, out, index, bits)
+            _act(state, out, index, bits)
         else:
             _trade(state, out, index)
 
 
-@kernel
-def open_and_run(state: State, out: Trades, until_us: int) -> None:
+@inner
+def _open(state: State, out: Trades) -> None:
     market, bots = state.header[0], len(state.weights)
     market["seq"] = 1
     take_aim(state)
@@ -233,21 +251,30 @@ def open_and_run(state: State, out: Trades, until_us: int) -> None:
             if wish(state, index, 0.0, as_int64(UNPROMPTED), draw(market)):
                 renew_turns(state)
                 _trade(state, out, index)
-    run(state, out, until_us)
 
 
 @kernel
-def closing_turn(state: State, out: Trades) -> None:
-    renew_turns(state)
-    settle(state, out, as_int64(UNPROMPTED))
+def respond(state: State, out: Trades, event: int, index: int, most_loss: float, until_us: int) -> None:
+    """Make the trades that an event draws at once, and then those of the visits up to `until_us`."""
+    if event == OPENING:
+        _open(state, out)
+    elif event == ORDER:
+        _answer_order(state, out, index, most_loss)
+    elif event == NEW_PILOT:
+        _act(state, out, index, np.uint64(0))
+    elif event == REVISION:
+        _revise(state, out, index)
+    elif event == CLOSING_CALL:
+        renew_turns(state)
+        _settle(state, out, as_int64(UNPROMPTED))
+    _run(state, out, until_us)
 
 
-@merged
+@inlined
 def run_alone(state: State, out: Trades, seed: np.uint64, duration_us: int, closing_call: bool) -> None:
     """One whole market on the opinions in `state.values`."""
-    market = state.header[0]
     reset(state, seed)
-    open_and_run(state, out, duration_us)
+    respond(state, out, as_int64(OPENING), as_int64(-1), math.inf, duration_us)
     if closing_call:
-        market["seq"] += 1
-        closing_turn(state, out)
+        state.header[0]["seq"] += 1
+        respond(state, out, as_int64(CLOSING_CALL), as_int64(-1), math.inf, as_int64(-1))

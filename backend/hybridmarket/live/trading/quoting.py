@@ -15,9 +15,9 @@ from hybridmarket.engine import (
     Trades,
     affordable,
     buys,
-    join_trades,
     prices_after,
     quote,
+    quote_in_turn,
 )
 from hybridmarket.engine.lmsr import UNAFFORDABLE
 from hybridmarket.errors import Conflict, Refusal
@@ -116,11 +116,8 @@ def quote_frame(
     market: Market, outcomes: Outcomes, person: str, stake_micros: int | None, request: QuoteRequest
 ) -> QuoteFrame:
     order = Order(person, pilot=_pilot(request.autopilot, outcomes), stake_micros=stake_micros)
-    *earlier, last = _in_parts(market, _sized(market, outcomes, order, request), request.parts)
-    trial = market.copy() if earlier else market
-    fills = [trial.apply(part).fills for part in earlier]
-    quoted = quote(trial, last)
-    made, position = join_trades([*fills, quoted.fills]), quoted.position
+    quoted = quote_in_turn(market, _in_parts(market, _sized(market, outcomes, order, request), request.parts))
+    made, position = quoted.fills, quoted.position
     legs, balances = _legs(made, outcomes), tuple(map(position.balance_micros, range(market.outcomes)))
     deal: dict[str, Any]
     if outcomes.kind == "yes_no":
