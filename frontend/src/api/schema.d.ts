@@ -257,7 +257,7 @@ export interface paths {
         put?: never;
         /**
          * Add Markets
-         * @description Add items, also while the study is open. A known `item_id` gives the markets that it already has.
+         * @description Add items, also while the study is open. A known `item_id` keeps its markets, and takes new words and dates.
          */
         post: operations["add_markets"];
         delete?: never;
@@ -318,6 +318,26 @@ export interface paths {
          */
         put: operations["set_shown_columns"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/items/correct": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Correct Study Item
+         * @description Correct or clarify an item that has not closed, or move its dates. Gives all its changes so far.
+         */
+        post: operations["correct_study_item"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3143,6 +3163,32 @@ export interface components {
             email?: string | null;
         };
         /**
+         * Correction
+         * @description What is left out stays as it is. Null removes a date.
+         */
+        Correction: {
+            /** Item Id */
+            item_id: string | number;
+            /** Question */
+            question?: string | null;
+            /** Description */
+            description?: string | null;
+            /** Criteria */
+            criteria?: string | null;
+            /** Links */
+            links?: string[] | null;
+            /** Opens At */
+            opens_at?: string | null;
+            /** Closes At */
+            closes_at?: string | null;
+            /**
+             * Note
+             * @description A clarification, shown with the question.
+             * @default
+             */
+            note?: string;
+        };
+        /**
          * Cost
          * @description The most that a study can cost, before a panel's own charges. Null where the bonus has no ceiling.
          */
@@ -3342,6 +3388,29 @@ export interface components {
             question_column?: string | null;
             /** Description Column */
             description_column?: string | null;
+            /** Criteria Column */
+            criteria_column?: string | null;
+            /**
+             * Opens Column
+             * @description A date without a time opens as the day begins.
+             */
+            opens_column?: string | null;
+            /**
+             * Closes Column
+             * @description A date without a time closes as the day ends.
+             */
+            closes_column?: string | null;
+            /**
+             * Time Zone
+             * @description Of the dates that have none, such as Europe/Berlin.
+             */
+            time_zone?: string | null;
+            /**
+             * Correct
+             * @description Give the items that the study has already these words and dates.
+             * @default false
+             */
+            correct?: boolean;
             /** Link Column */
             link_column?: string | null;
             /**
@@ -3546,6 +3615,11 @@ export interface components {
              */
             close_when_all_answered?: boolean;
             /**
+             * Quorum
+             * @description A market closes on this many answers.
+             */
+            quorum?: number | null;
+            /**
              * Ongoing
              * @description More items will come, so only closing the study ends it.
              * @default false
@@ -3563,6 +3637,21 @@ export interface components {
              */
             simulated_stakes?: number;
             /**
+             * People Per Item
+             * @description In each arm. By default, all.
+             */
+            people_per_item?: number | null;
+            /**
+             * Items Per Person
+             * @description In place of `people_per_item`.
+             */
+            items_per_person?: number | null;
+            /**
+             * Match Column
+             * @description Of the roster. People are asked the items with their topics.
+             */
+            match_column?: string | null;
+            /**
              * Language
              * @description Of participants' screens and mail. By default, their own.
              */
@@ -3572,6 +3661,12 @@ export interface components {
              * @default
              */
             consent?: string;
+            /**
+             * Entry Questions
+             * @description Asked right after consent.
+             * @default []
+             */
+            entry_questions?: components["schemas"]["SurveyQuestion-Input"][];
             /**
              * Instructions
              * @default
@@ -3601,7 +3696,7 @@ export interface components {
              * Exit Questions
              * @default []
              */
-            exit_questions?: components["schemas"]["ExitQuestion-Input"][];
+            exit_questions?: components["schemas"]["SurveyQuestion-Input"][];
             /**
              * Open Link
              * @default false
@@ -3747,6 +3842,11 @@ export interface components {
              */
             close_when_all_answered: boolean;
             /**
+             * Quorum
+             * @description A market closes on this many answers.
+             */
+            quorum: number | null;
+            /**
              * Ongoing
              * @description More items will come, so only closing the study ends it.
              * @default false
@@ -3764,6 +3864,21 @@ export interface components {
              */
             simulated_stakes: number;
             /**
+             * People Per Item
+             * @description In each arm. By default, all.
+             */
+            people_per_item: number | null;
+            /**
+             * Items Per Person
+             * @description In place of `people_per_item`.
+             */
+            items_per_person: number | null;
+            /**
+             * Match Column
+             * @description Of the roster. People are asked the items with their topics.
+             */
+            match_column: string | null;
+            /**
              * Language
              * @description Of participants' screens and mail. By default, their own.
              */
@@ -3773,6 +3888,12 @@ export interface components {
              * @default
              */
             consent: string;
+            /**
+             * Entry Questions
+             * @description Asked right after consent.
+             * @default []
+             */
+            entry_questions: components["schemas"]["SurveyQuestion-Output"][];
             /**
              * Instructions
              * @default
@@ -3802,7 +3923,7 @@ export interface components {
              * Exit Questions
              * @default []
              */
-            exit_questions: components["schemas"]["ExitQuestion-Output"][];
+            exit_questions: components["schemas"]["SurveyQuestion-Output"][];
             /**
              * Open Link
              * @default false
@@ -3948,28 +4069,6 @@ export interface components {
              * @default []
              */
             answers?: string[];
-        };
-        /** ExitQuestion */
-        "ExitQuestion-Input": {
-            /** Question */
-            question: string;
-            /**
-             * Choices
-             * @description None asks for free text.
-             * @default []
-             */
-            choices?: string[];
-        };
-        /** ExitQuestion */
-        "ExitQuestion-Output": {
-            /** Question */
-            question: string;
-            /**
-             * Choices
-             * @description None asks for free text.
-             * @default []
-             */
-            choices: string[];
         };
         /** Explanation */
         Explanation: {
@@ -4340,6 +4439,30 @@ export interface components {
              */
             token: string;
         };
+        /** ItemChange */
+        ItemChange: {
+            /** Id */
+            id: number;
+            /**
+             * Changed At
+             * Format: date-time
+             */
+            changed_at: string;
+            /**
+             * Field
+             * @enum {string}
+             */
+            field: "question" | "description" | "criteria" | "links" | "opens_at" | "closes_at" | "note";
+            /**
+             * Before
+             * @description A date is in ISO 8601, and empty if there is none.
+             */
+            before: string;
+            /** After */
+            after: string;
+            /** While Open */
+            while_open: boolean;
+        };
         /** ItemName */
         ItemName: {
             /** Item Id */
@@ -4709,6 +4832,17 @@ export interface components {
             quantiles?: {
                 [key: string]: number;
             } | null;
+            /** Description */
+            description: string;
+            /** Criteria */
+            criteria: string;
+            /** Links */
+            links: string[];
+            /**
+             * Changes
+             * @description Its corrections and notes, the oldest first.
+             */
+            changes: components["schemas"]["ItemChange"][];
             /** Id */
             id: string;
             /** Item Id */
@@ -4744,10 +4878,23 @@ export interface components {
             trades: number;
             /** Traders */
             traders: number;
-            /** Opens At */
+            /**
+             * Opens At
+             * @description When it did open.
+             */
             opens_at: string | null;
             /** Closes At */
             closes_at: string | null;
+            /**
+             * Planned Open At
+             * @description The item's own `opens_at`.
+             */
+            planned_open_at: string | null;
+            /**
+             * Planned Close At
+             * @description The item's own `closes_at`.
+             */
+            planned_close_at: string | null;
             /** Outcome */
             outcome: (string | number) | null;
             /** Has Known Label */
@@ -4761,14 +4908,14 @@ export interface components {
              * @description Whose bots trade here. A study may change its model as it goes.
              */
             model_id: string | null;
-            /** Description */
-            description: string;
             /** Picture Id */
             picture_id: string | null;
-            /** Links */
-            links: string[];
             /** Features */
             features: components["schemas"]["Feature"][];
+            /** Description Html */
+            readonly description_html: string;
+            /** Criteria Html */
+            readonly criteria_html: string;
         };
         /** MarketExtension */
         MarketExtension: {
@@ -5086,10 +5233,23 @@ export interface components {
             trades: number;
             /** Traders */
             traders: number;
-            /** Opens At */
+            /**
+             * Opens At
+             * @description When it did open.
+             */
             opens_at: string | null;
             /** Closes At */
             closes_at: string | null;
+            /**
+             * Planned Open At
+             * @description The item's own `opens_at`.
+             */
+            planned_open_at: string | null;
+            /**
+             * Planned Close At
+             * @description The item's own `closes_at`.
+             */
+            planned_close_at: string | null;
             /** Outcome */
             outcome: (string | number) | null;
             /** Has Known Label */
@@ -5599,7 +5759,7 @@ export interface components {
             question: string;
             /**
              * Item Id
-             * @description Your own id. A known one is not added twice.
+             * @description Your own id. A known one is corrected, not added twice.
              */
             item_id?: string | number | null;
             /**
@@ -5622,9 +5782,26 @@ export interface components {
             shown?: string[] | null;
             /**
              * Description
+             * @description In Markdown.
              * @default
              */
             description?: string;
+            /**
+             * Criteria
+             * @description How it will be resolved, in Markdown.
+             * @default
+             */
+            criteria?: string;
+            /**
+             * Opens At
+             * @description By default, it opens with its round.
+             */
+            opens_at?: string | null;
+            /**
+             * Closes At
+             * @description By default, it lasts for the study's duration.
+             */
+            closes_at?: string | null;
             /** Picture Id */
             picture_id?: string | null;
             /**
@@ -5850,6 +6027,11 @@ export interface components {
              */
             close_when_all_answered?: boolean;
             /**
+             * Quorum
+             * @description A market closes on this many answers.
+             */
+            quorum?: number | null;
+            /**
              * Ongoing
              * @description More items will come, so only closing the study ends it.
              * @default false
@@ -5867,6 +6049,21 @@ export interface components {
              */
             simulated_stakes?: number;
             /**
+             * People Per Item
+             * @description In each arm. By default, all.
+             */
+            people_per_item?: number | null;
+            /**
+             * Items Per Person
+             * @description In place of `people_per_item`.
+             */
+            items_per_person?: number | null;
+            /**
+             * Match Column
+             * @description Of the roster. People are asked the items with their topics.
+             */
+            match_column?: string | null;
+            /**
              * Language
              * @description Of participants' screens and mail. By default, their own.
              */
@@ -5876,6 +6073,12 @@ export interface components {
              * @default
              */
             consent?: string;
+            /**
+             * Entry Questions
+             * @description Asked right after consent.
+             * @default []
+             */
+            entry_questions?: components["schemas"]["SurveyQuestion-Input"][];
             /**
              * Instructions
              * @default
@@ -5905,7 +6108,7 @@ export interface components {
              * Exit Questions
              * @default []
              */
-            exit_questions?: components["schemas"]["ExitQuestion-Input"][];
+            exit_questions?: components["schemas"]["SurveyQuestion-Input"][];
             /**
              * Open Link
              * @default false
@@ -6981,7 +7184,7 @@ export interface components {
             /** Can Finish */
             can_finish: boolean;
             /** Exit Questions */
-            exit_questions: components["schemas"]["ExitQuestion-Output"][];
+            exit_questions: components["schemas"]["SurveyQuestion-Output"][];
             /** Debrief */
             debrief: string | null;
             /** Completion Code */
@@ -8170,6 +8373,28 @@ export interface components {
             /** Rehearsal Of */
             rehearsal_of: string | null;
         };
+        /** SurveyQuestion */
+        "SurveyQuestion-Input": {
+            /** Question */
+            question: string;
+            /**
+             * Choices
+             * @description None asks for free text.
+             * @default []
+             */
+            choices?: string[];
+        };
+        /** SurveyQuestion */
+        "SurveyQuestion-Output": {
+            /** Question */
+            question: string;
+            /**
+             * Choices
+             * @description None asks for free text.
+             * @default []
+             */
+            choices: string[];
+        };
         /**
          * SweepGrid
          * @description A hyper-parameter that is left out keeps the paper's values.
@@ -8724,6 +8949,7 @@ export type CatalogueChoice = components['schemas']['CatalogueChoice'];
 export type Column = components['schemas']['Column'];
 export type Consent = components['schemas']['Consent'];
 export type Contact = components['schemas']['Contact'];
+export type Correction = components['schemas']['Correction'];
 export type Cost = components['schemas']['Cost'];
 export type CostEstimate = components['schemas']['CostEstimate'];
 export type Course = components['schemas']['Course'];
@@ -8743,8 +8969,6 @@ export type Estimate = components['schemas']['Estimate'];
 export type Evaluation = components['schemas']['Evaluation'];
 export type Exclusion = components['schemas']['Exclusion'];
 export type ExitAnswers = components['schemas']['ExitAnswers'];
-export type ExitQuestionInput = components['schemas']['ExitQuestion-Input'];
-export type ExitQuestionOutput = components['schemas']['ExitQuestion-Output'];
 export type Explanation = components['schemas']['Explanation'];
 export type Extension = components['schemas']['Extension'];
 export type Feature = components['schemas']['Feature'];
@@ -8762,6 +8986,7 @@ export type Interval = components['schemas']['Interval'];
 export type Invitation = components['schemas']['Invitation'];
 export type Invitations = components['schemas']['Invitations'];
 export type IssuedToken = components['schemas']['IssuedToken'];
+export type ItemChange = components['schemas']['ItemChange'];
 export type ItemName = components['schemas']['ItemName'];
 export type ItemOutcome = components['schemas']['ItemOutcome'];
 export type ItemResolution = components['schemas']['ItemResolution'];
@@ -8902,6 +9127,8 @@ export type StudyDetail = components['schemas']['StudyDetail'];
 export type StudyFromFile = components['schemas']['StudyFromFile'];
 export type StudyPage = components['schemas']['StudyPage'];
 export type StudyRow = components['schemas']['StudyRow'];
+export type SurveyQuestionInput = components['schemas']['SurveyQuestion-Input'];
+export type SurveyQuestionOutput = components['schemas']['SurveyQuestion-Output'];
 export type SweepGrid = components['schemas']['SweepGrid'];
 export type SweepRequest = components['schemas']['SweepRequest'];
 export type SweepResult = components['schemas']['SweepResult'];
@@ -9700,6 +9927,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ShownColumn"][];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    correct_study_item: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Correction"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemChange"][];
                 };
             };
             /** @description Refused; nothing has changed. */

@@ -9,11 +9,14 @@ from hybridmarket.api.dependencies import Db, Live
 from hybridmarket.api.paging import Paged, Search
 from hybridmarket.live import Status
 from hybridmarket.studies.items.adding import add_items, remove_item
+from hybridmarket.studies.items.corrections import correct_item
 from hybridmarket.studies.items.from_dataset import items_from_dataset, usual_columns
 from hybridmarket.studies.items.schemas import (
     MAX_ITEMS_PER_CALL,
     AddedMarket,
+    Correction,
     DatasetItems,
+    ItemChange,
     ItemName,
     ItemSource,
     NewItem,
@@ -33,7 +36,7 @@ router = APIRouter(tags=["items"])
 def add_markets(
     admin: Admin, live: Live, study_id: str, body: Annotated[list[NewItem], Body(max_length=MAX_ITEMS_PER_CALL)]
 ) -> list[AddedMarket]:
-    """Add items, also while the study is open. A known `item_id` gives the markets that it already has."""
+    """Add items, also while the study is open. A known `item_id` keeps its markets, and takes new words and dates."""
     return add_items(live, study_id, body)
 
 
@@ -42,7 +45,7 @@ def add_markets_from_dataset(admin: Admin, db: Db, live: Live, study_id: str, bo
     with db.read() as connection:
         design = load_study(connection, study_id).design
         found = items_from_dataset(connection, design, body, stored_items(connection, study_id))
-    return add_items(live, study_id, found, refuse_clashes=True)
+    return add_items(live, study_id, found, refuse_clashes=True, correct=body.correct)
 
 
 @router.post("/shown-columns")
@@ -62,6 +65,12 @@ def list_shown_columns(admin: Admin, db: Db, study_id: str) -> list[ShownColumn]
 def set_shown_columns(admin: Admin, live: Live, study_id: str, body: ShownColumns) -> list[ShownColumn]:
     """Choose the features that participants see, on all the items that the study has now."""
     return show_columns(live, study_id, body.shown)
+
+
+@router.post("/studies/{study_id}/items/correct")
+def correct_study_item(admin: Admin, live: Live, study_id: str, body: Correction) -> list[ItemChange]:
+    """Correct or clarify an item that has not closed, or move its dates. Gives all its changes so far."""
+    return correct_item(live, study_id, body)
 
 
 @router.post("/studies/{study_id}/items/remove", status_code=204)

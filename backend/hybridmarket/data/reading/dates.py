@@ -32,6 +32,11 @@ _EXTRAS = re.compile(
 _SHORT_YEAR = re.compile(r"^(\d\d?([-/])\d\d?\2|\d\d\.\d\d\.|\d\d?[ -][A-Za-z]{3,9}[ -])(\d\d)(?=$| \d\d?:)")
 _HALF_DAY = re.compile(r"(?<= )(\d\d?)(:\d\d(?::[\d.]+)?) ?([apAP])\.?[mM]\.?")
 _OFFSET = re.compile(r"(?<=\d) (?:GMT|UTC) ?([-+])(\d\d?):?(\d\d)?$")
+_ZONE = re.compile(
+    r""":\d\d(?:\.\d+)?\s*(?:[apAP]\.?[mM]\.?)?\s*
+    (?: (?P<exact>Z|UTC|GMT|(?:UTC|GMT)?\s*[-+]\d\d?:?(?:\d\d)?)(?:\ \(.*\))? | \(?(?P<name>[A-Za-z ]{3,})\)? )$""",
+    re.VERBOSE,
+)
 
 
 def is_date(value: object, version: int = READER_VERSION) -> bool:
@@ -66,6 +71,36 @@ def read_dates(column: pd.Series, version: int = READER_VERSION) -> pd.Series:
         place = np.argmax((day_first != month_first) & ~np.isnat(either))
         raise cells.refusal(place, "ambiguous_date", "could start with the day or the month; write it like 2024-12-31")
     return pd.Series(np.append(fitting[0], np.datetime64("NaT"))[cells.codes], index=column.index, name=column.name)
+
+
+def has_time(value: object) -> bool:
+    """A spreadsheet's own date has none if it is at midnight."""
+    return value != value.normalize() if isinstance(value, pd.Timestamp) else ":" in spell(value)
+
+
+def zone_of(value: object) -> str | None:
+    """UTC where `read_dates` gives that. Otherwise any name that follows the time, which it passes over."""
+    zone = _ZONE.search(unicodedata.normalize("NFKC", spell(value))[-80:])
+    if zone is None or zone["exact"]:
+        return zone and "UTC"
+    name = zone["name"].strip()
+    return None if name.lower() in ("am", "pm") else "UTC" if name == "GMT" else name
+
+
+def with_year_first(cells: Cells, version: int) -> pd.Series:
+    """Dates as text that means the same without the rest of its column."""
+    read = read_dates(cells.column, version).astype("str")
+    if version < 2:
+        return read
+
+    def whole(text: str, value: object) -> str:
+        if not has_time(value):
+            return text[:10]
+        zone = zone_of(value)
+        return (text if ":" in text else f"{text} 00:00:00") + ("Z" if zone == "UTC" else f" ({zone})" if zone else "")
+
+    texts = [text if pd.isna(text) else whole(text, value) for text, value in zip(read, cells.column, strict=True)]
+    return pd.Series(texts, index=read.index, name=read.name, dtype="str")
 
 
 def _plain(value: object, version: int) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from hybridmarket.data.limits import MAX_BYTES, check_limit
 from hybridmarket.data.reading.cells import Cells
-from hybridmarket.data.reading.dates import have_year_last, read_dates
+from hybridmarket.data.reading.dates import have_year_last, with_year_first
 from hybridmarket.data.reading.delimited import read_delimited
 from hybridmarket.data.reading.grid import Grid, too_many_cells
 from hybridmarket.data.reading.header import SAMPLE_ROWS, column_names
@@ -161,7 +161,7 @@ def _as_text(cells: Cells, version: int) -> pd.Series:
     """Only the whole column shows whether 01/02/2024 starts with the day, so that is settled before rows part."""
     if have_year_last(cells, version):
         with suppress(Refusal):
-            return read_dates(cells.column, version).astype("str")
+            return with_year_first(cells, version)
     return cells.text()
 
 

@@ -54,6 +54,9 @@ items = Table(
     Column("bots_forecasts", Packed()),  # The same for each option or bin.
     Column("options", JSON(none_as_null=True)),
     Column("range", JSON(none_as_null=True)),
+    Column("criteria", Text, nullable=False, server_default=""),
+    Column("opens_at", UtcDateTime),  # As planned. Each market has the times at which it really opened and closed.
+    Column("closes_at", UtcDateTime),
     Column("topics", JSON(none_as_null=True)),  # What people are matched with it by.
     Column("added_late", Boolean, nullable=False, server_default=false()),  # Once the study had opened.
     UniqueConstraint("study_id", "item_id", name="uq_items_study_id_name"),

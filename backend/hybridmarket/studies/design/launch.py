@@ -16,16 +16,16 @@ from hybridmarket.store.tokens import new_token
 from hybridmarket.studies.design.requests import CreatedStudy, NewStudy, Rehearsal
 from hybridmarket.studies.design.schemas import PANEL_FIELDS, Design
 from hybridmarket.studies.items.adding import appraise, store_items
+from hybridmarket.studies.items.dates import SHORTEST_REHEARSAL, for_a_clone, for_a_rehearsal, set_dates
 from hybridmarket.studies.items.from_dataset import items_from_dataset
 from hybridmarket.studies.items.schemas import NewItem, StoredItem
 from hybridmarket.studies.items.stored import stored_items
 from hybridmarket.studies.payments.rules import PAY_VERSION, with_pay_rules
-from hybridmarket.studies.running.control import open_study
-from hybridmarket.studies.study import load_study
+from hybridmarket.studies.running.control import begin
+from hybridmarket.studies.study import clock, load_study, locked
 
 # A join code gets typed in from a projector, so it has no look-alike characters.
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
-_SHORTEST_REHEARSAL_SECONDS = 2
 
 
 def create_study(exchange: Exchange, wanted: NewStudy) -> CreatedStudy:
@@ -89,7 +89,7 @@ def clone_study(exchange: Exchange, study_id: str) -> CreatedStudy:
     with exchange.database.read() as connection:
         while (study := load_study(connection, study_id)).rehearsal_of:
             study_id = study.rehearsal_of
-        design, copied = study.design, stored_items(connection, study_id)
+        design, copied = study.design, for_a_clone(stored_items(connection, study_id), clock(connection))
     if study.pay_version == 1 and design.payments.bonus_for == "trading":
         design = design.with_first_bonus()
     changes = {"name": f"{design.name[:190]} (copy)", **_first_model(copied), **dict.fromkeys(PANEL_FIELDS)}
@@ -99,12 +99,13 @@ def clone_study(exchange: Exchange, study_id: str) -> CreatedStudy:
 def rehearse(exchange: Exchange, study_id: str, rehearsal: Rehearsal) -> CreatedStudy:
     """Open a sped-up copy with simulated people. It is a study of its own, so the real one's data stays clean."""
     with exchange.database.read() as connection:
-        design, copied = load_study(connection, study_id).design, stored_items(connection, study_id)
+        study, copied = load_study(connection, study_id), stored_items(connection, study_id)
+    design = study.design
     if not copied:
         raise Conflict("no_items", "This study has no items to rehearse.")
 
     def faster(seconds: float) -> float:
-        return max(seconds / rehearsal.speed, min(seconds, _SHORTEST_REHEARSAL_SECONDS))
+        return max(seconds / rehearsal.speed, min(seconds, SHORTEST_REHEARSAL.total_seconds()))
 
     arms = [
         a.model_copy(update={"duration_seconds": faster(a.duration_seconds)}) if a.duration_seconds else a
@@ -117,6 +118,7 @@ def rehearse(exchange: Exchange, study_id: str, rehearsal: Rehearsal) -> Created
         "simulated_people": rehearsal.people,
         "resolve_at_close": True,
         "close_when_all_answered": False,
+        "quorum": None,
         "ongoing": False,
         "retrain_every": None,
         **_first_model(copied),
@@ -124,7 +126,11 @@ def rehearse(exchange: Exchange, study_id: str, rehearsal: Rehearsal) -> Created
         **dict.fromkeys(PANEL_FIELDS),
     }
     created = create_from(exchange, design.model_copy(update=changes), copied, rehearsal_of=study_id)
-    open_study(exchange, created.id)
+    # Showing items to the bots takes a while, so the calendar is set only now, with the opening.
+    with locked(exchange, created.id) as (transaction, copy):
+        for item in for_a_rehearsal(copied, study, transaction.now, rehearsal.speed):
+            set_dates(transaction, item)
+        begin(transaction, copy)
     return created
 
 

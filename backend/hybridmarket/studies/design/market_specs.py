@@ -28,6 +28,7 @@ def market_spec(
     engine_version: int,
     sources: tuple[Source, ...],
     outcomes: Outcomes,
+    dates_us: tuple[int | None, int | None] = (None, None),
 ) -> MarketSpec:
     """An item has one seed in all its arms, so that they differ by their design and not by their luck."""
     chance = random.Random(f"market {design.seed} {number}")
@@ -60,6 +61,10 @@ def market_spec(
         forecast_method=PRICE_AS_FORECAST if design.preset == "paper" else METHOD_VERSION,
         held=design.asks_language_models,
         outcomes=outcomes,
+        quorum=design.quorum if has_people else None,
+        planned_open_at_us=dates_us[0],
+        planned_close_at_us=dates_us[1],
+        keeps_duration=bool(design.arms[arm].duration_seconds or (design.arms_with_people and not has_people)),
     )
 
 

@@ -132,6 +132,7 @@ class Design(Part):
     items_per_round: int | None = Field(None, ge=1, le=10_000, description="Null opens all together.")
     resolve_at_close: bool = Field(False, description="Resolve by the item's known label, if it has one.")
     close_when_all_answered: bool = False
+    quorum: int | None = Field(None, ge=1, le=MAX_PARTICIPANTS, description="A market closes on this many answers.")
     ongoing: bool = Field(False, description="More items will come, so only closing the study ends it.")
     simulated_people: int = Field(0, ge=0, le=200)
     simulated_stakes: float = Field(1, ge=0.01, le=10, description="Each simulated person's money, in stakes.")

@@ -21,6 +21,8 @@ from hybridmarket.store.tables.studies import item_markets, items
 from hybridmarket.studies.design.market_specs import market_spec
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.items.asking import bots_by_question, require_yes_no, settled
+from hybridmarket.studies.items.corrections import correct_known
+from hybridmarket.studies.items.dates import check_dates, dates_us
 from hybridmarket.studies.items.schemas import AddedMarket, NewItem, StoredItem
 from hybridmarket.studies.items.showing import with_shown
 from hybridmarket.studies.items.stored import agree, find_item, markets_of
@@ -44,7 +46,7 @@ class AppraisedItem:
 
 
 def add_items(
-    exchange: Exchange, study_id: str, new: Sequence[NewItem], *, refuse_clashes: bool = False
+    exchange: Exchange, study_id: str, new: Sequence[NewItem], *, refuse_clashes: bool = False, correct: bool = True
 ) -> list[AddedMarket]:
     """With `refuse_clashes`, a known id must come with the features that it had before."""
     while True:
@@ -59,6 +61,8 @@ def add_items(
             if refuse_clashes:
                 _refuse_clashes(transaction.connection, study_id, [each.item for each in appraised])
             note_ending(transaction, study)
+            if correct:
+                correct_known(transaction, study, new)
             return store_items(transaction, study, appraised)
 
 
@@ -122,6 +126,8 @@ def store_items(transaction: Transaction, study: Study, appraised: Sequence[Appr
             number = max(number, each.item.number)  # The gap that a removed item left keeps the rounds as they were.
         name = each.item.item_id or row_id
         if name not in market_ids:
+            if not isinstance(each.item, StoredItem):
+                check_dates(each.item, study, transaction.now)
             market_ids[name] = [new_id() for _ in design.arms]
             rows.append(
                 each.item.model_dump(include=set(NewItem.model_fields))
@@ -142,6 +148,7 @@ def store_items(transaction: Transaction, study: Study, appraised: Sequence[Appr
                         study.engine_version,
                         sources_of(each.item),
                         each.item.outcomes,
+                        dates_us(each.item),
                     )
                 )
                 links.append({"market_id": market_id, "item_row_id": row_id, "arm": arm})

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime, time
 from itertools import count
 from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 from pydantic import ValidationError
@@ -12,6 +14,7 @@ from sqlalchemy import Connection
 from hybridmarket.bots.outcomes import Options, Outcomes, Range, YesNo
 from hybridmarket.data import Dataset, find_column, records
 from hybridmarket.data.forecasts import options_in, views_by_row
+from hybridmarket.data.reading.moments import read_moments
 from hybridmarket.data.words import listing, name_key, spell, value_key
 from hybridmarket.datasets.stored import dataset_roles, load_table
 from hybridmarket.errors import Refusal, TooLarge
@@ -24,6 +27,7 @@ from hybridmarket.studies.items.pictures import PictureNames
 from hybridmarket.studies.items.schemas import MAX_ITEMS_PER_CALL, MAX_OPTIONS, DatasetItems, NewItem, ShownColumn
 from hybridmarket.studies.items.showing import label_shown, table_columns
 from hybridmarket.studies.items.stored import agree
+from hybridmarket.studies.study import clock
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
@@ -41,7 +45,8 @@ def items_from_dataset(
     outcomes = _outcomes(connection, design, wanted, source)
     labels = _labels(table, outcomes)
     template, asking = wanted.question or _plain_question(table, outcomes), asking_for(outcomes)
-    named = wanted.question_column, wanted.description_column, wanted.link_column, wanted.picture_column
+    told_apart = wanted.picture_column, wanted.criteria_column, wanted.opens_column, wanted.closes_column
+    named = wanted.question_column, wanted.description_column, wanted.link_column, *told_apart
     columns = {
         name: _public_column(table, name) for name in (*named, *_PLACEHOLDER.findall(template)) if name and name != "#"
     }
@@ -50,7 +55,7 @@ def items_from_dataset(
     features = {name for name in table.frame.columns if name_key(name) in for_bots} | set(table.names("feature"))
     if wanted.shown_columns is None:
         # Words that the question has already are not said again, and a picture's name often says what it shows.
-        used = (set(columns.values()) - features) | {columns.get(wanted.picture_column or "")}
+        used = (set(columns.values()) - features) | {columns[name] for name in told_apart if name}
         usual = _usual_columns(connection, design.model_id, wanted.dataset_id, source)
         shown = {column.name for column in usual if column.shown and column.name not in used}
     else:
@@ -71,15 +76,22 @@ def items_from_dataset(
     known = {str(item.item_id): item for item in earlier}
     ids = _free_ids(table, cells, [question(row, "{#}") for row in rows], known)
     numbers, pictures = count(len(earlier) + 1), PictureNames(wanted.pictures)
+    places = {name: str(place) for place, name in enumerate(known, start=1)}
+    dates = _dates(source, wanted, clock(connection))
     by_doubt = len(table) < len(source) and (wanted.picked_by_doubt or wanted.most_doubted is not None)
 
     def item(place: int, row: dict[str, Any]) -> NewItem:
         picture = cell(row, wanted.picture_column)
+        # What no column gives is left unset, so that a correction does not erase it.
+        given: dict[str, Any] = {name: by_row[table.frame.index[place]] for name, by_row in dates.items()}
+        texts = {"description": wanted.description_column, "criteria": wanted.criteria_column}
+        given |= {name: cell(row, column) for name, column in texts.items() if column}
+        if wanted.link_column:
+            given["links"] = [_address(link) for link in cell(row, wanted.link_column).split()]
         return NewItem(
             item_id=ids[place],
-            question=question(row, "0" if ids[place] in known else str(next(numbers))),
-            description=cell(row, wanted.description_column),
-            links=[_address(link) for link in cell(row, wanted.link_column).split()],
+            question=question(row, places.get(ids[place]) or str(next(numbers))),
+            **given,
             picture_id=pictures.find(picture, table.frame.index[place]) if picture else None,
             features=cells[place],
             shown=[name for name in kept if name in shown],
@@ -95,8 +107,30 @@ def items_from_dataset(
             found.append(item(place, row))
         except ValidationError as error:
             field = str(error.errors()[0]["loc"][0])
-            cause = "is not a web address" if field == "links" else "is empty or too long"
+            cause = {"links": "is not a web address", "criteria": "are too long"}.get(field, "is empty or too long")
             raise Refusal("bad_item", f"In row {table.frame.index[place]}, the {field.rstrip('s')} {cause}.") from None
+    return found
+
+
+def _dates(source: Dataset, wanted: DatasetItems, now: datetime) -> dict[str, dict[Any, datetime | None]]:
+    """By field and row. All rows are read, since any of them may show whether 01/02 starts with the day."""
+    if not (wanted.opens_column or wanted.closes_column):
+        return {}
+    if wanted.time_zone and wanted.time_zone not in available_timezones():
+        raise Refusal(
+            "unknown_time_zone", f"There is no time zone {listing([wanted.time_zone])}; write it like Europe/Berlin."
+        )
+    zone = ZoneInfo(wanted.time_zone) if wanted.time_zone else None
+
+    def read(name: str, usual_time: time) -> dict[Any, datetime | None]:
+        moments = read_moments(source.frame[_public_column(source, name)], zone, usual_time)
+        return dict(zip(source.frame.index, moments, strict=True))
+
+    found = {"closes_at": read(wanted.closes_column, time(23, 59, 59))} if wanted.closes_column else {}
+    if wanted.opens_column:
+        today = zone and datetime.combine(now.astimezone(zone), time(), zone)
+        opening = read(wanted.opens_column, time())
+        found["opens_at"] = {row: now if moment and moment == today else moment for row, moment in opening.items()}
     return found
 
 

@@ -11,7 +11,7 @@ from hybridmarket.store.tables.studies import item_markets, items
 
 _ITEM_MARKETS = items.join(item_markets).join(markets, markets.c.id == item_markets.c.market_id)
 ITEM_SUMMARY = items.c["item_id", "number", "round", "question", "picture_id"]
-ITEM_DETAILS = items.c["description", "links", "features", "shown"]
+ITEM_DETAILS = (*items.c["description", "criteria", "links", "features", "shown"], items.c.id.label("item_row_id"))
 
 
 def study_markets(study_id: str, *columns: Any) -> Select[*tuple[Any, ...]]:

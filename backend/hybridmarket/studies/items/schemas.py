@@ -1,8 +1,17 @@
 """What admins send and receive about a study's items."""
 
-from typing import Annotated, Self
+from datetime import UTC, datetime
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    StringConstraints,
+    computed_field,
+    model_validator,
+)
 
 from hybridmarket.bots.outcomes import BINS, Options, Outcomes, Range
 from hybridmarket.data import limits
@@ -11,6 +20,7 @@ from hybridmarket.engine.traders import MAX_SOURCES
 from hybridmarket.live.outcomes import YES_NO
 from hybridmarket.schemas import Body, Cell, Name, Reply, SourceName
 from hybridmarket.studies.design.schemas import Sentence, Text
+from hybridmarket.studies.markdown import as_html
 from hybridmarket.studies.sources.schemas import Reason, Stated
 
 MAX_ITEMS_PER_CALL = 5_000
@@ -32,6 +42,18 @@ def _check_options(names: list[str]) -> list[str]:
 
 
 OptionNames = Annotated[list[ItemId], AfterValidator(_check_options)]
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if moment.tzinfo is None:
+        raise ValueError("a date needs its time and its time zone, as in 2030-05-01T17:00+02:00 or 2030-05-01T15:00Z")
+    if not 1 < moment.year < 9999:
+        raise ValueError(f"a date cannot be in the year {moment.year}")
+    return moment.astimezone(UTC)
+
+
+Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Links = Annotated[list[WebAddress], Field(max_length=10)]
 
 
 class NewRange(Body):
@@ -58,7 +80,7 @@ class NewItem(Body):
     """A question of yes or no, unless it has `options` or a `range`, or features and a model that has them."""
 
     question: Sentence
-    item_id: ItemId | None = Field(None, description="Your own id. A known one is not added twice.")
+    item_id: ItemId | None = Field(None, description="Your own id. A known one is corrected, not added twice.")
     options: OptionNames | None = Field(None, description=f"From 2 to {MAX_OPTIONS}, of which one comes true.")
     range: NewRange | None = None
     features: dict[str, Cell] = Field({}, max_length=limits.MAX_COLUMNS)
@@ -67,9 +89,12 @@ class NewItem(Body):
         max_length=limits.MAX_COLUMNS,
         description="The features that participants see. By default, all but those that may tell the answer.",
     )
-    description: Text = ""
+    description: Text = Field("", description="In Markdown.")
+    criteria: Text = Field("", description="How it will be resolved, in Markdown.")
+    opens_at: Moment | None = Field(None, description="By default, it opens with its round.")
+    closes_at: Moment | None = Field(None, description="By default, it lasts for the study's duration.")
     picture_id: str | None = None
-    links: list[WebAddress] = Field([], max_length=10)
+    links: Links = Field([])
     forecasts: dict[SourceName, Stated] = Field(
         {}, max_length=MAX_SOURCES, description="Outside models' probabilities, by name. Each trades as a bot."
     )
@@ -113,6 +138,11 @@ class DatasetItems(Body):
     range: NewRange | None = Field(None, description="By default the model's, or else one that holds the labels.")
     question_column: str | None = None
     description_column: str | None = None
+    criteria_column: str | None = None
+    opens_column: str | None = Field(None, description="A date without a time opens as the day begins.")
+    closes_column: str | None = Field(None, description="A date without a time closes as the day ends.")
+    time_zone: Name | None = Field(None, description="Of the dates that have none, such as Europe/Berlin.")
+    correct: bool = Field(False, description="Give the items that the study has already these words and dates.")
     link_column: str | None = None
     picture_column: str | None = Field(None, description="It holds the names of the rows' pictures.")
     pictures: dict[str, str] = Field(
@@ -147,6 +177,46 @@ class AddedMarket(Reply):
 
 class ItemName(Body):
     item_id: ItemId
+
+
+class Correction(ItemName):
+    """What is left out stays as it is. Null removes a date."""
+
+    question: Sentence | None = None
+    description: Text | None = None
+    criteria: Text | None = None
+    links: Links | None = None
+    opens_at: Moment | None = None
+    closes_at: Moment | None = None
+    note: Annotated[Text, Field(max_length=5_000)] = Field("", description="A clarification, shown with the question.")
+
+
+class ItemChange(Reply):
+    id: int
+    changed_at: datetime
+    field: Literal["question", "description", "criteria", "links", "opens_at", "closes_at", "note"]
+    before: str = Field(description="A date is in ISO 8601, and empty if there is none.")
+    after: str
+    while_open: bool
+
+
+class Worded(Reply):
+    """An item's longer texts, as they were written and as a page shows them."""
+
+    description: str
+    criteria: str
+    links: list[str]
+    changes: list[ItemChange] = Field(description="Its corrections and notes, the oldest first.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def description_html(self) -> str:
+        return as_html(self.description)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def criteria_html(self) -> str:
+        return as_html(self.criteria)
 
 
 class Feature(Reply):

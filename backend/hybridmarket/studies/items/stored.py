@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from hybridmarket.data.words import listing, spell
 from hybridmarket.errors import NotFound
@@ -26,8 +26,12 @@ def stored_items(connection: Connection, study_id: str) -> list[StoredItem]:
 
 
 def stored_item(connection: Connection, row_id: str) -> NewItem:
-    query = select(*(items.c[name] for name in NewItem.model_fields)).where(items.c.id == row_id)
-    return as_stored(NewItem, connection.execute(query).one()._asdict())
+    return items_by_row(connection, items.c.id == row_id)[row_id]
+
+
+def items_by_row(connection: Connection, *conditions: ColumnElement[bool]) -> dict[str, NewItem]:
+    query = select(items.c.id, *(items.c[name] for name in NewItem.model_fields)).where(*conditions)
+    return {row.id: as_stored(NewItem, row._asdict()) for row in connection.execute(query)}
 
 
 def agree(first: Mapping[str, Cell], second: Mapping[str, Cell]) -> bool:

@@ -12,6 +12,8 @@ from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.specs import RUNNING
 from hybridmarket.live.outcomes import Label
 from hybridmarket.store.tables.studies import items
+from hybridmarket.studies.items.corrections import note_extension
+from hybridmarket.studies.items.dates import require_time_to_trade
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.stored import find_item, markets_of
 from hybridmarket.studies.people.completion import note_ending
@@ -34,8 +36,13 @@ def open_study(exchange: Exchange, study_id: str, at: datetime | None = None) ->
             raise Refusal("time_passed", "That opening time has already passed.")
         if at and at > transaction.now + _FURTHEST_OPENING:
             raise Refusal("time_too_far", "An opening can be scheduled at most two years ahead.")
-        update_study(transaction.connection, study_id, opens_at=at or transaction.now)
-        transaction.start(at)
+        require_time_to_trade(transaction.connection, study_id, at or transaction.now)
+        begin(transaction, study, at)
+
+
+def begin(transaction: Transaction, study: Study, at: datetime | None = None) -> None:
+    update_study(transaction.connection, study.id, opens_at=at or transaction.now)
+    transaction.start(at)
 
 
 def pause_study(exchange: Exchange, study_id: str) -> None:
@@ -61,6 +68,7 @@ def extend_study(exchange: Exchange, study_id: str, seconds: float) -> None:
         if not running:
             raise Conflict("nothing_open", "None of this study's markets is open, so there is nothing to extend.")
         transaction.extend(running, seconds)
+        note_extension(transaction, running, seconds)
 
 
 def close_study(exchange: Exchange, study_id: str) -> None:

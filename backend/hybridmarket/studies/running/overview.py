@@ -12,6 +12,7 @@ from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.outcomes import headline, listed
 from hybridmarket.store.paging import Page, count_rows, matching
 from hybridmarket.store.tables.studies import item_markets, items, participants, studies
+from hybridmarket.studies.items.corrections import changes_of
 from hybridmarket.studies.items.markets import ITEM_DETAILS, market_rows, standing
 from hybridmarket.studies.items.showing import shown_features
 from hybridmarket.studies.items.stored import labelled
@@ -124,6 +125,8 @@ def _market_detail(connection: Connection, market_id: str) -> MarketDetail:
         study_id=study_id,
         model_id=row.model_id if study.design.arms[row.arm].bots else None,
         description=row.description,
+        criteria=row.criteria,
+        changes=changes_of(connection, row.item_row_id),
         picture_id=row.picture_id,
         links=row.links,
         features=labelled(study.design, shown_features(row.features, row.shown)),
@@ -150,6 +153,8 @@ def _market_row(study: Study, row: Row[*tuple[Any, ...]]) -> MarketRow:
         traders=row.people,
         opens_at=row.opened_at,
         closes_at=row.closes_at,
+        planned_open_at=row.planned_open_at,
+        planned_close_at=row.planned_close_at,
         has_known_label=row.label is not None,
         closed_while_down=row.closed_while_down,
     )

@@ -10,7 +10,7 @@ from hybridmarket.live.outcomes import Resolution
 from hybridmarket.schemas import Body, Reply, optional
 from hybridmarket.studies.design.fixed import fixed_at_opening
 from hybridmarket.studies.design.schemas import Design, Seconds, Sentence
-from hybridmarket.studies.items.schemas import Feature, ItemName
+from hybridmarket.studies.items.schemas import Feature, ItemName, Worded
 from hybridmarket.studies.study import MarketCounts, StudyStatus
 
 
@@ -79,8 +79,10 @@ class MarketRow(Reply, Priced):
     scored: bool
     trades: int
     traders: int
-    opens_at: datetime | None
+    opens_at: datetime | None = Field(description="When it did open.")
     closes_at: datetime | None
+    planned_open_at: datetime | None = Field(description="The item's own `opens_at`.")
+    planned_close_at: datetime | None = Field(description="The item's own `closes_at`.")
     outcome: Resolution | None
     has_known_label: bool
     closed_while_down: bool
@@ -92,12 +94,10 @@ class MarketPage(Reply):
     markets: list[MarketRow]
 
 
-class MarketDetail(MarketRow):
+class MarketDetail(MarketRow, Worded):
     study_id: str
     model_id: str | None = Field(description="Whose bots trade here. A study may change its model as it goes.")
-    description: str
     picture_id: str | None
-    links: list[str]
     features: list[Feature]
 
 

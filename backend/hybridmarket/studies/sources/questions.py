@@ -12,4 +12,4 @@ def question_of(design: Design, item: NewItem) -> Question:
     shown = all(design.shows_in(number).features for number, arm in enumerate(design.arms) if arm.bots and arm.people)
     features = labelled(design, shown_features(item.features, item.shown)) if shown else []
     facts = [(feature.label, feature.value) for feature in features if feature.value is not None]
-    return Question(item.question, item.outcomes, item.description, facts, item.links)
+    return Question(item.question, item.outcomes, item.description, facts, item.links, item.criteria)

@@ -1,0 +1,13 @@
+"""Items' own dates, and their resolution criteria."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0015"
+down_revision = "0014"
+
+
+def upgrade() -> None:
+    op.add_column("items", sa.Column("criteria", sa.Text(), nullable=False, server_default=""))
+    op.add_column("items", sa.Column("opens_at", sa.DateTime(timezone=True)))
+    op.add_column("items", sa.Column("closes_at", sa.DateTime(timezone=True)))
