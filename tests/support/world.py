@@ -29,6 +29,7 @@ def populate(server):
         "language_model_id": "none",
         "url": "nowhere",  # In place of any made-up address, so that the server is never given one to call.
         "batch_id": "none",
+        "webhook_id": "none",
         "number": 0,
     }
     people = {"participant": participant, "classmate": classmate, "outsider": outsider}

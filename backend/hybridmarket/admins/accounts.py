@@ -12,6 +12,7 @@ from hybridmarket.errors import Conflict, Forbidden, NotFound
 from hybridmarket.store.database import Database, upsert
 from hybridmarket.store.paging import Page, count_rows
 from hybridmarket.store.tables.accounts import admins, credentials
+from hybridmarket.store.tables.studies import studies
 from hybridmarket.store.tokens import digest, new_id, new_token
 
 Kind = Literal["session", "token", "invitation"]
@@ -29,6 +30,17 @@ _PEOPLE = select(admins).where(admins.c.id != OPERATOR).order_by(admins.c.create
 class Issued:
     id: str
     secret: str
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The limits of an API token."""
+
+    read_only: bool = False
+    study_id: str | None = None
+
+
+UNLIMITED = Scope()
 
 
 def add_operator(connection: Connection) -> None:
@@ -61,7 +73,9 @@ def set_password(connection: Connection, admin_id: str, password_hash: str) -> N
     _revoke(connection, "session", credentials.c.admin_id == admin_id)
 
 
-def issue(connection: Connection, kind: Kind, admin_id: str | None, label: str | None = None) -> Issued:
+def issue(
+    connection: Connection, kind: Kind, admin_id: str | None, label: str | None = None, scope: Scope = UNLIMITED
+) -> Issued:
     now, issued = datetime.now(UTC), Issued(new_id(), new_token())
     connection.execute(delete(credentials).where(credentials.c.expires_at < now))
     connection.execute(
@@ -71,6 +85,8 @@ def issue(connection: Connection, kind: Kind, admin_id: str | None, label: str |
             digest=digest(issued.secret),
             admin_id=admin_id,
             label=label,
+            read_only=scope.read_only,
+            study_id=scope.study_id,
             created_at=now,
             expires_at=now + LIFETIMES[kind] if kind in LIFETIMES else None,
         )
@@ -93,8 +109,10 @@ def temporary_token(database: Database, label: str) -> Iterator[str]:
 
 
 def tokens(connection: Connection, page: Page) -> tuple[list[Row[Any]], int]:
-    """API tokens, oldest first, each with its `admin`'s name, and their number."""
-    query = select(credentials, admins.c.name.label("admin")).join(admins).where(credentials.c.kind == "token")
+    """API tokens, oldest first, each with its `admin`'s name and its `study`'s, and their number."""
+    names = admins.c.name.label("admin"), studies.c.design["name"].as_string().label("study")
+    joined = credentials.join(admins).outerjoin(studies, studies.c.id == credentials.c.study_id)
+    query = select(credentials, *names).select_from(joined).where(credentials.c.kind == "token")
     rows = connection.execute(page.of(query.order_by(credentials.c.created_at, credentials.c.id)))
     return list(rows), count_rows(connection, query)
 

@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from functools import partial
 from importlib import import_module
 
 from fastapi import Depends, FastAPI
@@ -25,10 +26,12 @@ from hybridmarket.jobs.language_calls import LanguageCaller
 from hybridmarket.jobs.learning import learning
 from hybridmarket.jobs.runner import JobRunner
 from hybridmarket.live.exchange import Exchange
+from hybridmarket.outbound import webhooks
 from hybridmarket.outbound.sending import Courier, Sender
 from hybridmarket.schemas import Problem
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database, nodes
+from hybridmarket.studies.events.deliveries import deliver
 from hybridmarket.studies.people.seats import SeatsByAddress
 
 PREFIX = "/api/v1"
@@ -38,7 +41,7 @@ def create_app(settings: Settings) -> FastAPI:
     database = Database(settings.database)
     exchange = Exchange(database, settings.heartbeat_seconds)
     jobs = JobRunner(settings, database)
-    couriers: dict[str, Courier] = {}
+    couriers: dict[str, Courier] = {webhooks.KIND: partial(deliver, exchange, settings.outbound_host_list)}
     metrics = CollectorRegistry()
     metrics.register(exchange.metrics)
 

@@ -245,6 +245,104 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/{study_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Events
+         * @description The next events, oldest first; empty at the end. None ever appears before one that has been read.
+         */
+        get: operations["list_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Webhooks */
+        get: operations["list_webhooks"];
+        put?: never;
+        /**
+         * Add Webhook
+         * @description Have every event from now on sent to an address.
+         */
+        post: operations["add_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/webhooks/{webhook_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Webhook
+         * @description What was waiting for it is not sent. The events stay in the feed.
+         */
+        delete: operations["delete_webhook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/webhooks/{webhook_id}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Deliveries
+         * @description Newest first.
+         */
+        get: operations["list_deliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/webhooks/{webhook_id}/resend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resend Events */
+        post: operations["resend_events"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/markets": {
         parameters: {
             query?: never;
@@ -2473,6 +2571,16 @@ export interface components {
             /** Arm */
             arm: string;
         };
+        /** AddedWebhook */
+        AddedWebhook: {
+            /** Id */
+            id: string;
+            /**
+             * Secret
+             * @description For checking signatures. This is the one time that it is shown.
+             */
+            secret: string;
+        };
         /** AdminInvitation */
         AdminInvitation: {
             /**
@@ -3515,6 +3623,43 @@ export interface components {
              */
             ignore?: string | null;
         };
+        /** Delivery */
+        Delivery: {
+            /** Seq */
+            seq: number;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "market.opened" | "market.closed" | "market.resolved" | "market.undone";
+            /** Item Id */
+            item_id: string | null;
+            /** Arm */
+            arm: string | null;
+            /**
+             * Happened At
+             * Format: date-time
+             */
+            happened_at: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "waiting" | "delivered" | "failed";
+            /** Attempts */
+            attempts: number;
+            /** Tried At */
+            tried_at: string | null;
+            /** Error */
+            error: string | null;
+        };
+        /** DeliveryPage */
+        DeliveryPage: {
+            /** Total */
+            total: number;
+            /** Deliveries */
+            deliveries: components["schemas"]["Delivery"][];
+        };
         /**
          * Design
          * @description The same fields create a study, change it, clone it and fill its design file.
@@ -4047,6 +4192,111 @@ export interface components {
             calibration: components["schemas"]["CalibrationBin"][];
             /** Referral */
             referral: components["schemas"]["ReferralPoint"][];
+        };
+        /** Event */
+        Event: {
+            /** Seq */
+            seq: number;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "market.opened" | "market.closed" | "market.resolved" | "market.undone";
+            /**
+             * Timestamp
+             * Format: date-time
+             */
+            timestamp: string;
+            data: components["schemas"]["EventData"];
+        };
+        /** EventAnswer */
+        EventAnswer: {
+            /**
+             * Pseudonym
+             * @description As in the export's `participant` columns.
+             */
+            pseudonym: string;
+            /** Probability */
+            probability: number;
+            /**
+             * Probabilities
+             * @description Of each option or bin.
+             */
+            probabilities?: number[] | null;
+            /**
+             * Stated
+             * @description If not, they only traded, and this is what their position implies.
+             */
+            stated: boolean;
+            /**
+             * Reason
+             * @description The last that they wrote. Null once they have withdrawn or been erased.
+             */
+            reason: string | null;
+        };
+        /** EventData */
+        EventData: {
+            /**
+             * Options
+             * @description Of a question with options.
+             */
+            options?: string[] | null;
+            /** @description Of a question about a number. */
+            range?: components["schemas"]["Range"] | null;
+            /**
+             * Edges
+             * @description Of its bins, from min to max. The end bins also hold all that lies beyond.
+             */
+            edges?: number[] | null;
+            /**
+             * Prices
+             * @description Of each option or bin, wherever `price` is given.
+             */
+            prices?: number[] | null;
+            /**
+             * Forecasts
+             * @description Of each option or bin, wherever `forecast` is given.
+             */
+            forecasts?: number[] | null;
+            /**
+             * Quantiles
+             * @description Of a number, by level: the forecast's if given, or the prices'.
+             */
+            quantiles?: {
+                [key: string]: number;
+            } | null;
+            /** Seq */
+            seq: number;
+            /** Study Id */
+            study_id: string;
+            /** Market Id */
+            market_id: string;
+            /**
+             * Item Id
+             * @description Null if the item was removed without ever having opened.
+             */
+            item_id: string | null;
+            /** Arm */
+            arm: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "open" | "paused" | "closed" | "resolved" | "void";
+            /** Outcome */
+            outcome: (string | number) | null;
+            /** Price */
+            price: number;
+            /**
+             * Forecast
+             * @description As fixed at the close. Null before it, or if nobody had a view.
+             */
+            forecast: number | null;
+            /**
+             * People
+             * @description Their last answers, from the close on, but for those excluded.
+             */
+            people: components["schemas"]["EventAnswer"][];
         };
         /** Exclusion */
         Exclusion: {
@@ -6164,6 +6414,17 @@ export interface components {
         NewToken: {
             /** Label */
             label: string;
+            /**
+             * Read Only
+             * @description It changes nothing, and sees no link, code or other secret.
+             * @default false
+             */
+            read_only?: boolean;
+            /**
+             * Study Id
+             * @description The only study that it opens.
+             */
+            study_id?: string | null;
         };
         /** NewView */
         NewView: {
@@ -6186,6 +6447,11 @@ export interface components {
              * @default
              */
             reason?: string;
+        };
+        /** NewWebhook */
+        NewWebhook: {
+            /** Url */
+            url: string;
         };
         /** NotedFrame */
         NotedFrame: {
@@ -7689,6 +7955,19 @@ export interface components {
              */
             encoding?: string | null;
         };
+        /** Resending */
+        Resending: {
+            /**
+             * Seq
+             * @description One event. By default, all that are undelivered.
+             */
+            seq?: number | null;
+        };
+        /** Resent */
+        Resent: {
+            /** Events */
+            events: number;
+        };
         /** Resolved */
         Resolved: {
             /** Markets */
@@ -8517,6 +8796,15 @@ export interface components {
             label: string;
             /** Admin */
             admin: string;
+            /** Read Only */
+            read_only: boolean;
+            /** Study Id */
+            study_id: string | null;
+            /**
+             * Study
+             * @description That study's name, unless it has been deleted.
+             */
+            study: string | null;
             /**
              * Created At
              * Format: date-time
@@ -8773,6 +9061,29 @@ export interface components {
              */
             type: "watch";
         };
+        /** WebhookRow */
+        WebhookRow: {
+            /** Id */
+            id: string;
+            /** Url */
+            url: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Delivered */
+            delivered: number;
+            /** Waiting */
+            waiting: number;
+            /** Failed */
+            failed: number;
+            /**
+             * Error
+             * @description Why the latest call that is still undelivered did not get through.
+             */
+            error: string | null;
+        };
         /** WeighedSource */
         WeighedSource: {
             /** Name */
@@ -8916,6 +9227,7 @@ export type AblationRequest = components['schemas']['AblationRequest'];
 export type AblationResult = components['schemas']['AblationResult'];
 export type AblationRow = components['schemas']['AblationRow'];
 export type AddedMarket = components['schemas']['AddedMarket'];
+export type AddedWebhook = components['schemas']['AddedWebhook'];
 export type AdminInvitation = components['schemas']['AdminInvitation'];
 export type AdminRow = components['schemas']['AdminRow'];
 export type Allowed = components['schemas']['Allowed'];
@@ -8960,6 +9272,8 @@ export type DatasetDetail = components['schemas']['DatasetDetail'];
 export type DatasetItems = components['schemas']['DatasetItems'];
 export type DatasetRow = components['schemas']['DatasetRow'];
 export type DatasetUpload = components['schemas']['DatasetUpload'];
+export type Delivery = components['schemas']['Delivery'];
+export type DeliveryPage = components['schemas']['DeliveryPage'];
 export type DesignInput = components['schemas']['Design-Input'];
 export type DesignOutput = components['schemas']['Design-Output'];
 export type DesignFileInput = components['schemas']['DesignFile-Input'];
@@ -8967,6 +9281,9 @@ export type DesignFileOutput = components['schemas']['DesignFile-Output'];
 export type Difference = components['schemas']['Difference'];
 export type Estimate = components['schemas']['Estimate'];
 export type Evaluation = components['schemas']['Evaluation'];
+export type Event = components['schemas']['Event'];
+export type EventAnswer = components['schemas']['EventAnswer'];
+export type EventData = components['schemas']['EventData'];
 export type Exclusion = components['schemas']['Exclusion'];
 export type ExitAnswers = components['schemas']['ExitAnswers'];
 export type Explanation = components['schemas']['Explanation'];
@@ -9042,6 +9359,7 @@ export type NewRange = components['schemas']['NewRange'];
 export type NewStudy = components['schemas']['NewStudy'];
 export type NewToken = components['schemas']['NewToken'];
 export type NewView = components['schemas']['NewView'];
+export type NewWebhook = components['schemas']['NewWebhook'];
 export type NotedFrame = components['schemas']['NotedFrame'];
 export type NumberEvaluation = components['schemas']['NumberEvaluation'];
 export type NumberMetrics = components['schemas']['NumberMetrics'];
@@ -9101,6 +9419,8 @@ export type ReplayRequest = components['schemas']['ReplayRequest'];
 export type ReplayResult = components['schemas']['ReplayResult'];
 export type Report = components['schemas']['Report'];
 export type Rereading = components['schemas']['Rereading'];
+export type Resending = components['schemas']['Resending'];
+export type Resent = components['schemas']['Resent'];
 export type Resolved = components['schemas']['Resolved'];
 export type RosterPreview = components['schemas']['RosterPreview'];
 export type RosterRow = components['schemas']['RosterRow'];
@@ -9146,6 +9466,7 @@ export type Turnout = components['schemas']['Turnout'];
 export type ValidationError = components['schemas']['ValidationError'];
 export type Views = components['schemas']['Views'];
 export type WatchRequest = components['schemas']['WatchRequest'];
+export type WebhookRow = components['schemas']['WebhookRow'];
 export type WeighedSource = components['schemas']['WeighedSource'];
 export type Why = components['schemas']['Why'];
 export type Word = components['schemas']['Word'];
@@ -9721,6 +10042,209 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RowPage"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_events: {
+        parameters: {
+            query?: {
+                /** @description The last `seq` that you have. */
+                after?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Event"][];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_webhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookRow"][];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWebhook"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedWebhook"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+                webhook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deliveries: {
+        parameters: {
+            query?: {
+                undelivered?: boolean;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                study_id: string;
+                webhook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryPage"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resend_events: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+                webhook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Resending"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Resent"];
                 };
             };
             /** @description Refused; nothing has changed. */

@@ -13,6 +13,7 @@ from sqlalchemy.exc import OperationalError
 
 from hybridmarket.admins import accounts
 from hybridmarket.api import idempotency
+from hybridmarket.api.auth.scopes import check_scope
 from hybridmarket.errors import NotSignedIn, Refusal
 from hybridmarket.store.tokens import digest
 from hybridmarket.studies.people.participant import holder_of
@@ -27,6 +28,7 @@ class SignedIn:
     id: str
     name: str
     token_label: str | None = None
+    scope: accounts.Scope = accounts.UNLIMITED
 
 
 def identify(caller: HTTPConnection, secret: str) -> SignedIn | None:
@@ -45,7 +47,7 @@ def identify(caller: HTTPConnection, secret: str) -> SignedIn | None:
         # A full disk must not lock out the admin who has come to look.
         with suppress(OperationalError), state.database.write() as connection:
             accounts.note_use(connection, found.id)
-    return SignedIn(found.admin_id, found.name, found.label)
+    return SignedIn(found.admin_id, found.name, found.label, accounts.Scope(found.read_only, found.study_id))
 
 
 def _is_operators(caller: HTTPConnection, secret: str) -> bool:
@@ -72,7 +74,16 @@ def optional_admin(connection: HTTPConnection) -> SignedIn | None:
     return identify(connection, secret) if secret else None
 
 
-MaybeAdmin = Annotated[SignedIn | None, Depends(optional_admin)]
+def _admin_within_scope(caller: HTTPConnection) -> SignedIn | None:
+    admin = optional_admin(caller)
+    if admin and admin.scope != accounts.UNLIMITED:
+        with caller.app.state.database.read() as connection:
+            check_scope(connection, admin.scope, caller.scope["route"].name, caller.path_params)
+    return admin
+
+
+MaybeAdmin = Annotated[SignedIn | None, Depends(_admin_within_scope)]
+"""Every permission for admins goes through this one, which refuses a limited token what is not its own."""
 
 
 async def _reading_admin(admin: MaybeAdmin, connection: HTTPConnection) -> SignedIn:
@@ -87,7 +98,9 @@ ReadingAdmin = Annotated[SignedIn, Depends(_reading_admin)]
 
 
 async def _admin(admin: ReadingAdmin, request: Request) -> SignedIn:
-    await idempotency.begin(request, admin.id, _secret(request))
+    # Programs for different studies may well choose the same keys.
+    owner = admin.id if admin.scope == accounts.UNLIMITED else digest(_secret(request))
+    await idempotency.begin(request, owner, _secret(request))
     request.state.audited_admin = admin
     return admin
 

@@ -12,6 +12,7 @@ from hybridmarket.api.dependencies import Config, Db
 from hybridmarket.api.paging import Listed, with_total
 from hybridmarket.errors import Conflict
 from hybridmarket.schemas import Body, Name, Reply
+from hybridmarket.studies.study import load_study
 
 router = APIRouter(tags=["admins"])
 
@@ -28,6 +29,8 @@ class AdminInvitation(Reply):
 
 class NewToken(Body):
     label: Name
+    read_only: bool = Field(False, description="It changes nothing, and sees no link, code or other secret.")
+    study_id: str | None = Field(None, description="The only study that it opens.")
 
 
 class IssuedToken(Reply):
@@ -39,6 +42,9 @@ class TokenRow(Reply):
     id: str
     label: str
     admin: str
+    read_only: bool
+    study_id: str | None
+    study: str | None = Field(description="That study's name, unless it has been deleted.")
     created_at: datetime
     last_used_at: datetime | None
 
@@ -83,7 +89,8 @@ def list_tokens(_: Admin, db: Db, page: Listed, response: Response) -> list[Toke
 @router.post("/tokens")
 def create_token(admin: Admin, body: NewToken, db: Db) -> IssuedToken:
     with db.write() as connection:
-        issued = accounts.issue(connection, "token", admin.id, body.label)
+        study_id = None if body.study_id is None else load_study(connection, body.study_id).id
+        issued = accounts.issue(connection, "token", admin.id, body.label, accounts.Scope(body.read_only, study_id))
     return IssuedToken(id=issued.id, token=issued.secret)
 
 

@@ -20,7 +20,7 @@ from hybridmarket.studies.design.requests import (
     Rehearsal,
     StudyFromFile,
 )
-from hybridmarket.studies.design.schemas import Design, DesignFile, Rules
+from hybridmarket.studies.design.schemas import PANEL_FIELDS, Design, DesignFile, Rules
 from hybridmarket.studies.running import control, overview
 from hybridmarket.studies.running.schemas import Extension, Opening, StudyDetail, StudyPage
 from hybridmarket.studies.study import load_study
@@ -49,7 +49,12 @@ def create_study_from_file(admin: Admin, live: Live, body: StudyFromFile) -> Cre
 @router.get("/studies/{study_id}")
 def get_study(admin: Admin, db: Db, settings: Config, study_id: str) -> StudyDetail:
     with db.read() as connection:
-        return overview.describe_study(connection, study_id, settings.address)
+        study = overview.describe_study(connection, study_id, settings.address)
+    if not admin.scope.read_only:
+        return study
+    # These would let a reader join the study or claim its pay, and go on working once the token is revoked.
+    design = study.design.model_copy(update=dict.fromkeys(PANEL_FIELDS))
+    return study.model_copy(update={"design": design, "open_link": None, "prolific_link": None, "projector_link": ""})
 
 
 @router.put("/studies/{study_id}")

@@ -24,6 +24,7 @@ from hybridmarket.forecasting import Forecast
 from hybridmarket.live.ledger import market_rows
 from hybridmarket.live.ledger.answers import answered_with_price
 from hybridmarket.live.ledger.cache import LoadedMarket, StudyCache
+from hybridmarket.live.ledger.events import add_events
 from hybridmarket.live.ledger.forecasts import mark_due, save_forecast
 from hybridmarket.live.ledger.journal import Journal
 from hybridmarket.live.ledger.records import no_such_market
@@ -173,7 +174,7 @@ class Transaction:
         self.touch()
 
     def open(self, market_ids: Iterable[str]) -> None:
-        came = turnouts(self.markets.values())
+        came, opened = turnouts(self.markets.values()), []
         for loaded in self._having(market_ids, "pending"):
             state = loaded.state
             sized = sized_for(loaded.market.spec, came.get(state.arm), state.people_asked)
@@ -185,7 +186,9 @@ class Transaction:
             state.status, state.opened_version = "open", self.journal.version
             state.opened_at_us = state.origin_us = self.now_us
             self.journal.record(loaded, loaded.market.open(), self.now_us)
+            opened.append(state)
         self.journal.flush()
+        add_events(self.connection, "opened", opened, self.now_us)
 
     def release(self, market_ids: Iterable[str]) -> None:
         """Let markets that were held open with their round. A voiding may yet be undone."""
@@ -301,6 +304,7 @@ class Transaction:
                 loaded.state.status = "closed"
                 self.journal.record(loaded, loaded.market.apply(Resolve(None)), self.now_us)
         self.journal.flush()
+        add_events(self.connection, "undone", [loaded.state for loaded in taken], self.now_us)
         if taken:
             self.settlement.unsettle([loaded.state.id for loaded in taken], self.journal.version)
             self._open_round()
@@ -438,6 +442,8 @@ class Transaction:
             self.closed_any = True
             mark_due(self.connection, traded)
             self._add_steps(Step(state.arm, "close", state.id) for state in traded)
+        add_events(self.connection, "closed", traded, self.now_us)
+        add_events(self.connection, "resolved", [state for state in closed if state.status == "void"], self.now_us)
         return closed
 
     def _settle(self, outcomes: Mapping[str, str]) -> None:
@@ -454,6 +460,7 @@ class Transaction:
                 for key, outcome in outcomes.items()
                 if outcome != "void"
             )
+            add_events(self.connection, "resolved", [self.markets[key] for key in outcomes], self.now_us)
 
     def _add_steps(self, steps: Iterable[Step]) -> None:
         add_steps(self.connection, self.study_id, list(steps), self.now_us)

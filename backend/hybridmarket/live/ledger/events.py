@@ -1,0 +1,82 @@
+"""Openings, closes, resolutions and undoings, numbered for each study in the order that they were committed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from hybridmarket.live.ledger.specs import UNFINISHED, MarketState
+from hybridmarket.outbound import webhooks
+from hybridmarket.store import upsert
+from hybridmarket.store.bulk import Bulk
+from hybridmarket.store.tables.events import event_counters, market_events
+from hybridmarket.store.tables.ledger import forecast_steps
+
+Kind = Literal["opened", "closed", "resolved", "undone"]
+
+
+class MarketEvent(NamedTuple):
+    """With what may change later, as it was just afterwards."""
+
+    study_id: str
+    seq: int
+    market_id: str
+    kind: Kind
+    clock_us: int
+    status: str
+    outcome: str | None
+    price: float
+    prices: tuple[float, ...] | None
+    after_close: bool
+    """The market had traded and closed, so its answers and its forecast belong to the event."""
+    last_step: int
+
+
+_SAVE = Bulk.insert(market_events, MarketEvent._fields)
+_EVENTS = select(*market_events.c[MarketEvent._fields]).order_by(market_events.c.seq)
+
+
+def add_events(connection: Connection, kind: Kind, markets: Sequence[MarketState], now_us: int) -> None:
+    """Under the study's lock, which is what keeps a later number from being committed before an earlier one."""
+    if not markets:
+        return
+    study_id = markets[0].study_id
+    count = upsert(connection, event_counters).values(study_id=study_id, seq=len(markets))
+    count = count.on_conflict_do_update(index_elements=["study_id"], set_={"seq": event_counters.c.seq + len(markets)})
+    first = connection.execute(count.returning(event_counters.c.seq)).scalar_one() - len(markets) + 1
+    last_step = connection.scalar(select(func.max(forecast_steps.c.id)).filter_by(study_id=study_id)) or 0
+    events = [
+        MarketEvent(
+            *(study_id, seq, state.id, kind, now_us, state.status, state.outcome, state.price, state.prices),
+            after_close=state.opened_version is not None and state.status not in UNFINISHED,
+            last_step=last_step,
+        )
+        for seq, state in enumerate(markets, start=first)
+    ]
+    _SAVE.run(connection, events)
+    webhooks.queue_calls(connection, study_id, kind, [event.seq for event in events])
+
+
+def events_after(connection: Connection, study_id: str, seq: int, limit: int) -> list[MarketEvent]:
+    query = _EVENTS.filter_by(study_id=study_id).where(market_events.c.seq > seq).limit(limit)
+    return list(map(MarketEvent._make, connection.execute(query)))
+
+
+def find_events(connection: Connection, study_id: str, seqs: Collection[int]) -> list[MarketEvent]:
+    query = _EVENTS.filter_by(study_id=study_id).where(market_events.c.seq.in_(seqs))
+    return list(map(MarketEvent._make, connection.execute(query)))
+
+
+def excluded_at(connection: Connection, event: MarketEvent, arm: str) -> set[str]:
+    """Those who had left the arm by then, or had been excluded from the market."""
+    step = forecast_steps.c
+    query = (
+        select(step.kind, step.market_id, step.participant_id)
+        .where(step.study_id == event.study_id, step.id <= event.last_step, step.arm == arm)
+        .where(step.kind.in_(("exclude", "readmit")), step.market_id.is_(None) | (step.market_id == event.market_id))
+    )
+    excluded: dict[str | None, set[str]] = defaultdict(set)
+    for kind, market_id, person in connection.execute(query.order_by(step.id)):
+        (excluded[market_id].add if kind == "exclude" else excluded[market_id].discard)(person)
+    return excluded[None] | excluded[event.market_id]
