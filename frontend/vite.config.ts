@@ -1,6 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
-import { catalogues } from "./tools/catalogues";
+import { catalogues } from "./tools/catalogues.ts";
 
 export default defineConfig({
   plugins: [react(), catalogues()],

@@ -1,6 +1,6 @@
 import PO from "pofile";
 import type { Plugin } from "vite";
-import { keyOf } from "../src/shared/language/key";
+import { keyOf } from "../src/shared/language/key.ts";
 
 const onlyForMail = (files: string[]) => files.every((file) => /^backend\/.*\/(mail|languages)\b/.test(file));
 

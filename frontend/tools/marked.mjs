@@ -44,7 +44,7 @@ export function readSource(file, text) {
 
 function isUnmarked(node) {
   const text = wordsOf(node)?.trim();
-  if (!text || NOT_PROSE.test(text)) return false;
+  if (!text || node.parent.name === node || NOT_PROSE.test(text)) return false;
   const shown = ts.isJsxText(node) || SHOWN.test(node.parent.name?.getText().replaceAll('"', "") ?? "");
   return (shown ? /\p{L}{2}/u : PROSE).test(text);
 }

@@ -2,12 +2,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { readSource } from "./marked.mjs";
 
-const FOR_PARTICIPANTS = /^(trading\/|shared\/|theme\/|api\/client|main)/;
+const FOR_PARTICIPANTS = /^(trading\/|shared\/|api\/client|main)/;
 
 const found = { messages: [], faults: [] };
 for (const entry of readdirSync("src", { recursive: true }).sort()) {
   const name = entry.replaceAll("\\", "/");
-  if (!FOR_PARTICIPANTS.test(name) || !/(?<!\.test|\.d)\.tsx?$/.test(name)) continue;
+  if (!FOR_PARTICIPANTS.test(name) || !/(?<!\.test|language\/current)\.tsx?$/.test(name)) continue;
   const { messages, faults } = readSource(`frontend/src/${name}`, readFileSync(`src/${name}`, "utf8"));
   found.messages.push(...messages);
   found.faults.push(...faults);

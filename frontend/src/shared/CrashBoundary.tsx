@@ -1,5 +1,6 @@
 import { Container } from "@mantine/core";
 import { Component, type ReactNode } from "react";
+import { t } from "./language";
 import { ErrorState } from "./states";
 
 /** Offers a reload in place of a blank page, as when a script fails to arrive or the server was upgraded. */
@@ -14,7 +15,7 @@ export class CrashBoundary extends Component<{ children: ReactNode }, { crashed:
     if (!this.state.crashed) return this.props.children;
     return (
       <Container component="main" size="xs" py="xl">
-        <ErrorState error="This page could not be shown." onRetry={() => location.reload()} />
+        <ErrorState error={t("This page could not be shown.")} onRetry={() => location.reload()} />
       </Container>
     );
   }

@@ -1,6 +1,8 @@
 import { Anchor, Stack } from "@mantine/core";
 import type { Feature } from "../api/schema";
+import { cell } from "./format";
 import classes from "./Item.module.css";
+import { t } from "./language";
 import { Prose } from "./Prose";
 
 export function pictureUrl(id: string): string {
@@ -15,7 +17,7 @@ export function Item({ picture_id, description, links }: ItemProps) {
     <div className={classes.item}>
       {picture_id && (
         <a href={pictureUrl(picture_id)} target="_blank" rel="noreferrer">
-          <img src={pictureUrl(picture_id)} alt="What the question asks about" />
+          <img src={pictureUrl(picture_id)} alt={t("What the question asks about")} />
         </a>
       )}
       {(description || links.length > 0) && (
@@ -47,7 +49,7 @@ export function Features({ features }: { features: Feature[] }) {
       {features.map(({ label, value }) => (
         <div key={label}>
           <dt>{label}</dt>
-          <dd>{value ?? "unknown"}</dd>
+          <dd>{value === null ? t("unknown") : cell(value)}</dd>
         </div>
       ))}
     </dl>

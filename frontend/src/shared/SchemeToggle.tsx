@@ -1,5 +1,6 @@
 import { ActionIcon, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
 import { IconMoon, IconSun } from "@tabler/icons-react";
+import { t } from "./language";
 
 export function SchemeToggle() {
   const { setColorScheme } = useMantineColorScheme();
@@ -10,7 +11,7 @@ export function SchemeToggle() {
       variant="subtle"
       color="gray"
       size="lg"
-      aria-label={`Use the ${other} theme`}
+      aria-label={other === "dark" ? t("Use the dark theme") : t("Use the light theme")}
       onClick={() => setColorScheme(other)}
     >
       <Icon size={19} aria-hidden />

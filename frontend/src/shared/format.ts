@@ -1,26 +1,21 @@
+import { t } from "./language";
+import { dateFormat, numberFormat } from "./language/formats";
+import { parseNumber, plain } from "./language/typed";
+
 export const MICROS = 1_000_000;
 
 const MISSING = "–";
 type Maybe = number | null | undefined;
 
-// Numbers follow the interface's language; dates follow the reader's own locale and time zone.
-const upTo = (digits: number) => new Intl.NumberFormat("en", { maximumFractionDigits: digits });
-const [whole, tenths] = [upTo(0), upTo(1)];
-const hundredths = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-const moments = new Intl.DateTimeFormat(undefined, {
-  year: "numeric",
-  month: "short",
-  day: "numeric",
-  hour: "numeric",
-  minute: "2-digit",
-  timeZoneName: "short",
-});
+const upTo = (digits: number) => numberFormat({ maximumFractionDigits: digits });
+const exactly = (digits: number) => ({ minimumFractionDigits: digits, maximumFractionDigits: digits });
 
 /** 0.7 is "70%". A decimal appears near the ends, so that a price never reads as certain. */
 export function percent(probability: Maybe, digits?: number): string {
   if (probability == null) return MISSING;
-  if (digits !== undefined) return `${(probability * 100).toFixed(digits)}%`;
-  return `${(Math.abs(probability - 0.5) > 0.49 ? tenths : whole).format(probability * 100)}%`;
+  const nearEnds = Math.abs(probability - 0.5) > 0.49;
+  const precision = digits === undefined ? { maximumFractionDigits: nearEnds ? 1 : 0 } : exactly(digits);
+  return numberFormat({ style: "unit", unit: "percent", ...precision }).format(probability * 100);
 }
 
 /** Micro-credits as credits: "1,250" from a hundred up, and "12.50" below. */
@@ -29,8 +24,10 @@ export function credits(micros: Maybe): string {
   const amount = Math.abs(micros) / MICROS;
   if (amount === 0) return "0";
   const sign = micros < 0 ? "−" : "";
-  if (amount < 0.005) return `${sign}${amount.toPrecision(1)}`;
-  return sign + (amount >= 100 || Number.isInteger(amount) ? whole : hundredths).format(amount);
+  if (amount < 0.005) return sign + numberFormat({ maximumSignificantDigits: 1 }).format(amount);
+  return (
+    sign + (amount >= 100 || Number.isInteger(amount) ? upTo(0) : numberFormat(exactly(2))).format(amount)
+  );
 }
 
 /** A gain or a loss, always with its sign. */
@@ -40,13 +37,15 @@ export function signedCredits(micros: Maybe): string {
 
 /** A Brier score, an accuracy and the like. One that rounds to zero has no sign. */
 export function score(value: Maybe, digits = 3): string {
-  return value == null ? MISSING : Number(value.toFixed(digits)).toFixed(digits).replace("-", "−");
+  if (value == null) return MISSING;
+  const format = numberFormat({ ...exactly(digits), useGrouping: false });
+  return format.format(Number(value.toFixed(digits)) + 0).replace("-", "−");
 }
 
-/** "1,200", or with a noun "1 market" and "1,200 markets". */
+/** "1,200", or in the dashboard's English with a noun "1 market" and "1,200 markets". */
 export function count(n: Maybe, noun?: string, plural = `${noun}s`): string {
   if (n == null) return MISSING;
-  return noun ? `${whole.format(n)} ${n === 1 ? noun : plural}` : whole.format(n);
+  return noun ? `${upTo(0).format(n)} ${n === 1 ? noun : plural}` : upTo(0).format(n);
 }
 
 /** "0:45" and "12:05" under an hour, then "3 h 20 min" and "13 d 4 h". */
@@ -57,25 +56,38 @@ export function duration(seconds: number): string {
     number,
     number,
   ];
-  if (days) return hours % 24 ? `${days} d ${hours % 24} h` : `${days} d`;
-  if (hours) return minutes % 60 ? `${hours} h ${minutes % 60} min` : `${hours} h`;
+  if (days)
+    return hours % 24 ? t("{days} d {hours} h", { days, hours: hours % 24 }) : t("{days} d", { days });
+  if (hours)
+    return minutes % 60
+      ? t("{hours} h {minutes} min", { hours, minutes: minutes % 60 })
+      : t("{hours} h", { hours });
   return `${minutes}:${String(total % 60).padStart(2, "0")}`;
 }
 
 /** An instant in the reader's time zone, which it names. */
 export function dateTime(instant: string | number | null | undefined): string {
-  return instant == null ? MISSING : moments.format(new Date(instant));
+  if (instant == null) return MISSING;
+  const day = { year: "numeric", month: "short", day: "numeric" } as const;
+  return dateFormat({ ...day, hour: "numeric", minute: "2-digit", timeZoneName: "short" }).format(
+    new Date(instant),
+  );
 }
 
-/** A typed number with a decimal point or comma; null if it is none. */
+/** A typed number that is never written in thousands, with a decimal point or comma; null if it is none. */
 export function parseDecimal(text: string): number | null {
-  const plain = text.trim().replace(",", ".");
-  return /^(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : null;
+  const digits = plain(text).replace(",", ".");
+  return /^(\d+\.?\d*|\.\d+)$/.test(digits) ? Number(digits) : null;
 }
 
-/** Typed credits as micro-credits. "1,000" is a thousand, as the screen writes it; "0,6" is 0.6. */
+/** Typed credits as micro-credits. */
 export function parseCredits(text: string): number | null {
-  const grouped = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text.trim());
-  const amount = parseDecimal(grouped ? text.replaceAll(",", "") : text);
-  return amount && amount < 1e9 ? Math.round(amount * MICROS) || null : null;
+  const amount = parseNumber(text) ?? 0;
+  return amount > 0 && amount < 1e9 ? Math.round(amount * MICROS) || null : null;
+}
+
+/** A cell that the server sent as text. A decimal point in it would read as thousands in some languages. */
+export function cell(value: string): string {
+  if (value === "yes" || value === "no") return value === "yes" ? t("yes") : t("no");
+  return /^-?\d+\.\d+$/.test(value) ? value.replace(".", upTo(1).format(0.5).charAt(1)) : value;
 }

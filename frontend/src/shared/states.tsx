@@ -2,8 +2,9 @@ import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from "@mantine/
 import { notifications } from "@mantine/notifications";
 import { IconAlertTriangle } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { t } from "./language";
 
-export function Loading({ label = "Loading" }: { label?: string }) {
+export function Loading({ label = t("Loading") }: { label?: string }) {
   return (
     <Center role="status" aria-label={label} p="xl" mih={120}>
       <Loader type="dots" color="gray.5" />
@@ -44,7 +45,7 @@ export function ErrorState({ error, onRetry }: { error: unknown; onRetry?: () =>
         {messageOf(error)}
         {onRetry && (
           <Button variant="default" size="xs" onClick={() => onRetry()}>
-            Try again
+            {t("Try again")}
           </Button>
         )}
       </Stack>

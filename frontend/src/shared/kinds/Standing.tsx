@@ -1,4 +1,5 @@
-import { count, percent } from "../format";
+import { percent } from "../format";
+import { t } from "../language";
 import { Axis, Curves } from "./Curves";
 import classes from "./kinds.module.css";
 import { type Asked, headline, leading, type View } from "./words";
@@ -40,13 +41,15 @@ export function Standing({ asked, view, outcome, most = 3 }: Props) {
         <div key={place} className={classes.option}>
           <i style={{ scale: `${chances[place]} 1` }} />
           <span>
-            {options?.[place] ?? "Yes"}
-            {options?.[place] === outcome && outcome && <small> ✓ the answer</small>}
+            {options?.[place] ?? t("Yes")}
+            {options?.[place] === outcome && outcome && <small> ✓ {t("the answer")}</small>}
           </span>{" "}
           <b>{percent(chances[place])}</b>
         </div>
       ))}
-      {shown.length < chances.length && <small>and {count(chances.length - shown.length)} more</small>}
+      {shown.length < chances.length && (
+        <small>{t("and {count} more", { count: chances.length - shown.length })}</small>
+      )}
     </div>
   );
 }

@@ -1,5 +1,7 @@
 import type { MarketView, Range } from "../../api/schema";
 import { percent } from "../format";
+import { plural, t } from "../language";
+import { listFormat, numberFormat } from "../language/formats";
 import { rounded, spreadOf, valueAt } from "./scale";
 
 /** What a market asks. With neither options nor a range, it is yes or no. */
@@ -24,19 +26,24 @@ export function leading(values: number[]): number[] {
 /** A number in full. Four digits take no comma, since they may be a year. */
 export function figure(value: number): string {
   const options = { maximumSignificantDigits: 12, useGrouping: Math.abs(value) >= 10_000 };
-  return value.toLocaleString("en", options).replace("-", "−");
+  return numberFormat(options).format(value).replace("-", "−");
 }
 
 /** For an axis: "20K" and "1.5M". */
 export function shortFigure(value: number): string {
   if (Math.abs(value) < 10_000) return figure(value);
-  return value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 6 }).replace("-", "−");
+  return numberFormat({ notation: "compact", maximumSignificantDigits: 6 }).format(value).replace("-", "−");
 }
 
 /** "20 °C", "20%" and "$20". */
 export function withUnit({ unit }: Range, text: string): string {
-  if (!unit || unit === "%") return text + (unit ?? "");
-  return /^\p{Sc}$/u.test(unit) ? text.replace(/\d/, (digit) => unit + digit) : `${text} ${unit}`;
+  if (!unit) return text;
+  if (unit === "%") return percent(0).replace("0", text);
+  const moneyFirst = () =>
+    numberFormat({ style: "currency", currency: "USD" }).formatToParts(1)[0]?.type === "currency";
+  return /^\p{Sc}$/u.test(unit) && moneyFirst()
+    ? text.replace(/\d/, (digit) => unit + digit)
+    : `${text} ${unit}`;
 }
 
 /** An estimate in the item's unit, with no more digits than its scale can tell apart. */
@@ -55,19 +62,19 @@ export function spreadInWords(range: Range, probabilities: number[]) {
     return position > 1 - width && heaped(-1, -2) ? `≥${at(1 - width)}` : at(position);
   };
   const { low, middle, high } = spreadOf(probabilities);
-  const [from, to] = [inWords(low), inWords(high)];
-  return { middle: inWords(middle), likely: from === to ? from : `${from} to ${to}` };
+  const ends = { low: inWords(low), high: inWords(high) };
+  return { middle: inWords(middle), likely: ends.low === ends.high ? ends.low : t("{low} to {high}", ends) };
 }
 
 /** One large figure, and the words that go with it. */
 export function headline({ options, range }: Asked, view: View): { figure: string; caption: string } {
-  if (typeof view === "number") return { figure: percent(view), caption: "chance of yes" };
+  if (typeof view === "number") return { figure: percent(view), caption: t("chance of yes") };
   if (range) {
     const { middle, likely } = spreadInWords(range, view);
-    return { figure: withUnit(range, middle), caption: `likely ${likely}` };
+    return { figure: withUnit(range, middle), caption: t("likely {range}", { range: likely }) };
   }
   const [first = 0, second = 0] = leading(view).map((place) => view[place] ?? 0);
-  const caption = first - second < 1e-6 ? "no favourite" : (options?.[view.indexOf(first)] ?? "");
+  const caption = first - second < 1e-6 ? t("no favourite") : (options?.[view.indexOf(first)] ?? "");
   return { figure: percent(first), caption };
 }
 
@@ -78,21 +85,34 @@ export function viewInWords(asked: Asked, view: View | null | undefined): string
   if (asked.range) return `${figure} (${caption})`;
   const level = asked.options?.filter((_, place) => (view[place] ?? 0) > Math.max(...view) - 1e-6) ?? [];
   if (level.length === 1) return `${caption}${/\d$/.test(caption) ? ":" : ""} ${figure}`;
-  if (level.length === view.length) return `${figure} each`;
-  return `${level.length === 2 ? level.join(" and ") : `${level.length} options`} ${figure} each`;
+  if (level.length === view.length) return t("{chance} each", { chance: figure });
+  return t("{options} {chance} each", { options: optionsInWords(level), chance: figure });
+}
+
+/** "Red", "Red and Green" or "3 options". */
+export function optionsInWords(names: string[]): string {
+  return names.length > 2
+    ? plural(names.length, "{count} option", "{count} options")
+    : listFormat().format(names);
+}
+
+export function sideInWords(side: string): string {
+  return side === "yes" ? t("YES") : t("NO");
 }
 
 /** "YES", "Green", "21.5 °C" or "void". */
 export function outcomeInWords({ options, range }: Asked, outcome: string | number): string {
   if (typeof outcome === "number") return range ? withUnit(range, figure(outcome)) : figure(outcome);
-  return options || outcome === "void" ? outcome : outcome.toUpperCase();
+  if (outcome === "void") return t("void");
+  return options || !outcome ? outcome : sideInWords(outcome);
 }
 
-/** What a trade names: an option, or the middle of a bin. */
-export function optionInWords({ range, edges }: Asked, option: string | number): string {
+/** What a trade names: an option, or the middle of a bin. `bare` leaves out that it is only about that. */
+export function optionInWords({ range, edges }: Asked, option: string | number, bare = false): string {
   if (typeof option === "string" || !range || !edges) return String(option);
   const bins = edges.length - 1;
-  if (option === 0) return `under ${quantity(range, valueAt(range, 1 / bins))}`;
-  if (option === bins - 1) return `over ${quantity(range, valueAt(range, option / bins))}`;
-  return `about ${quantity(range, valueAt(range, (option + 0.5) / bins))}`;
+  const at = (place: number) => quantity(range, valueAt(range, place / bins));
+  if (option === 0) return t("under {number}", { number: at(1) });
+  if (option === bins - 1) return t("over {number}", { number: at(option) });
+  return bare ? at(option + 0.5) : t("about {number}", { number: at(option + 0.5) });
 }

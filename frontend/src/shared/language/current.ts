@@ -24,6 +24,8 @@ let catalogue: Catalogue | undefined;
 export let language: Language | undefined;
 /** The same with the browser's region, since Mexico and Spain write numbers differently. */
 export let locale = "en";
+/** The browser's own first choice, which says how its owner is used to typing numbers. */
+export let habit = "en";
 
 const languageOf = (tag: string) => tag.split("-")[0]?.toLowerCase() as Language;
 
@@ -38,6 +40,7 @@ export async function loadLanguage(wanted: Language, regional: readonly string[]
   return () => {
     [catalogue, language] = [loaded, wanted];
     locale = regional.find((tag) => languageOf(tag) === wanted) ?? wanted;
+    habit = regional[0] ?? locale;
   };
 }
 

@@ -44,6 +44,11 @@ export function sentences(...each: (string | false | null | undefined)[]): strin
   return each.filter(Boolean).join(language === "zh" ? "" : " ");
 }
 
+/** Phrases that each stand by themselves, in a row. */
+export function phrases(...each: (string | false | null | undefined)[]): string {
+  return each.filter(Boolean).join(language === "zh" ? "，" : ", ");
+}
+
 /** What the server said, if the page's language has it. */
 export function translated({ message, template, parameters }: Omit<Problem, "code">): string | undefined {
   const count = parameters?.count;

@@ -5,6 +5,7 @@ import { marketLines } from "../../shared/chart/marketLines";
 import { PriceChart } from "../../shared/chart/PriceChart";
 import { useClock } from "../../shared/clock";
 import { LEVELS } from "../../shared/kinds/scale";
+import { t } from "../../shared/language";
 import { columnsOf, type MarketHistory } from "../socket/history";
 import { markKind } from "./moves";
 
@@ -54,7 +55,9 @@ export function HistoryChart({ market, history }: { market: MarketView; history:
     <>
       {range && (
         <Text size="xs" c="dimmed">
-          The market’s best guess and likely range{range.unit && `, in ${range.unit}`}
+          {range.unit
+            ? t("The market’s best guess and likely range, in {unit}", { unit: range.unit })
+            : t("The market’s best guess and likely range")}
         </Text>
       )}
       <PriceChart lines={lines} marks={marks} range={range} xMax={Math.min(axis, close)} height={200} />

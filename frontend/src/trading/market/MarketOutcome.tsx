@@ -1,8 +1,9 @@
 import { Anchor, Divider, Text } from "@mantine/core";
 import { Link } from "react-router";
 import type { MarketView } from "../../api/schema";
-import { count, credits, percent, score } from "../../shared/format";
+import { credits, percent, score } from "../../shared/format";
 import { answerOf, outcomeInWords, viewInWords } from "../../shared/kinds/words";
+import { plural, sentences, t } from "../../shared/language";
 import { hasTraded } from "../markets/status";
 import { Bars } from "../scores/Bars";
 import { headlineOf, scoreBars, useResults, viewsInWords } from "../scores/results";
@@ -13,29 +14,31 @@ import { autopilotReport } from "../ticket/Autopilot";
 /** A market that is over: its outcome, and how the participant did beside the bots and the forecast. */
 export function MarketOutcome({ market }: { market: MarketView }) {
   const { status, outcome, holding } = market;
-  const said = holding.probability !== null && ` You last said ${viewInWords(market, answerOf(holding))}.`;
+  const said =
+    holding.probability !== null &&
+    t("You last said {view}.", { view: viewInWords(market, answerOf(holding)) });
   if (status === "void") {
     return (
-      <Section title="This market is void">
-        <Text size="sm">Everyone has their stake back.{said}</Text>
+      <Section title={t("This market is void")}>
+        <Text size="sm">{sentences(t("Everyone has their stake back."), said)}</Text>
       </Section>
     );
   }
   if (status !== "resolved") {
     return (
-      <Section title="Trading has closed">
-        <Text size="sm">The answer will appear here once it is known.{said}</Text>
+      <Section title={t("Trading has closed")}>
+        <Text size="sm">{sentences(t("The answer will appear here once it is known."), said)}</Text>
       </Section>
     );
   }
   return (
-    <Section title={`The answer is ${outcomeInWords(market, outcome ?? "")}`}>
+    <Section title={t("The answer is {answer}", { answer: outcomeInWords(market, outcome ?? "") })}>
       <Text>
         {hasTraded(holding)
           ? winnings((holding.payout_micros ?? 0) - holding.stake_micros)
           : holding.probability === null
-            ? "You sat this one out."
-            : "You put no credits on it."}{" "}
+            ? t("You sat this one out.")
+            : t("You put no credits on it.")}{" "}
         {autopilotReport(holding)}
       </Text>
       <Comparison id={market.market_id} />
@@ -44,8 +47,11 @@ export function MarketOutcome({ market }: { market: MarketView }) {
 }
 
 export function winnings(profitMicros: number): string {
-  if (!profitMicros) return "You broke even.";
-  return `You ${profitMicros > 0 ? "won" : "lost"} ${credits(Math.abs(profitMicros))} credits.`;
+  if (!profitMicros) return t("You broke even.");
+  const amount = credits(Math.abs(profitMicros));
+  return profitMicros > 0
+    ? t("You won {amount} credits.", { amount })
+    : t("You lost {amount} credits.", { amount });
 }
 
 function Comparison({ id }: { id: string }) {
@@ -62,7 +68,11 @@ function Comparison({ id }: { id: string }) {
         </Text>
       ) : (
         <Bars
-          label={`The chance of ${result.options ? result.outcome : "yes"} that each gave`}
+          label={
+            result.options
+              ? t("The chance of {option} that each gave", { option: result.outcome })
+              : t("The chance of yes that each gave")
+          }
           values={{ mine, bots, ...headlineOf(result) }}
           max={1}
           format={percent}
@@ -72,15 +82,23 @@ function Comparison({ id }: { id: string }) {
         <>
           <Divider color="var(--line)" />
           <Bars
-            label={`Error over ${count(results.mine.markets, "question")} (lower is better)`}
+            label={plural(
+              results.mine.markets,
+              "Error over {count} question (lower is better)",
+              "Error over {count} questions (lower is better)",
+            )}
             {...scoreBars(results)}
           />
         </>
       )}
       <Text size="sm" c="dimmed">
-        {before !== after && `Your reputation went from ${score(before, 2)} to ${score(after, 2)}. `}
+        {before !== after &&
+          t("Your reputation went from {before} to {after}.", {
+            before: score(before, 2),
+            after: score(after, 2),
+          })}{" "}
         <Anchor component={Link} to={pageOf(profile.id, "results")} inherit display="inline-block">
-          All your results
+          {t("All your results")}
         </Anchor>
       </Text>
     </>

@@ -1,8 +1,8 @@
 import type { TradeMark } from "../../api/schema";
 import { MarkIcon } from "../../shared/chart/Legend";
 import { credits, percent } from "../../shared/format";
-import { type Asked, optionInWords } from "../../shared/kinds/words";
-import { tradeInWords } from "../ticket/deal";
+import { type Asked, optionInWords, sideInWords } from "../../shared/kinds/words";
+import { phrases, rich, t } from "../../shared/language";
 import classes from "./market.module.css";
 import { isResponse, type Move, markKind } from "./moves";
 
@@ -14,7 +14,11 @@ export function MoveList({ asked, label, moves, me }: Props) {
     <ol className={classes.trades} aria-label={label}>
       {moves.map(({ first, responses, price }) => {
         const name =
-          first.trader === me ? "You" : first.trader_kind === "person" ? "Someone" : "A simulated person";
+          first.trader === me
+            ? t("You")
+            : first.trader_kind === "person"
+              ? t("Someone")
+              : t("A simulated person");
         return (
           <li key={first.seq}>
             <MarkIcon kind={markKind(first, me)} />
@@ -23,12 +27,12 @@ export function MoveList({ asked, label, moves, me }: Props) {
                 pushes(asked, responses)
               ) : (
                 <>
-                  <b>{name}</b> {actionInWords(asked, first)}
+                  {actionInWords(asked, first, name)}
                   <small>{pushes(asked, responses)}</small>
                 </>
               )}
             </div>
-            {first.option == null && <span>to {percent(price)}</span>}
+            {first.option == null && <span>{t("to {price}", { price: percent(price) })}</span>}
           </li>
         );
       })}
@@ -36,32 +40,45 @@ export function MoveList({ asked, label, moves, me }: Props) {
   );
 }
 
-const target = (asked: Asked, option: string | number) =>
-  asked.range ? optionInWords(asked, option).replace("about ", "") : option;
-
-function actionInWords(asked: Asked, trade: TradeMark): string {
-  // A line names only what its action traded most.
-  if (trade.option != null) {
-    const [name, amount] = [target(asked, trade.option), credits(Math.abs(trade.cost_micros))];
-    if (trade.shares < 0) return `sold for ${amount}${asked.range ? "" : `, moving away from ${name}`}`;
-    const sold = trade.proceeds_micros ? `sold for ${credits(trade.proceeds_micros)} and ` : "";
-    const aim = asked.range
-      ? `on a curve that pays most at ${optionInWords(asked, trade.option)}`
-      : `toward ${name}`;
-    return `${sold}put ${amount} ${aim}`;
+function actionInWords(asked: Asked, trade: TradeMark, who: string) {
+  const [amount, proceeds] = [credits(Math.abs(trade.cost_micros)), credits(trade.proceeds_micros)];
+  const switched = trade.proceeds_micros > 0;
+  if (trade.option == null) {
+    const [name, other] = [sideInWords(trade.side), sideInWords(trade.side === "yes" ? "no" : "yes")];
+    if (trade.cost_micros < 0) return rich("<b>{who}</b> sold {name} for {amount}", { who, name, amount });
+    return switched
+      ? rich("<b>{who}</b> sold {other} for {proceeds} and put {amount} on {name}", {
+          who,
+          other,
+          proceeds,
+          amount,
+          name,
+        })
+      : rich("<b>{who}</b> put {amount} on {name}", { who, amount, name });
   }
-  const sale = { side: trade.side === "yes" ? "no" : "yes", cost_micros: -trade.proceeds_micros } as const;
-  return tradeInWords(trade.proceeds_micros ? [sale, trade] : [trade]);
+  // A line names only what its action traded most.
+  const values = { who, amount, proceeds, name: optionInWords(asked, trade.option) };
+  if (asked.range) {
+    if (trade.shares < 0) return rich("<b>{who}</b> sold for {amount}", values);
+    return switched
+      ? rich("<b>{who}</b> sold for {proceeds} and put {amount} on a curve that pays most at {name}", values)
+      : rich("<b>{who}</b> put {amount} on a curve that pays most at {name}", values);
+  }
+  if (trade.shares < 0) return rich("<b>{who}</b> sold for {amount}, moving away from {name}", values);
+  return switched
+    ? rich("<b>{who}</b> sold for {proceeds} and put {amount} toward {name}", values)
+    : rich("<b>{who}</b> put {amount} toward {name}", values);
 }
 
 /** "Bots pushed toward NO, your autopilot toward YES". */
 function pushes(asked: Asked, responses: Move["responses"]): string {
-  const way = (option: TradeMark["option"], shares: number) =>
-    option == null
-      ? `toward ${shares > 0 ? "YES" : "NO"}`
-      : `${shares > 0 ? "toward" : "away from"} ${target(asked, option)}`;
-  const text = [...responses]
-    .map(([who, { option, shares }], i) => `${who} ${i ? "" : "pushed "}${way(option, shares)}`)
-    .join(", ");
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  const each = [...responses].map(([who, { option, shares }], later) => {
+    const name = option == null ? sideInWords(shares > 0 ? "yes" : "no") : optionInWords(asked, option, true);
+    if (option == null || shares > 0)
+      return later ? t("{who} toward {name}", { who, name }) : t("{who} pushed toward {name}", { who, name });
+    return later
+      ? t("{who} away from {name}", { who, name })
+      : t("{who} pushed away from {name}", { who, name });
+  });
+  return phrases(...each).replace(/^./, (first) => first.toUpperCase());
 }

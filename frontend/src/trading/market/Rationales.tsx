@@ -2,9 +2,15 @@ import { Stack, Text } from "@mantine/core";
 import { useEffect } from "react";
 import { api } from "../../api/client";
 import { viewInWords } from "../../shared/kinds/words";
+import { rich, t } from "../../shared/language";
 import { Prose } from "../../shared/Prose";
 import { Empty, Loaded } from "../../shared/states";
 import { mine, useLive, useProfile } from "../session";
+
+function author(name: string | null, view: string | false) {
+  if (!view) return <b>{name ?? t("You")}</b>;
+  return name ? rich("<b>{name}</b> said {view}", { name, view }) : rich("<b>You</b> said {view}", { view });
+}
 
 export function Rationales({ id }: { id: string }) {
   const request = mine(useProfile(), { market_id: id });
@@ -32,16 +38,19 @@ export function Rationales({ id }: { id: string }) {
             {written.map(({ pseudonym, is_me, probability, probabilities, text, written_at }) => (
               <div key={pseudonym + written_at}>
                 <Text size="xs" c="dimmed">
-                  <b>{is_me ? "You" : pseudonym}</b>
-                  {probability !== null &&
-                    ` said ${viewInWords({ options, range }, probabilities ?? probability)}`}
+                  {author(
+                    is_me ? null : pseudonym,
+                    probability !== null && viewInWords({ options, range }, probabilities ?? probability),
+                  )}
                 </Text>
                 <Prose size="sm">{text}</Prose>
               </div>
             ))}
           </Stack>
         ) : (
-          <Empty title="No one has given a reason yet">You can add yours when you say what you think.</Empty>
+          <Empty title={t("No one has given a reason yet")}>
+            {t("You can add yours when you say what you think.")}
+          </Empty>
         )
       }
     </Loaded>

@@ -1,5 +1,6 @@
 import { Text } from "@mantine/core";
 import type { SourceTrader } from "../../api/schema";
+import { t } from "../../shared/language";
 import { Empty, Loading } from "../../shared/states";
 import { useLive, useMarket } from "../session";
 import { MoveList } from "./MoveList";
@@ -16,16 +17,16 @@ export function RecentTrades({ id, sources }: { id: string; sources: SourceTrade
   const moves = movesOf([...history.own.filter(({ seq }) => seq < firstSeq), ...history.recent], me, sources);
   const latest = moves.slice(0, SHOWN);
   const earlier = moves.slice(SHOWN).filter(({ first }) => first.trader === me && !isResponse(first));
-  if (!moves.length) return <Empty title="No trades yet">Yours can be the first.</Empty>;
+  if (!moves.length) return <Empty title={t("No trades yet")}>{t("Yours can be the first.")}</Empty>;
   return (
     <>
-      <MoveList asked={market} label="Recent trades" moves={latest} me={me} />
+      <MoveList asked={market} label={t("Recent trades")} moves={latest} me={me} />
       {earlier.length > 0 && (
         <Text size="xs" c="dimmed" mt="sm">
-          Your earlier orders
+          {t("Your earlier orders")}
         </Text>
       )}
-      <MoveList asked={market} label="Your earlier orders" moves={earlier} me={me} />
+      <MoveList asked={market} label={t("Your earlier orders")} moves={earlier} me={me} />
     </>
   );
 }

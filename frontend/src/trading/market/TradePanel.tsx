@@ -1,6 +1,7 @@
 import { Button } from "@mantine/core";
 import { IconArrowRight } from "@tabler/icons-react";
 import { Link } from "react-router";
+import { t } from "../../shared/language";
 import { hasAnswered, hasTraded, isOver } from "../markets/status";
 import { pageOf, useConnection, useLive, useMarket, useProfile } from "../session";
 import { Ticket } from "../ticket/Ticket";
@@ -45,7 +46,7 @@ function NextMarket({ after, prominent }: { after: string; prominent: boolean })
       variant={prominent && next ? "filled" : "default"}
       rightSection={<IconArrowRight size={18} aria-hidden />}
     >
-      {next ? "Next question" : "All markets"}
+      {next ? t("Next question") : t("All markets")}
     </Button>
   );
 }

@@ -1,16 +1,15 @@
 import type { SourceTrader, TradeMark } from "../../api/schema";
 import type { MarkKind } from "../../shared/chart/types";
-
-export type Responder = "your autopilot" | "bots" | "other autopilots" | `${string} (bot)`;
+import { t } from "../../shared/language";
 
 /** Trades that read as one: an order with all that responded to it, or what bots did in one instant unprompted. */
 export type Move = {
   first: TradeMark;
   /**
-   * Net shares of YES, or of the option last traded. The server sends only the largest of many autopilots, so
+   * By the name of who responded, the net shares of YES, or of the option last traded. The server sends only the largest of many autopilots, so
    * only the sign is used.
    */
-  responses: Map<Responder, { option: TradeMark["option"]; shares: number }>;
+  responses: Map<string, { option: TradeMark["option"]; shares: number }>;
   /** Of YES, or of the first trade's option. */
   price: number;
 };
@@ -37,9 +36,9 @@ export function movesOf(trades: TradeMark[], me: number | null, sources: SourceT
     if (option === move.first.option) move.price = trade.price;
     if (!isResponse(trade)) continue;
     const source = sources.find(({ trader }) => trader === trade.trader);
-    const bot: Responder = source ? `${source.name} (bot)` : "bots";
+    const bot = source ? t("{name} (bot)", { name: source.name }) : t("bots");
     const who =
-      trade.trader_kind === "bot" ? bot : trade.trader === me ? "your autopilot" : "other autopilots";
+      trade.trader_kind === "bot" ? bot : trade.trader === me ? t("your autopilot") : t("other autopilots");
     const before = move.responses.get(who);
     const earlier = before && before.option === option ? before.shares : 0;
     move.responses.set(who, { option, shares: earlier + (trade.side === "yes" ? 1 : -1) * trade.shares });

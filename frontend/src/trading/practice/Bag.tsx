@@ -1,3 +1,5 @@
+import { t } from "../../shared/language";
+
 const COLUMNS = 10;
 const HOLLOW = [2, 8, 11, 15];
 
@@ -8,7 +10,9 @@ export const SOLID = MARBLES.length - HOLLOW.length;
 export function Bag({ drawn }: { drawn: number | undefined }) {
   return (
     <svg viewBox="0 0 300 60" style={{ width: "100%", maxWidth: 380 }} role="img">
-      <title>{`${SOLID} solid marbles and ${HOLLOW.length} hollow ones`}</title>
+      <title>
+        {t("{solid} solid marbles and {hollow} hollow ones", { solid: SOLID, hollow: HOLLOW.length })}
+      </title>
       {MARBLES.map((solid, i) => (
         <circle
           // biome-ignore lint/suspicious/noArrayIndexKey: a marble is its place in the bag

@@ -1,10 +1,11 @@
 import { Paper, SimpleGrid } from "@mantine/core";
+import { t } from "../../shared/language";
 
 export function Days({ days, drawn }: { days: string[]; drawn: number | undefined }) {
   return (
     <SimpleGrid
       component="ul"
-      aria-label="Twenty days"
+      aria-label={t("Twenty days")}
       cols={{ base: 7, sm: 10 }}
       spacing={4}
       m={0}

@@ -5,6 +5,7 @@ import { Link } from "react-router";
 import type { MarketView, PracticeState } from "../../api/schema";
 import { credits } from "../../shared/format";
 import { priceOf, viewInWords } from "../../shared/kinds/words";
+import { sentences, t } from "../../shared/language";
 import { Loaded } from "../../shared/states";
 import { Heading } from "../market/Heading";
 import { MarketLayout } from "../market/MarketLayout";
@@ -18,7 +19,7 @@ import { Section } from "../shell/Page";
 import type { OrderChannel } from "../socket/frames";
 import { gainsOf } from "../ticket/orders";
 import { Ticket } from "../ticket/Ticket";
-import { DRAWS, type Kind, LESSONS, type Lesson } from "./lessons";
+import { DRAWS, type Kind, type Lesson, lessons } from "./lessons";
 import { usePracticeMarket } from "./usePracticeMarket";
 import { usePractised } from "./usePractised";
 
@@ -54,7 +55,7 @@ function Practice({
   const { holding } = market;
   const traded = hasTraded(holding);
   const leave = { component: Link, to: pageOf(id), state: "arrived" } as const;
-  const lesson = LESSONS[kind];
+  const lesson = lessons()[kind];
   const result = drawn !== undefined && lesson.result(drawn, market);
 
   return (
@@ -62,9 +63,11 @@ function Practice({
       heading={
         <Heading question={lesson.question} market={market}>
           <Group gap="xs">
-            Practice, with {credits(holding.stake_micros)} credits that count for nothing.
+            {t("Practice, with {amount} credits that count for nothing.", {
+              amount: credits(holding.stake_micros),
+            })}
             <Button {...leave} variant="default" size="compact-sm">
-              Skip practice
+              {t("Skip practice")}
             </Button>
           </Group>
         </Heading>
@@ -86,15 +89,18 @@ function Practice({
           <Section title={result.title}>
             <Text>{winnings(gainsOf(holding)[result.place] ?? 0)}</Text>
             <Text size="sm" c="dimmed">
-              {lesson.truth} One question is luck; over many, saying what you really believe does best.
+              {sentences(
+                lesson.truth,
+                t("One question is luck; over many, saying what you really believe does best."),
+              )}
             </Text>
             {next ? (
               <Button size="md" ref={takeFocus} onClick={() => onNext(next)}>
-                {LESSONS[next].invitation}
+                {lessons()[next].invitation}
               </Button>
             ) : (
               <Button {...leave} size="md" ref={takeFocus}>
-                Go to the real markets
+                {t("Go to the real markets")}
               </Button>
             )}
           </Section>
@@ -108,10 +114,10 @@ function Practice({
       detail={
         traded &&
         shows.price && (
-          <Section title="What happened">
+          <Section title={t("What happened")}>
             <MoveList
               asked={market}
-              label="Trades"
+              label={t("Trades")}
               moves={movesOf(state.trades, holding.trader).slice(0, 8)}
               me={holding.trader}
             />
@@ -129,24 +135,34 @@ function Coach({ lesson, market, onDraw }: CoachProps) {
   const { has_bots, allowed } = useProfile();
   const look = { role: "status", icon: <IconBulb aria-hidden /> };
   if (!hasAnswered(market)) {
+    const view = viewInWords(market, price);
+    const alone = market.prices
+      ? t("The market says {view}.", { view })
+      : t("The market says only {view}.", { view });
     return (
-      <Alert {...look} title="Step 1 of 2: say what you think">
-        {price !== null &&
-          `${has_bots ? `The bots cannot see the ${lesson.source}, so the` : "The"} market says ${market.prices ? "" : "only "}${viewInWords(market, price)}. `}
-        {allowed.one_share ? "You can count. Buy a share of the likelier side." : lesson.task}
-        {price !== null && !allowed.one_share && " The large figure above it is the most that you can lose."}
+      <Alert {...look} title={t("Step 1 of 2: say what you think")}>
+        {sentences(
+          price !== null && (has_bots ? lesson.blind(view) : alone),
+          allowed.one_share ? t("You can count. Buy a share of the likelier side.") : lesson.task,
+          price !== null &&
+            !allowed.one_share &&
+            t("The large figure above it is the most that you can lose."),
+        )}
       </Alert>
     );
   }
   return (
-    <Alert {...look} title="Step 2 of 2: see how you did">
-      {price === null
-        ? "Your answer is in."
-        : `Your trade moved the price${has_bots ? ", and bots that disagree pushed part of the way back" : ""}.`}{" "}
-      {allowed.one_share ? "Trade again if you like" : `To change your mind, just ${lesson.again} again`}.
-      Then draw.
+    <Alert {...look} title={t("Step 2 of 2: see how you did")}>
+      {sentences(
+        price === null
+          ? t("Your answer is in.")
+          : has_bots
+            ? t("Your trade moved the price, and bots that disagree pushed part of the way back.")
+            : t("Your trade moved the price."),
+        allowed.one_share ? t("Trade again if you like. Then draw.") : lesson.again,
+      )}
       <Button display="block" mt="xs" onClick={onDraw}>
-        Draw the {lesson.thing}
+        {lesson.draw}
       </Button>
     </Alert>
   );

@@ -2,11 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { client, isRefusal, result } from "../../api/client";
 import type { PracticeRun, PracticeState } from "../../api/schema";
+import { language } from "../../shared/language/current";
 import { mine, useProfile } from "../session";
 import { type Instruction, type OrderChannel, type Quote, type Receipt, Refusal } from "../socket/frames";
 import type { Kind } from "./lessons";
 
-async function run(id: string, body: PracticeRun): Promise<PracticeState> {
+async function run(id: string, story: PracticeRun): Promise<PracticeState> {
+  const body = { ...story, language };
   try {
     return await result(client.POST("/api/v1/me/{participant_id}/practice", { ...mine({ id }), body }));
   } catch (error) {
@@ -18,7 +20,7 @@ async function run(id: string, body: PracticeRun): Promise<PracticeState> {
 export function usePracticeMarket(kind: Kind) {
   const { id } = useProfile();
   const opening = useQuery({
-    queryKey: ["practice", id, kind],
+    queryKey: ["practice", id, kind, language],
     queryFn: () => run(id, { kind }),
     staleTime: "static",
   });

@@ -1,6 +1,6 @@
 import { MarkIcon } from "../../shared/chart/Legend";
 import { MARKS } from "../../shared/chart/marks";
-import { FORECASTERS, type Forecaster } from "./results";
+import { type Forecaster, forecasters } from "./results";
 import classes from "./scores.module.css";
 
 type Props = {
@@ -16,7 +16,7 @@ export function Bars({ label, values, max, format }: Props) {
     <table className={classes.bars}>
       <caption>{label}</caption>
       <tbody>
-        {FORECASTERS.map(({ key, name, mark }) => {
+        {forecasters().map(({ key, name, mark }) => {
           const value = values[key];
           if (value == null) return null;
           return (

@@ -1,30 +1,37 @@
 import { SimpleGrid, Text } from "@mantine/core";
 import type { MyResults } from "../../api/schema";
-import { count, score } from "../../shared/format";
+import { score } from "../../shared/format";
+import { plural, sentences, t } from "../../shared/language";
 import { Section } from "../shell/Page";
 import { Bars } from "./Bars";
 
-const KINDS = [
-  {
-    key: "options",
-    title: "Accuracy with options",
-    note: "The more chance you gave the true option, the lower.",
-  },
-  { key: "numbers", title: "Accuracy with numbers", note: "A near miss beats a far one." },
-] as const;
+const kinds = () =>
+  [
+    {
+      key: "options",
+      title: t("Accuracy with options"),
+      note: t("The more chance you gave the true option, the lower."),
+    },
+    { key: "numbers", title: t("Accuracy with numbers"), note: t("A near miss beats a far one.") },
+  ] as const;
 
 /** Errors over the questions with options, and over those about a number. */
 export function KindScores({ results }: { results: MyResults }) {
-  const sections = KINDS.flatMap(({ key, title, note }) => {
+  const sections = kinds().flatMap(({ key, title, note }) => {
     if (!results[key]) return [];
     const { markets, mine, bots, crowd, forecast } = results[key];
     const values = { mine, bots, ...(forecast === null ? { crowd } : { forecast }) };
     const max = Math.max(0.1, ...Object.values(values).map((value) => value ?? 0));
     return (
       <Section key={key} title={title}>
-        <Bars label={`Error over ${count(markets, "question")}`} values={values} max={max} format={score} />
+        <Bars
+          label={plural(markets, "Error over {count} question", "Error over {count} questions")}
+          values={values}
+          max={max}
+          format={score}
+        />
         <Text size="sm" c="dimmed">
-          0 is perfect, and 1 the worst. {note}
+          {sentences(t("0 is perfect, and 1 the worst."), note)}
         </Text>
       </Section>
     );

@@ -3,29 +3,31 @@ import { IconTrophy } from "@tabler/icons-react";
 import { api } from "../../api/client";
 import type { Place } from "../../api/schema";
 import { count, signedCredits } from "../../shared/format";
+import { t } from "../../shared/language";
 import { signedPoints } from "../../shared/points";
 import { Empty, Loaded } from "../../shared/states";
 import { mine, useProfile } from "../session";
 import { Page } from "../shell/Page";
 
-const LEADS = {
-  accuracy:
+const leads = () => ({
+  accuracy: t(
     "Points for accuracy in resolved markets: the nearer your probability to the answer, the more. Being first is no help.",
-  trading: "Credits won in resolved markets, as if everyone had the same stake.",
-};
+  ),
+  trading: t("Credits won in resolved markets, as if everyone had the same stake."),
+});
 
 export function LeaderboardPage() {
   const live = api.useQuery("get", "/api/v1/me/{participant_id}/leaderboard", mine(useProfile()));
   return (
-    <Page narrow title="Leaderboard" lead={live.data && LEADS[live.data.ranked_by]}>
+    <Page narrow title={t("Leaderboard")} lead={live.data && leads()[live.data.ranked_by]}>
       <Card p={{ base: "xs", sm: "lg" }}>
         <Loaded query={live}>
           {({ places, ranked_by }) =>
             places.length ? (
-              <Places places={places} unit={ranked_by === "accuracy" ? "Points" : "Credits"} />
+              <Places places={places} unit={ranked_by === "accuracy" ? t("Points") : t("Credits")} />
             ) : (
-              <Empty title="No one has scored yet" icon={<IconTrophy />}>
-                The ranking starts when the first market is resolved.
+              <Empty title={t("No one has scored yet")} icon={<IconTrophy />}>
+                {t("The ranking starts when the first market is resolved.")}
               </Empty>
             )
           }
@@ -40,10 +42,10 @@ function Places({ places, unit }: { places: Place[]; unit: string }) {
     <Table verticalSpacing="sm" borderColor="var(--line)">
       <Table.Thead c="dimmed" fz="xs">
         <Table.Tr>
-          <Table.Th w={40}>Rank</Table.Th>
-          <Table.Th>Forecaster</Table.Th>
+          <Table.Th w={40}>{t("Rank")}</Table.Th>
+          <Table.Th>{t("Forecaster")}</Table.Th>
           <Table.Th ta="right" visibleFrom="xs">
-            Markets
+            {t("Markets")}
           </Table.Th>
           <Table.Th ta="right">{unit}</Table.Th>
         </Table.Tr>
@@ -52,10 +54,7 @@ function Places({ places, unit }: { places: Place[]; unit: string }) {
         {places.map(({ rank, pseudonym, is_me, markets, points, profit_micros }) => (
           <Table.Tr key={pseudonym} bg={is_me ? "var(--page)" : undefined} fw={is_me ? 650 : undefined}>
             <Table.Td>{rank}</Table.Td>
-            <Table.Td>
-              {pseudonym}
-              {is_me && " (you)"}
-            </Table.Td>
+            <Table.Td>{is_me ? t("{name} (you)", { name: pseudonym }) : pseudonym}</Table.Td>
             <Table.Td ta="right" visibleFrom="xs">
               {count(markets)}
             </Table.Td>

@@ -2,6 +2,7 @@ import { Button } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { pictureUrl } from "../../shared/Item";
+import { t } from "../../shared/language";
 import { pageOf, useProfile } from "../session";
 import { Section } from "../shell/Page";
 import classes from "./scores.module.css";
@@ -41,7 +42,7 @@ export function MarketRows({ title, rows }: { title: string; rows: Row[] }) {
       </ul>
       {rows.length > shown && (
         <Button variant="default" mx="auto" onClick={() => setShown(shown + AT_A_TIME)}>
-          Show more
+          {t("Show more")}
         </Button>
       )}
     </Section>

@@ -4,6 +4,7 @@ import { api } from "../../api/client";
 import type { Portfolio } from "../../api/schema";
 import { score, signedCredits } from "../../shared/format";
 import { forecastOf, priceOf, viewInWords } from "../../shared/kinds/words";
+import { t } from "../../shared/language";
 import { Empty, Loaded } from "../../shared/states";
 import { sharesHeld } from "../market/Position";
 import { StatusLabel } from "../markets/status";
@@ -17,15 +18,15 @@ export function PortfolioPage() {
     refetchInterval: 5000,
   });
   return (
-    <Page narrow title="Portfolio" lead="Gains and losses, in credits.">
+    <Page narrow title={t("Portfolio")} lead={t("Gains and losses, in credits.")}>
       <Loaded query={portfolio}>
         {(portfolio) =>
           portfolio.holdings.length ? (
             <Holdings portfolio={portfolio} />
           ) : (
             <Card>
-              <Empty title="You have not traded yet" icon={<IconBriefcase />}>
-                Open a market and say how likely you think it is.
+              <Empty title={t("You have not traded yet")} icon={<IconBriefcase />}>
+                {t("Open a market and say how likely you think it is.")}
               </Empty>
             </Card>
           )
@@ -37,7 +38,11 @@ export function PortfolioPage() {
 
 function Forecast({ id }: { id: string }) {
   const market = useMarket(id);
-  return market?.forecast != null && <span>Forecast {viewInWords(market, forecastOf(market))}</span>;
+  return (
+    market?.forecast != null && (
+      <span>{t("Forecast {view}", { view: viewInWords(market, forecastOf(market)) })}</span>
+    )
+  );
 }
 
 function Holdings({ portfolio }: { portfolio: Portfolio }) {
@@ -51,7 +56,7 @@ function Holdings({ portfolio }: { portfolio: Portfolio }) {
       </>
     ),
     facts: [
-      line.price !== null && `Price ${viewInWords(line, priceOf(line))}`,
+      line.price !== null && t("Price {view}", { view: viewInWords(line, priceOf(line)) }),
       (line.shares ?? line.yes_shares) !== null &&
         sharesHeld(line, line.shares ?? [line.no_shares, line.yes_shares]),
     ],
@@ -61,9 +66,9 @@ function Holdings({ portfolio }: { portfolio: Portfolio }) {
   const unknown = unsettled.some(({ profit_micros }) => profit_micros === null);
   const paper = unsettled.reduce((sum, { profit_micros }) => sum + (profit_micros ?? 0), 0);
   const totals = Object.entries({
-    Settled: signedCredits(portfolio.settled_profit_micros),
-    Unsettled: signedCredits(unknown ? null : paper),
-    ...(allowed.reputation && { Reputation: score(portfolio.reputation, 2) }),
+    [t("Settled")]: signedCredits(portfolio.settled_profit_micros),
+    [t("Unsettled")]: signedCredits(unknown ? null : paper),
+    ...(allowed.reputation && { [t("Reputation")]: score(portfolio.reputation, 2) }),
   });
   return (
     <>
@@ -81,8 +86,8 @@ function Holdings({ portfolio }: { portfolio: Portfolio }) {
           ))}
         </SimpleGrid>
       </Card>
-      <MarketRows title="Unsettled, if sold at once" rows={unsettled} />
-      <MarketRows title="Settled" rows={rows.filter(({ outcome }) => outcome !== null)} />
+      <MarketRows title={t("Unsettled, if sold at once")} rows={unsettled} />
+      <MarketRows title={t("Settled")} rows={rows.filter(({ outcome }) => outcome !== null)} />
     </>
   );
 }

@@ -2,7 +2,8 @@ import { Card, SimpleGrid, Text } from "@mantine/core";
 import { IconTarget } from "@tabler/icons-react";
 import type { MyResults, Practice } from "../../api/schema";
 import { CalibrationChart } from "../../shared/chart/CalibrationChart";
-import { count, percent, score, signedCredits } from "../../shared/format";
+import { percent, score, signedCredits } from "../../shared/format";
+import { plural, rich, sentences, t } from "../../shared/language";
 import { signedPoints } from "../../shared/points";
 import { Empty, Loaded } from "../../shared/states";
 import { StatusLabel } from "../markets/status";
@@ -17,7 +18,7 @@ import classes from "./scores.module.css";
 export function ResultsPage() {
   const results = useResults();
   return (
-    <Page narrow title="Results">
+    <Page narrow title={t("Results")}>
       <Loaded query={results}>
         {(results) => (
           <>
@@ -25,8 +26,8 @@ export function ResultsPage() {
               <Results results={results} />
             ) : (
               <Card>
-                <Empty title="No results yet" icon={<IconTarget />}>
-                  Once a market that you took part in is resolved, your score appears here.
+                <Empty title={t("No results yet")} icon={<IconTarget />}>
+                  {t("Once a market that you took part in is resolved, your score appears here.")}
                 </Empty>
               </Card>
             )}
@@ -41,7 +42,7 @@ export function ResultsPage() {
 function PracticeResults({ questions }: { questions: Practice[] }) {
   if (!questions.length) return null;
   return (
-    <Section title="Practice questions">
+    <Section title={t("Practice questions")}>
       <ul className={classes.rows}>
         {questions.map(({ number, question, probability, answer }) => (
           <li key={number}>
@@ -49,7 +50,7 @@ function PracticeResults({ questions }: { questions: Practice[] }) {
               {question}
               <div className={classes.facts}>
                 <StatusLabel market={{ status: "resolved", outcome: answer ? "yes" : "no" }} />
-                <span>You {percent(probability)}</span>
+                <span>{t("{who} {view}", { who: t("You"), view: percent(probability) })}</span>
               </div>
             </div>
           </li>
@@ -68,38 +69,57 @@ function Results({ results }: { results: MyResults }) {
       ...viewsInWords(result),
       result.points !== null &&
         result.profit_micros !== 0 &&
-        `${signedCredits(result.profit_micros)} credits`,
+        t("{amount} credits", { amount: signedCredits(result.profit_micros) }),
       reputation &&
-        `Reputation ${score(result.reputation_before, 2)} to ${score(result.reputation_after, 2)}`,
+        t("Reputation {before} to {after}", {
+          before: score(result.reputation_before, 2),
+          after: score(result.reputation_after, 2),
+        }),
     ],
     figure:
-      result.points === null ? signedCredits(result.profit_micros) : `${signedPoints(result.points)} points`,
+      result.points === null
+        ? signedCredits(result.profit_micros)
+        : t("{points} points", { points: signedPoints(result.points) }),
   }));
   return (
     <>
       {results.mine ? (
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
-          <Section title="Accuracy">
+          <Section title={t("Accuracy")}>
             <Bars
-              label={`Brier score over ${count(results.mine.markets, "question")}`}
+              label={plural(
+                results.mine.markets,
+                "Brier score over {count} question",
+                "Brier score over {count} questions",
+              )}
               {...scoreBars(results)}
             />
             <Text size="sm" c="dimmed">
-              The mean squared error, so lower is better: 0 is perfect, and always saying 50% scores{" "}
-              {COIN_FLIP}.
+              {t(
+                "The mean squared error, so lower is better: 0 is perfect, and always saying 50% scores {score}.",
+                { score: COIN_FLIP },
+              )}
             </Text>
             {reputation && (
               <Text size="sm" mt="auto">
-                Your reputation is <b>{score(results.reputation, 2)}</b>. It began at 1, and multiplies your
-                stake in each new market.
+                {rich(
+                  "Your reputation is <b>{reputation}</b>. It began at 1, and multiplies your stake in each new market.",
+                  { reputation: score(results.reputation, 2) },
+                )}
               </Text>
             )}
           </Section>
-          <Section title="Calibration">
-            <CalibrationChart forecasts={calibrations(results)} xLabel="Chance given" yLabel="Came true" />
+          <Section title={t("Calibration")}>
+            <CalibrationChart
+              forecasts={calibrations(results)}
+              xLabel={t("Chance given")}
+              yLabel={t("Came true")}
+            />
             <Text size="sm" c="dimmed">
-              On the dashed line, what is given 70% comes true 70% of the time.
-              {results.mine.markets < 30 && " It takes dozens of questions to tell."}
+              {sentences(
+                t("On the dashed line, what is given 70% comes true 70% of the time."),
+                results.mine.markets < 30 && t("It takes dozens of questions to tell."),
+              )}
             </Text>
           </Section>
         </SimpleGrid>
@@ -107,12 +127,12 @@ function Results({ results }: { results: MyResults }) {
         !results.options &&
         !results.numbers && (
           <Text size="sm" c="dimmed">
-            State a probability with the slider to have your accuracy scored.
+            {t("State a probability with the slider to have your accuracy scored.")}
           </Text>
         )
       )}
       <KindScores results={results} />
-      <MarketRows title="Resolved markets" rows={rows} />
+      <MarketRows title={t("Resolved markets")} rows={rows} />
     </>
   );
 }

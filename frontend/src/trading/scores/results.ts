@@ -3,15 +3,16 @@ import type { MyResult, MyResults } from "../../api/schema";
 import type { MarkKind } from "../../shared/chart/types";
 import { percent, score } from "../../shared/format";
 import { viewInWords } from "../../shared/kinds/words";
+import { t } from "../../shared/language";
 import { mine, useProfile } from "../session";
 
 export type Forecaster = "forecast" | "crowd" | "mine" | "bots";
 
-export const FORECASTERS: { key: Forecaster; name: string; mark: MarkKind }[] = [
-  { key: "forecast", name: "Forecast", mark: "person" },
-  { key: "crowd", name: "Price", mark: "person" },
-  { key: "mine", name: "You", mark: "me" },
-  { key: "bots", name: "Bots", mark: "bot" },
+export const forecasters = (): { key: Forecaster; name: string; mark: MarkKind }[] => [
+  { key: "forecast", name: t("Forecast"), mark: "person" },
+  { key: "crowd", name: t("Price"), mark: "person" },
+  { key: "mine", name: t("You"), mark: "me" },
+  { key: "bots", name: t("Bots"), mark: "bot" },
 ];
 
 /** The Brier score of always saying 50%. */
@@ -30,12 +31,12 @@ export function headlineOf({ forecast, crowd }: MyResult) {
 export function viewsInWords(result: MyResult): string[] {
   const { range, options, outcome, views } = result;
   const whole = range || outcome === "void";
-  return FORECASTERS.flatMap(({ key, name }) => {
+  return forecasters().flatMap(({ key, name }) => {
     const view = (whole && views?.[key]) || result[key];
     if (view === null) return [];
     return options && !whole
-      ? `${name} gave it ${percent(result[key])}`
-      : `${name} ${viewInWords(result, view)}`;
+      ? t("{who} gave it {chance}", { who: name, chance: percent(result[key]) })
+      : t("{who} {view}", { who: name, view: viewInWords(result, view) });
   });
 }
 
@@ -62,9 +63,11 @@ export function scoreBars(results: MyResults) {
 }
 
 export function calibrations(results: MyResults) {
-  return FORECASTERS.map(({ key, name, mark }) => ({
-    name,
-    mark,
-    calibration: scoresOf(results)[key]?.calibration ?? [],
-  })).filter(({ calibration }) => calibration.length);
+  return forecasters()
+    .map(({ key, name, mark }) => ({
+      name,
+      mark,
+      calibration: scoresOf(results)[key]?.calibration ?? [],
+    }))
+    .filter(({ calibration }) => calibration.length);
 }

@@ -1,6 +1,7 @@
 import { Button, Group, List, Text } from "@mantine/core";
 import { Link } from "react-router";
-import { count, dateTime } from "../../shared/format";
+import { dateTime } from "../../shared/format";
+import { plural, t } from "../../shared/language";
 import { Prose } from "../../shared/Prose";
 import { pageOf, useProfile } from "../session";
 import { PaySection } from "../steps/Pay";
@@ -12,42 +13,59 @@ export function AboutPage() {
   const profile = useProfile();
   const { id, study, pseudonym, allowed, has_bots, simulated_people, instructions, consent } = profile;
   return (
-    <Page narrow title={study.name} lead={`Other participants know you only as ${pseudonym}.`}>
+    <Page
+      narrow
+      title={study.name}
+      lead={t("Other participants know you only as {name}.", { name: pseudonym })}
+    >
       {instructions && (
-        <Section title="Instructions">
+        <Section title={t("Instructions")}>
           <Prose>{instructions}</Prose>
         </Section>
       )}
       <PaySection />
-      <Section title="How it works">
+      <Section title={t("How it works")}>
         <List spacing={6} pr="md">
-          <List.Item>Each market asks a yes-or-no question. Its price is the chance of yes.</List.Item>
-          <List.Item>You have a separate stake of credits in each. You keep what you do not spend.</List.Item>
           <List.Item>
-            You gain by moving the price toward the right answer, and lose by moving it away.
+            {profile.kinds.join() === "yes_no"
+              ? t("Each market asks a yes-or-no question. Its price is the chance of yes.")
+              : t("Each market asks one question. The price of an answer is its chance.")}
+          </List.Item>
+          <List.Item>
+            {t("You have a separate stake of credits in each. You keep what you do not spend.")}
+          </List.Item>
+          <List.Item>
+            {t("You gain by moving the price toward the right answer, and lose by moving it away.")}
           </List.Item>
           {has_bots && (
-            <List.Item>Bots trained on past cases trade too, and push back if they disagree.</List.Item>
+            <List.Item>
+              {t("Bots trained on past cases trade too, and push back if they disagree.")}
+            </List.Item>
           )}
           {profile.has_sources && (
-            <List.Item>Other computer models trade too, each as a bot under its own name.</List.Item>
+            <List.Item>{t("Other computer models trade too, each as a bot under its own name.")}</List.Item>
           )}
           {simulated_people > 0 && (
             <List.Item>
-              There {simulated_people === 1 ? "is" : "are"} also{" "}
-              {count(simulated_people, "simulated person", "simulated people")}, always marked as such.
+              {plural(
+                simulated_people,
+                "There is also {count} simulated person, always marked as such.",
+                "There are also {count} simulated people, always marked as such.",
+              )}
             </List.Item>
           )}
           {allowed.reputation && (
-            <List.Item>Good results raise your reputation, which enlarges your later stakes.</List.Item>
+            <List.Item>
+              {t("Good results raise your reputation, which enlarges your later stakes.")}
+            </List.Item>
           )}
         </List>
         <Button component={Link} to={pageOf(id, "practice")} variant="light" mr="auto">
-          Try a practice market
+          {t("Try a practice market")}
         </Button>
       </Section>
       {profile.announcements.length > 0 && (
-        <Section title="Announcements">
+        <Section title={t("Announcements")}>
           {newestFirst(profile).map(({ text, sent_at }) => (
             <div key={sent_at}>
               <Text size="xs" c="dimmed">
@@ -59,14 +77,14 @@ export function AboutPage() {
         </Section>
       )}
       {consent && (
-        <Section title="What you agreed to">
+        <Section title={t("What you agreed to")}>
           <Prose size="sm">{consent}</Prose>
         </Section>
       )}
-      <Section title="Leaving">
-        <Text size="sm">You may withdraw at any time, without giving a reason.</Text>
+      <Section title={t("Leaving")}>
+        <Text size="sm">{t("You may withdraw at any time, without giving a reason.")}</Text>
         <Group>
-          <Withdraw label="Withdraw from the study" />
+          <Withdraw label={t("Withdraw from the study")} />
         </Group>
       </Section>
     </Page>

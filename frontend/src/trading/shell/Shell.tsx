@@ -3,17 +3,18 @@ import { IconBriefcase, IconChartLine, IconTarget, IconTrophy, IconUserCircle } 
 import { useEffect, useRef } from "react";
 import { Link, Outlet, useLocation } from "react-router";
 import { Logo } from "../../shared/Logo";
+import { t } from "../../shared/language";
 import { SchemeToggle } from "../../shared/SchemeToggle";
 import { pageOf, useProfile } from "../session";
 import { PayNotice } from "../steps/Pay";
 import { Announcement, ConnectionNotice, FinishPrompt } from "./notices";
 import classes from "./Shell.module.css";
 
-const SECTIONS = [
-  { page: "", label: "Markets", Icon: IconChartLine },
-  { page: "portfolio", label: "Portfolio", Icon: IconBriefcase },
-  { page: "leaderboard", label: "Leaderboard", Icon: IconTrophy },
-  { page: "results", label: "Results", Icon: IconTarget },
+const sections = () => [
+  { page: "", label: t("Markets"), Icon: IconChartLine },
+  { page: "portfolio", label: t("Portfolio"), Icon: IconBriefcase },
+  { page: "leaderboard", label: t("Leaderboard"), Icon: IconTrophy },
+  { page: "results", label: t("Results"), Icon: IconTarget },
 ];
 
 /** The frame of a participant's pages. On a phone its navigation sits at the bottom. */
@@ -35,21 +36,21 @@ export function Shell() {
           <Link to={pageOf(id)} className={classes.home}>
             <Logo size={24} />
           </Link>
-          <nav className={classes.sections} aria-label="Sections">
-            {SECTIONS.filter(({ page }) => page !== "leaderboard" || shows.leaderboard).map(
-              ({ page, label, Icon }) => (
+          <nav className={classes.sections} aria-label={t("Sections")}>
+            {sections()
+              .filter(({ page }) => page !== "leaderboard" || shows.leaderboard)
+              .map(({ page, label, Icon }) => (
                 <Link key={page} to={pageOf(id, page)} aria-current={page === section ? "page" : undefined}>
                   <Icon size={20} stroke={1.7} aria-hidden />
                   {label}
                 </Link>
-              ),
-            )}
+              ))}
           </nav>
           <Group gap={2} wrap="nowrap" ml="auto" miw={0}>
             <Link
               to={pageOf(id, "about")}
               className={classes.me}
-              aria-label={`${pseudonym}: about this study`}
+              aria-label={t("{name}: about this study", { name: pseudonym })}
             >
               <IconUserCircle size={20} stroke={1.7} aria-hidden />
               <span>{pseudonym}</span>

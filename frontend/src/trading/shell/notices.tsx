@@ -6,16 +6,17 @@ import { Link } from "react-router";
 import { queryClient } from "../../api/client";
 import type { Profile } from "../../api/schema";
 import { answerOf } from "../../shared/kinds/words";
+import { t } from "../../shared/language";
 import { Prose } from "../../shared/Prose";
 import { hasTraded, isOver } from "../markets/status";
 import { pageOf, profileQuery, useLive, useProfile } from "../session";
 import classes from "./Shell.module.css";
 
-const TROUBLE = {
-  silent: "The server is not answering. Still trying… Prices may be out of date.",
-  offline: "Connection lost. Reconnecting… Prices may be out of date.",
-  refused: "You were signed out. Open your link again to go on.",
-};
+const troubles = () => ({
+  silent: t("The server is not answering. Still trying… Prices may be out of date."),
+  offline: t("Connection lost. Reconnecting… Prices may be out of date."),
+  refused: t("You were signed out. Open your link again to go on."),
+});
 
 export function ConnectionNotice() {
   const connection = useLive((live) =>
@@ -25,7 +26,7 @@ export function ConnectionNotice() {
     <div role="status" className={classes.offline}>
       {connection !== "online" && connection !== "connecting" && (
         <Text bg="yellow.2" c="black" size="sm" fw={500} ta="center" px="md" py={6}>
-          {TROUBLE[connection]}
+          {troubles()[connection]}
         </Text>
       )}
     </div>
@@ -50,7 +51,7 @@ export function Announcement() {
       color="yellow"
       icon={<IconSpeakerphone aria-hidden />}
       withCloseButton
-      closeButtonLabel="Dismiss the announcement"
+      closeButtonLabel={t("Dismiss the announcement")}
       onClose={() => dismiss(latest.sent_at)}
     >
       <Prose size="sm">{latest.text}</Prose>
@@ -59,12 +60,12 @@ export function Announcement() {
 }
 
 function lastStep({ step, can_finish, completion_code, completion_url, debrief }: Profile): string[] {
-  if (step === "exit") return ["Trading is over. There is one last step.", "Finish the study"];
+  if (step === "exit") return [t("Trading is over. There is one last step."), t("Finish the study")];
   if (can_finish)
-    return ["You have answered every question. Keep trading, or finish now.", "Finish the study"];
-  if (completion_code) return ["You have finished. Thank you.", "Get your completion code"];
-  if (completion_url) return ["You have finished. Thank you.", "Go back to your panel"];
-  return debrief ? ["You have finished. Thank you.", "Read the debrief"] : [];
+    return [t("You have answered every question. Keep trading, or finish now."), t("Finish the study")];
+  if (completion_code) return [t("You have finished. Thank you."), t("Get your completion code")];
+  if (completion_url) return [t("You have finished. Thank you."), t("Go back to your panel")];
+  return debrief ? [t("You have finished. Thank you."), t("Read the debrief")] : [];
 }
 
 /** Points to the last step without taking anyone away from the result that they are reading. */

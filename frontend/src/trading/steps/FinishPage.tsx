@@ -1,5 +1,6 @@
 import { Button, Card, Code, Text } from "@mantine/core";
 import { Link } from "react-router";
+import { t } from "../../shared/language";
 import { Prose } from "../../shared/Prose";
 import { Empty } from "../../shared/states";
 import { pageOf, useProfile } from "../session";
@@ -11,13 +12,17 @@ export function FinishPage() {
   const { id, step, can_finish, exit_questions, debrief, completion_code, completion_url } = useProfile();
   if (step !== "done") {
     return (
-      <Page narrow title="Before you go" lead={exit_questions.length > 0 && "You may skip any question."}>
+      <Page
+        narrow
+        title={t("Before you go")}
+        lead={exit_questions.length > 0 && t("You may skip any question.")}
+      >
         {step === "exit" || can_finish ? (
           <ExitQuestions />
         ) : (
           <Card>
-            <Empty title="The study is still going">
-              Come back here once you have been through its markets.
+            <Empty title={t("The study is still going")}>
+              {t("Come back here once you have been through its markets.")}
             </Empty>
           </Card>
         )}
@@ -25,14 +30,14 @@ export function FinishPage() {
     );
   }
   return (
-    <Page narrow title="Thank you for taking part">
+    <Page narrow title={t("Thank you for taking part")}>
       {debrief && (
-        <Section title="About this study">
+        <Section title={t("About this study")}>
           <Prose>{debrief}</Prose>
         </Section>
       )}
       {(completion_code || completion_url) && (
-        <Section title={completion_code ? "Your completion code" : "One last step"}>
+        <Section title={completion_code ? t("Your completion code") : t("One last step")}>
           {completion_code && (
             <Code fz="xl" p="sm" mr="auto" style={{ userSelect: "all" }}>
               {completion_code}
@@ -41,17 +46,17 @@ export function FinishPage() {
           {completion_url && (
             <Button component="a" href={completion_url} mr="auto">
               {completion_url.startsWith("https://app.prolific.com/")
-                ? "Return to Prolific"
-                : "Return to your panel"}
+                ? t("Return to Prolific")
+                : t("Return to your panel")}
             </Button>
           )}
         </Section>
       )}
       <Text size="sm" c="dimmed">
-        Your link keeps working, so you can come back as the outcomes become known.
+        {t("Your link keeps working, so you can come back as the outcomes become known.")}
       </Text>
       <Button component={Link} to={pageOf(id, "results")} variant="default" mr="auto">
-        See your results
+        {t("See your results")}
       </Button>
     </Page>
   );

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { api } from "../../api/client";
 import type { Practice } from "../../api/schema";
 import { percent, score } from "../../shared/format";
+import { rich, t } from "../../shared/language";
 import { ErrorState } from "../../shared/states";
 import { adoptProfile, mine, useProfile } from "../session";
 import { CardPage } from "../shell/CardPage";
@@ -18,7 +19,10 @@ export function PracticeQuestions({ children }: { children: ReactNode }) {
   if (!question) return children;
   return (
     <CardPage
-      eyebrow={`Practice question ${questions.indexOf(question) + 1} of ${questions.length}`}
+      eyebrow={t("Practice question {number} of {total}", {
+        number: questions.indexOf(question) + 1,
+        total: questions.length,
+      })}
       title={question.question}
     >
       <Question key={question.number} question={question} hold={setHeld} />
@@ -34,14 +38,18 @@ function Question({ question, hold }: { question: Practice; hold(number?: number
   });
 
   if (question.answer !== null) {
+    const chance = percent(question.probability);
     return (
       <>
         <Alert>
-          The answer is <b>{question.answer ? "yes" : "no"}</b>. You said {percent(question.probability)}.
-          {profile.allowed.reputation && ` Your reputation is now ${score(profile.reputation, 2)}.`}
+          {question.answer
+            ? rich("The answer is <b>yes</b>. You said {chance}.", { chance })
+            : rich("The answer is <b>no</b>. You said {chance}.", { chance })}{" "}
+          {profile.allowed.reputation &&
+            t("Your reputation is now {reputation}.", { reputation: score(profile.reputation, 2) })}
         </Alert>
         <Button autoFocus mr="auto" onClick={() => hold(undefined)}>
-          Continue
+          {t("Continue")}
         </Button>
       </>
     );
@@ -58,13 +66,15 @@ function Question({ question, hold }: { question: Practice; hold(number?: number
     >
       {profile.allowed.reputation && (
         <Text size="sm" c="dimmed">
-          Being confident and right raises your reputation, and with it your stakes in the real markets.
+          {t(
+            "Being confident and right raises your reputation, and with it your stakes in the real markets.",
+          )}
         </Text>
       )}
       <ChanceInput value={probability} onChange={setProbability} />
       {answer.error && <ErrorState error={answer.error} />}
       <Button type="submit" mr="auto" disabled={probability === null} loading={answer.isPending}>
-        Answer
+        {t("Answer")}
       </Button>
     </Stack>
   );

@@ -1,7 +1,8 @@
 import { Switch } from "@mantine/core";
 import { useState } from "react";
 import type { Holding } from "../../api/schema";
-import { count, credits } from "../../shared/format";
+import { credits } from "../../shared/format";
+import { plural, t } from "../../shared/language";
 import { CreditsInput, useCredits } from "./CreditsInput";
 import type { TicketState } from "./useTicket";
 
@@ -44,16 +45,17 @@ export function AutopilotSwitch({ ticket, pilot }: Props) {
     if (holding.autopilot) ticket.send({ type: "autopilot", market_id, autopilot: null });
   }
 
-  let description = "Off. Nothing is traded unless you click.";
+  let description = t("Off. Nothing is traded unless you click.");
   if (holding.autopilot)
-    description = "On. It trades on your last answer until the close, even with this tab shut.";
+    description = t("On. It trades on your last answer until the close, even with this tab shut.");
   else if (pilot.on)
-    description =
-      "Starts with the button, and trades on your answer until the close, even with this tab shut.";
+    description = t(
+      "Starts with the button, and trades on your answer until the close, even with this tab shut.",
+    );
   return (
     <>
       <Switch
-        label="Autopilot"
+        label={t("Autopilot")}
         withThumbIndicator={false}
         description={description}
         checked={pilot.on}
@@ -61,7 +63,7 @@ export function AutopilotSwitch({ ticket, pilot }: Props) {
         styles={{ label: { fontWeight: 600 }, description: { marginTop: 2 } }}
       />
       {pilot.on && pilot.adjustable && (
-        <CreditsInput label="Limit on loss" amount={pilot.limit} suggested={pilot.usualMicros} />
+        <CreditsInput label={t("Limit on loss")} amount={pilot.limit} suggested={pilot.usualMicros} />
       )}
     </>
   );
@@ -70,7 +72,18 @@ export function AutopilotSwitch({ ticket, pilot }: Props) {
 /** What the autopilot has done in a market, where the server counts it. */
 export function autopilotReport({ autopilot_trades, autopilot_cost_micros }: Holding): string {
   if (!autopilot_trades || autopilot_cost_micros === null) return "";
-  const way = autopilot_cost_micros < 0 ? "took out" : "put in";
   const amount = credits(Math.abs(autopilot_cost_micros));
-  return `Autopilot made ${count(autopilot_trades, "trade")} for you, and ${way} ${amount} credits in all.`;
+  return autopilot_cost_micros < 0
+    ? plural(
+        autopilot_trades,
+        "Autopilot made {count} trade for you, and took out {amount} credits in all.",
+        "Autopilot made {count} trades for you, and took out {amount} credits in all.",
+        { amount },
+      )
+    : plural(
+        autopilot_trades,
+        "Autopilot made {count} trade for you, and put in {amount} credits in all.",
+        "Autopilot made {count} trades for you, and put in {amount} credits in all.",
+        { amount },
+      );
 }

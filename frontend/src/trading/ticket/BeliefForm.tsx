@@ -1,6 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import { type View, viewInWords } from "../../shared/kinds/words";
+import { sentences, t } from "../../shared/language";
 import { AutopilotSwitch, useAutopilot } from "./Autopilot";
 import { type Answering, stated } from "./answering";
 import { Commit } from "./Commit";
@@ -49,24 +50,24 @@ export function BeliefForm<Answer extends View>({ ticket, answering }: Props<Ans
     });
   }
 
-  let label = `${answering.prompt} to ${last === null ? "begin" : "update"}`;
+  let label = answering.prompt(last === null);
   if (quote) label = offerInWords(quote.legs);
-  else if (refusal) label = `Record ${viewInWords(market, answer)}`;
-  else if (belief) label = wanted ? awaitedInWords(ticket) : "Type an amount";
+  else if (refusal) label = t("Record {view}", { view: viewInWords(market, answer) });
+  else if (belief) label = wanted ? awaitedInWords(ticket) : t("Type an amount");
 
   return (
-    <Stack component="form" gap="sm" aria-label="Trade on a probability">
+    <Stack component="form" gap="sm" aria-label={t("Trade on a probability")}>
       <answering.Input market={market} value={chosen} onChange={choose} />
       {!pilot.on && !allowed.one_share && (spentMicros || amount.typed !== undefined) && (
         <CreditsInput
-          label={amount.typed === undefined ? "Suggested amount" : answering.ownAmount}
+          label={amount.typed === undefined ? t("Suggested amount") : answering.ownAmount()}
           amount={amount}
           suggested={spentMicros}
         />
       )}
       {refusal && (
         <Text size="sm" c="dimmed">
-          {refusal.message} Your answer still counts.
+          {sentences(refusal.message, t("Your answer still counts."))}
         </Text>
       )}
       {quote && <QuoteSummary answer={answer} quote={quote} ticket={ticket} piloted={pilot.on && !loading} />}

@@ -1,6 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import { type View, viewInWords } from "../../shared/kinds/words";
+import { t } from "../../shared/language";
 import { AutopilotSwitch, useAutopilot } from "./Autopilot";
 import { type Answering, stated } from "./answering";
 import { Commit } from "./Commit";
@@ -29,11 +30,15 @@ export function BlindForm<Answer extends View>({ ticket, answering }: Props<Answ
   }
 
   return (
-    <Stack component="form" gap="sm" aria-label="Your answer">
+    <Stack component="form" gap="sm" aria-label={t("Your answer")}>
       <Text size="sm" c="dimmed">
         {needs_forecast
-          ? "First, your own view. It costs nothing, other participants never see it, and you can trade afterwards."
-          : "Prices are hidden in this study. Say what you think. To put credits on your answer too, turn on autopilot."}
+          ? t(
+              "First, your own view. It costs nothing, other participants never see it, and you can trade afterwards.",
+            )
+          : t(
+              "Prices are hidden in this study. Say what you think. To put credits on your answer too, turn on autopilot.",
+            )}
       </Text>
       <answering.Input market={market} value={chosen} onChange={choose} />
       {!needs_forecast && <AutopilotSwitch ticket={ticket} pilot={pilot} />}
@@ -46,8 +51,8 @@ export function BlindForm<Answer extends View>({ ticket, answering }: Props<Answ
         onSubmit={answer !== null && (() => commit(answer))}
       >
         {answer === null
-          ? `${answering.prompt} to ${last === null ? "begin" : "update"}`
-          : `Record ${viewInWords(market, answer)}`}
+          ? answering.prompt(last === null)
+          : t("Record {view}", { view: viewInWords(market, answer) })}
       </Commit>
     </Stack>
   );

@@ -1,6 +1,7 @@
 import { Button, type ButtonProps } from "@mantine/core";
 import { type MouseEvent, useEffect, useEffectEvent, useRef, useState } from "react";
 import { credits } from "../../shared/format";
+import { rich, t } from "../../shared/language";
 import classes from "./Ticket.module.css";
 import { EXPIRY_MS, type TicketState } from "./useTicket";
 
@@ -32,8 +33,9 @@ export function Commit({ ticket, terms, loading, lossMicros, large, onSubmit, ch
   function press(seenMicros = Infinity) {
     if (unavailable || !onSubmit) return;
     const doubt = large
-      ? "Over half your stake. Sure?"
-      : (lossMicros ?? 0) > seenMicros && `You can now lose ${credits(lossMicros)}. Sure?`;
+      ? t("Over half your stake. Sure?")
+      : (lossMicros ?? 0) > seenMicros &&
+        t("You can now lose {amount}. Sure?", { amount: credits(lossMicros) });
     const question = !asked && doubt;
     setAsked(question ? { terms, question } : undefined);
     if (!question) onSubmit();
@@ -58,7 +60,10 @@ export function Commit({ ticket, terms, loading, lossMicros, large, onSubmit, ch
     <div ref={block} className={classes.commit} data-loading={loading || undefined}>
       {lossMicros !== undefined && (
         <p>
-          You can lose at most <b data-testid="most-loss">{credits(lossMicros)}</b>
+          {rich("You can lose at most <b>{amount}</b>", {
+            amount: credits(lossMicros),
+            b: <b data-testid="most-loss" />,
+          })}
         </p>
       )}
       <Button

@@ -1,6 +1,8 @@
 import { Text, TextInput, type TextInputProps } from "@mantine/core";
 import { useEffect, useRef, useState } from "react";
 import { credits, parseCredits } from "../../shared/format";
+import { t } from "../../shared/language";
+import { doubtAbout } from "../../shared/language/typed";
 import classes from "./Ticket.module.css";
 
 /** An amount that follows a suggestion until the person types their own. `micros` is null if that is unreadable. */
@@ -30,7 +32,7 @@ export function CreditsInput({ amount: { typed, setTyped, micros }, suggested, .
       autoComplete="off"
       size="md"
       value={typed ?? held ?? suggestion}
-      error={micros === null && !!typed && "Type an amount above zero."}
+      error={micros === null && !!typed && (doubtAbout(typed) ?? t("Type an amount above zero."))}
       onChange={(event) => setTyped(event.currentTarget.value)}
       onFocus={(event) => {
         setHeld(suggestion || undefined);
@@ -45,7 +47,7 @@ export function CreditsInput({ amount: { typed, setTyped, micros }, suggested, .
       rightSectionPointerEvents="none"
       rightSection={
         <Text size="sm" c="dimmed">
-          credits
+          {t("credits")}
         </Text>
       }
       classNames={{ root: classes.amount }}

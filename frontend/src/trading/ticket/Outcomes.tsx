@@ -1,6 +1,8 @@
 import { credits, signedCredits } from "../../shared/format";
 import { rounded, spreadOf, valueAt } from "../../shared/kinds/scale";
 import { type Asked, figure, leading, optionInWords, quantity, type View } from "../../shared/kinds/words";
+import { t } from "../../shared/language";
+import { listFormat } from "../../shared/language/formats";
 import classes from "./Ticket.module.css";
 
 const SIDE_BY_SIDE = 3;
@@ -15,29 +17,25 @@ export function Outcomes({ asked, gains, inAll, answer }: Props) {
   const best = range && Array.isArray(answer) ? Math.floor(spreadOf(answer).middle * gains.length) : top;
   const few = !range && gains.length <= SIDE_BY_SIDE;
   const level = gains[top] === gains[worst];
-  let cases: [string, number][] = [
-    ["If YES", 1],
-    ["If NO", 0],
-  ];
-  if (options && few) cases = options.map((name, place) => [`If ${name}`, place]);
+  const when = (name: string, place: number) => ({
+    place,
+    words: caseInWords(name, gains[place] ?? 0, inAll),
+  });
+  const given = (outcome: string) => t("If {outcome}", { outcome });
+  let cases = [when(given(t("YES")), 1), when(given(t("NO")), 0)];
+  if (options && few) cases = options.map((name, place) => when(given(name), place));
   else if (options || range) {
     const name = optionInWords(asked, options?.[best] ?? best);
     cases = level
-      ? [["Whatever happens", best]]
-      : [
-          [`If ${name}`, best],
-          ["At worst", worst],
-        ];
+      ? [when(t("Whatever happens"), best)]
+      : [when(given(name), best), when(t("At worst"), worst)];
   }
   return (
     <div>
       <dl className={classes.outcomes}>
-        {cases.map(([name, place]) => (
-          <div key={name}>
-            <dt>
-              {name}, you {(gains[place] ?? 0) < 0 ? "lose" : "win"}
-              {inAll && " in all"}
-            </dt>
+        {cases.map(({ words, place }) => (
+          <div key={words}>
+            <dt>{words}</dt>
             <dd>{credits(Math.abs(gains[place] ?? 0))}</dd>
           </div>
         ))}
@@ -45,7 +43,7 @@ export function Outcomes({ asked, gains, inAll, answer }: Props) {
       {range && !level && <p className={classes.aside}>{aheadInWords(range, gains)}</p>}
       {options && !few && !level && (
         <details className={classes.aside}>
-          <summary>Under every option</summary>
+          <summary>{t("Under every option")}</summary>
           {leading(gains).map((place) => (
             <p key={place}>
               {options[place]} <b>{signedCredits(gains[place])}</b>
@@ -64,10 +62,19 @@ function aheadInWords(range: NonNullable<Asked["range"]>, gains: number[]): stri
   const stretches = ahead.flatMap((is, first) => {
     if (!is || ahead[first - 1]) return [];
     const end = ahead.indexOf(false, first);
-    if (end < 0) return first ? `from ${edge(first)} up` : "whatever happens";
-    return first
-      ? `between ${figure(rounded(range, valueAt(range, first / gains.length)))} and ${edge(end)}`
-      : `under ${edge(end)}`;
+    if (end < 0) return first ? t("from {number} up", { number: edge(first) }) : t("whatever happens");
+    if (!first) return t("under {number}", { number: edge(end) });
+    const low = figure(rounded(range, valueAt(range, first / gains.length)));
+    return t("between {low} and {high}", { low, high: edge(end) });
   });
-  return stretches.length ? `You come out ahead ${stretches.join(", or ")}.` : "";
+  if (!stretches.length) return "";
+  return t("You come out ahead {where}.", { where: listFormat({ type: "disjunction" }).format(stretches) });
+}
+
+function caseInWords(condition: string, gain: number, inAll = false): string {
+  if (gain < 0)
+    return inAll
+      ? t("{condition}, you lose in all", { condition })
+      : t("{condition}, you lose", { condition });
+  return inAll ? t("{condition}, you win in all", { condition }) : t("{condition}, you win", { condition });
 }

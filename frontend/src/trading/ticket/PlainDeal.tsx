@@ -1,4 +1,5 @@
 import { Text } from "@mantine/core";
+import { t } from "../../shared/language";
 import { Commit } from "./Commit";
 import { colorOf, isLarge, offerInWords } from "./deal";
 import { mostLoss, orderFor, sellAllOrder } from "./orders";
@@ -26,7 +27,7 @@ export function PlainDeal({
   const { allowed, market } = ticket;
   const lossMicros = quote && mostLoss(quote, allowed);
   // Left running, it would undo the trade.
-  const note = refusal?.message ?? (quote && market.holding.autopilot && "This stops your autopilot.");
+  const note = refusal?.message ?? (quote && market.holding.autopilot && t("This stops your autopilot."));
   return (
     <>
       {quote && <QuoteSummary quote={quote} ticket={ticket} />}

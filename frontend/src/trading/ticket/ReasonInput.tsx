@@ -1,5 +1,6 @@
 import { Button, Textarea } from "@mantine/core";
 import { IconMessagePlus } from "@tabler/icons-react";
+import { t } from "../../shared/language";
 import type { TicketState } from "./useTicket";
 
 const MAX_CHARACTERS = 2000;
@@ -17,14 +18,14 @@ export function ReasonInput({ ticket: { reason, setReason } }: { ticket: TicketS
         leftSection={<IconMessagePlus size={16} aria-hidden />}
         onClick={() => setReason("")}
       >
-        Add a reason
+        {t("Add a reason")}
       </Button>
     );
   }
   return (
     <Textarea
-      label="Your reason"
-      description="Optional. The researchers can read it, and other participants may."
+      label={t("Your reason")}
+      description={t("Optional. The researchers can read it, and other participants may.")}
       autoFocus={!reason}
       rows={2}
       maxLength={MAX_CHARACTERS}

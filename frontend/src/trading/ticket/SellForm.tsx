@@ -1,15 +1,16 @@
 import { SegmentedControl, Stack, Text } from "@mantine/core";
 import { useState } from "react";
-import { count } from "../../shared/format";
+import { sideInWords } from "../../shared/kinds/words";
+import { plural, t } from "../../shared/language";
 import type { Side } from "../socket/frames";
 import { PlainDeal } from "./PlainDeal";
 import { useQuote } from "./useQuote";
 import type { TicketState } from "./useTicket";
 
-const PORTIONS = [
-  { label: "A quarter", value: "0.25" },
-  { label: "Half", value: "0.5" },
-  { label: "All", value: "1" },
+const portions = () => [
+  { label: t("A quarter"), value: "0.25" },
+  { label: t("Half"), value: "0.5" },
+  { label: t("All"), value: "1" },
 ];
 
 type Props = { ticket: TicketState; of: { side: Side; option?: string }; held: number };
@@ -19,22 +20,27 @@ export function SellForm({ ticket, of, held }: Props) {
   const [portion, setPortion] = useState("1");
   const shares = ticket.allowed.one_share ? 1 : Math.ceil(held * Number(portion));
   const quoted = useQuote(ticket, { action: "sell", ...of, shares });
-  const name = of.option ?? of.side.toUpperCase();
+  const name = of.option ?? sideInWords(of.side);
 
   return (
-    <Stack component="form" gap="sm" aria-label={`Sell ${name}`}>
+    <Stack component="form" gap="sm" aria-label={t("Sell {name}", { name })}>
       <Text size="sm">
-        Sell {count(shares)} of your {count(held, `${name} share`)}.
+        {plural(
+          held,
+          "Sell {some} of your {count} {name} share.",
+          "Sell {some} of your {count} {name} shares.",
+          { some: shares, name },
+        )}
       </Text>
       {!ticket.allowed.one_share && (
         <SegmentedControl
-          aria-label="How much to sell"
-          data={PORTIONS}
+          aria-label={t("How much to sell")}
+          data={portions()}
           value={portion}
           onChange={setPortion}
         />
       )}
-      <PlainDeal ticket={ticket} quoted={quoted} idle={`Sell ${name}`} />
+      <PlainDeal ticket={ticket} quoted={quoted} idle={t("Sell {name}", { name })} />
     </Stack>
   );
 }

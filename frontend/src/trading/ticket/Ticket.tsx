@@ -2,6 +2,7 @@ import { Alert, Card } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconAlertTriangle, IconCheck, IconHourglass, IconPlayerPause } from "@tabler/icons-react";
 import { lazy, Suspense, useEffect, useRef } from "react";
+import { t } from "../../shared/language";
 import { Loading } from "../../shared/states";
 import classes from "./Ticket.module.css";
 import { EXPIRY_MS, type TicketProps, type TicketState, useTicket } from "./useTicket";
@@ -22,7 +23,7 @@ export function Ticket({ mayTrade, ...given }: TicketProps & { mayTrade: boolean
   return (
     <Card
       component="section"
-      aria-label="Trade"
+      aria-label={t("Trade")}
       pt={market.price === null ? "lg" : "xs"}
       onPointerDown={() => setHand("down")}
       onPointerUp={() => setHand("up")}
@@ -35,10 +36,10 @@ export function Ticket({ mayTrade, ...given }: TicketProps & { mayTrade: boolean
           color="yellow"
           my="xs"
           p="sm"
-          title="Trading is paused"
+          title={t("Trading is paused")}
           icon={<IconPlayerPause aria-hidden />}
         >
-          The clock has stopped too. This page will carry on by itself.
+          {t("The clock has stopped too. This page will carry on by itself.")}
         </Alert>
       )}
       <Suspense fallback={<Loading />}>
@@ -66,8 +67,10 @@ function Status({ ticket: { busy, online, notice } }: { ticket: TicketState }) {
     <div role="status" ref={status} tabIndex={-1} className={classes.status}>
       {waiting && (
         <Alert role="none" p="sm" color="yellow" icon={<IconHourglass aria-hidden />}>
-          Waiting to hear whether your order arrived. It cannot be placed twice, or more than{" "}
-          {EXPIRY_MS / 1000} seconds after your click.
+          {t(
+            "Waiting to hear whether your order arrived. It cannot be placed twice, or more than {seconds} seconds after your click.",
+            { seconds: EXPIRY_MS / 1000 },
+          )}
         </Alert>
       )}
       {notice && (

@@ -14,10 +14,10 @@ export type InputProps<Answer> = {
 /** How one kind of question is answered. */
 export type Answering<Answer extends View> = {
   Input: ComponentType<InputProps<Answer>>;
-  /** What to do first, such as "Move the slider". */
-  prompt: string;
+  /** What to do first, such as "Move the slider to begin". */
+  prompt(first: boolean): string;
   /** The name of an amount that the person typed. */
-  ownAmount: string;
+  ownAmount(): string;
   last(market: MarketView): Answer | null;
   /** How a quote takes that amount. */
   amountTerms(amountMicros: number | undefined): QuoteTerms;

@@ -7,7 +7,7 @@ const PURCHASE: Leg = { side: "no", shares: 400, cost_micros: 200e6 };
 
 test("a change of mind names both of its amounts", () => {
   expect(offerInWords([SALE, PURCHASE])).toBe("Sell YES for 300, put 200 on NO");
-  expect(tradeInWords([SALE, PURCHASE])).toBe("sold YES for 300 and put 200 on NO");
+  expect(tradeInWords([SALE, PURCHASE])).toBe("You sold YES for 300 and put 200 on NO.");
 });
 
 test.each([

@@ -1,6 +1,8 @@
 import type { Holding, Leg } from "../../api/schema";
 import { credits } from "../../shared/format";
 import { sum } from "../../shared/kinds/scale";
+import { optionsInWords, sideInWords } from "../../shared/kinds/words";
+import { t } from "../../shared/language";
 
 /** A sale has a negative cost. */
 type Part = Pick<Leg, "side" | "option" | "cost_micros">;
@@ -14,39 +16,51 @@ export const spentIn = (legs: Leg[]) => amountOf(legs.filter(({ shares }) => sha
 
 /** A deal's sales and then its purchases, each as one amount under one name, however many outcomes they cover. */
 function halves(legs: Part[]) {
-  return [true, false].flatMap((sale) => {
+  return [true, false].map((sale) => {
     const half = legs.filter(({ cost_micros }) => cost_micros < 0 === sale);
-    const names = half.map(({ side, option }) => option ?? side.toUpperCase());
-    let name = names.length > 2 ? `${names.length} options` : names.join(" and ");
-    if (typeof names[0] === "number") name = sale ? "shares" : "your curve";
-    return half.length ? [{ sale, name, micros: amountOf(half) }] : [];
+    const names = half.map(({ side, option }) => option ?? sideInWords(side));
+    let name = optionsInWords(names.map(String));
+    if (typeof names[0] === "number") name = sale ? t("shares") : t("your curve");
+    return half.length ? { name, micros: amountOf(half) } : undefined;
   });
+}
+
+/** What fills a sentence about a deal. */
+function termsOf(legs: Part[]) {
+  const [sale, purchase] = halves(legs);
+  const sold = { sold: sale?.name ?? "", proceeds: credits(sale?.micros) };
+  return {
+    sale,
+    purchase,
+    values: { ...sold, name: purchase?.name ?? "", amount: credits(purchase?.micros) },
+  };
 }
 
 /** What the button says: the whole deal, with no mention of shares unless there is only one. */
 export function offerInWords(legs: Leg[]): string {
+  const { sale, purchase, values } = termsOf(legs);
+  if (sale)
+    return purchase
+      ? t("Sell {sold} for {proceeds}, put {amount} on {name}", values)
+      : t("Sell {sold} for {proceeds}", values);
   const single = legs.length === 1 && legs[0]?.shares === 1 && legs[0].option == null;
-  const parts = halves(legs).map(({ sale, name, micros }) => {
-    if (sale) return `sell ${name} for ${credits(micros)}`;
-    return single ? `buy 1 ${name} for ${credits(micros)}` : `put ${credits(micros)} on ${name}`;
-  });
-  return parts.join(", ").replace(/^./, (first) => first.toUpperCase());
+  return single ? t("Buy 1 {name} for {amount}", values) : t("Put {amount} on {name}", values);
 }
 
-/** The same deal in the past tense. */
+/** The same deal, once it is done. */
 export function tradeInWords(legs: Part[]): string {
-  return halves(legs)
-    .map(({ sale, name, micros }) =>
-      sale ? `sold ${name} for ${credits(micros)}` : `put ${credits(micros)} on ${name}`,
-    )
-    .join(" and ");
+  const { sale, purchase, values } = termsOf(legs);
+  if (!sale) return t("You put {amount} on {name}.", values);
+  return purchase
+    ? t("You sold {sold} for {proceeds} and put {amount} on {name}.", values)
+    : t("You sold {sold} for {proceeds}.", values);
 }
 
 /** Whether a deal trades over half the stake, or adds to a risk of over half of it. */
 export function isLarge(legs: Part[], lossMicros: number, before: Holding): boolean {
   const half = before.stake_micros / 2;
   const lossBefore = before.worst_loss_micros ?? before.autopilot?.cap_micros ?? 0;
-  return halves(legs).some(({ micros }) => micros > half) || lossMicros > Math.max(half, lossBefore);
+  return halves(legs).some((part) => part && part.micros > half) || lossMicros > Math.max(half, lossBefore);
 }
 
 /** A purchase of yes or no takes its side's colour. */

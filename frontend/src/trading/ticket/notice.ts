@@ -1,5 +1,6 @@
 import { notifications } from "@mantine/notifications";
 import { answerOf } from "../../shared/kinds/words";
+import { sentences, t } from "../../shared/language";
 import { messageOf } from "../../shared/states";
 import { type Instruction, type Receipt, Refusal } from "../socket/frames";
 import { tradeInWords } from "./deal";
@@ -17,26 +18,26 @@ export function noticeOf(instruction: Instruction, reply: Promise<Receipt>): Pro
 /** For someone who is no longer at the ticket. It stays until it is dismissed. */
 export function announce({ kind, text }: Notice) {
   notifications.show({
-    title: "Your last action",
+    title: t("Your last action"),
     message: text,
     color: kind === "done" ? "green" : "red",
     autoClose: false,
-    closeButtonProps: { "aria-label": "Dismiss" },
+    closeButtonProps: { "aria-label": t("Dismiss") },
   });
 }
 
 function receiptInWords({ type, autopilot }: Instruction, receipt: Receipt): string {
-  if (type === "autopilot" && !autopilot) return "Autopilot is stopped. You keep what you hold.";
-  const done = receipt.type === "fill" ? `You ${tradeInWords(receipt.legs)}.` : "Your answer is recorded.";
-  return autopilot ? `${done} Autopilot is on.` : done;
+  if (type === "autopilot" && !autopilot) return t("Autopilot is stopped. You keep what you hold.");
+  const done = receipt.type === "fill" ? tradeInWords(receipt.legs) : t("Your answer is recorded.");
+  return sentences(done, autopilot && t("Autopilot is on."));
 }
 
 function refusalInWords(instruction: Instruction, error: unknown): string {
   if (instruction.type !== "order" || !(error instanceof Refusal)) return messageOf(error);
-  if (error.code === "expired") return "Your order arrived too late, so nothing was traded.";
+  if (error.code === "expired") return t("Your order arrived too late, so nothing was traded.");
   // The ticket sends only what was quoted, so nothing else can have left an order with nothing to trade.
   if (error.code !== "price_moved" && error.code !== "nothing_to_trade")
-    return `${error.message} Nothing was traded.`;
-  const recorded = answerOf(instruction) === null ? "" : " Your answer is recorded.";
-  return `The price moved first, so nothing was traded.${recorded}`;
+    return sentences(error.message, t("Nothing was traded."));
+  const recorded = answerOf(instruction) === null ? "" : t("Your answer is recorded.");
+  return sentences(t("The price moved first, so nothing was traded."), recorded);
 }

@@ -1,5 +1,6 @@
 import { useThrottledValue } from "@mantine/hooks";
 import { useEffect, useRef, useState } from "react";
+import { t } from "../../shared/language";
 import { type Quote, Refusal, type Request, UNREAD } from "../socket/frames";
 import type { TicketState } from "./useTicket";
 
@@ -46,6 +47,6 @@ export function useQuote({ channel, market, ready }: TicketState, wanted: QuoteT
 
 /** The button's label until its first quote has come. */
 export function awaitedInWords({ ready, online }: TicketState): string {
-  if (ready) return "Working out the deal…";
-  return online ? "Waiting for trading to resume" : "Waiting for the connection";
+  if (ready) return t("Working out the deal…");
+  return online ? t("Waiting for trading to resume") : t("Waiting for the connection");
 }

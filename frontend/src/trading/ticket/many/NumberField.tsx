@@ -1,4 +1,5 @@
 import { type ComponentProps, useState } from "react";
+import { doubtAbout } from "../../../shared/language/typed";
 import classes from "./many.module.css";
 
 type Props = ComponentProps<"input"> & {
@@ -23,7 +24,7 @@ export function NumberField({ text, untouched, parse, wanted, onNumber, ...rest 
   }
   return (
     <input
-      ref={(input) => input?.setCustomValidity(unreadable ? wanted : "")}
+      ref={(input) => input?.setCustomValidity(unreadable ? (doubtAbout(typed) ?? wanted) : "")}
       className={classes.field}
       autoComplete="off"
       maxLength={24}

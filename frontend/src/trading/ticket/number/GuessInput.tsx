@@ -12,10 +12,12 @@ import {
   valueAt,
 } from "../../../shared/kinds/scale";
 import { figure, quantity, viewInWords, withUnit } from "../../../shared/kinds/words";
+import { phrases, sentences, t } from "../../../shared/language";
+import { parseNumber } from "../../../shared/language/typed";
 import type { InputProps } from "../answering";
 import { NumberField } from "../many/NumberField";
 import handles from "../slider.module.css";
-import { curveThrough, dragged, onTheScale, parseNumber } from "./curve";
+import { curveThrough, dragged, onTheScale } from "./curve";
 import classes from "./number.module.css";
 
 type Handle = keyof Spread;
@@ -28,7 +30,7 @@ type Draft = {
   own: Handle[];
 };
 
-const NAMES = { low: "Low end", middle: "Best guess", high: "High end" };
+const names = () => ({ low: t("Low end"), middle: t("Best guess"), high: t("High end") });
 /** The guess comes first for the keyboard, since it carries the ends with it. */
 const HANDLES = ["middle", "low", "high"] as const;
 const STEPS = 100;
@@ -95,17 +97,22 @@ export function GuessInput({ market, value, onChange }: InputProps<number[]>) {
     return number === null || (range.log && number <= 0) ? null : number;
   }
 
-  const beyond = [
-    said.low < range.min && `under ${quantity(range, range.min)}`,
-    said.high > range.max && `over ${quantity(range, range.max)}`,
-  ].filter(Boolean);
+  function beyondInWords() {
+    const [low, high] = [quantity(range, range.min), quantity(range, range.max)];
+    if (said.low >= range.min)
+      return said.high > range.max && t("Anything over {high} counts as that end of the scale.", { high });
+    return said.high > range.max
+      ? t("Anything under {low} or over {high} counts as that end of the scale.", { low, high })
+      : t("Anything under {low} counts as that end of the scale.", { low });
+  }
+
   const place = mapSpread(positions, clamp);
   const track = { "--low": place.low, "--high": place.high } as CSSProperties;
   return (
     <div className={classes.guess} data-untouched={untouched || undefined}>
       {prices && (
         <Text size="xs" c="dimmed" className={classes.key}>
-          <i /> Market: {viewInWords(market, prices)}
+          <i /> {t("Market: {view}", { view: viewInWords(market, prices) })}
         </Text>
       )}
       <div className={classes.chart}>
@@ -124,8 +131,8 @@ export function GuessInput({ market, value, onChange }: InputProps<number[]>) {
               min={0}
               max={STEPS}
               data-end={handle !== "middle" ? handle : undefined}
-              aria-label={NAMES[handle]}
-              aria-valuetext={withUnit(range, figure(said[handle])) + (untouched ? ", not set" : "")}
+              aria-label={names()[handle]}
+              aria-valuetext={phrases(withUnit(range, figure(said[handle])), untouched && t("not set"))}
               value={Math.round(place[handle] * STEPS)}
               onChange={slide}
               onClick={untouched ? slide : undefined}
@@ -143,26 +150,23 @@ export function GuessInput({ market, value, onChange }: InputProps<number[]>) {
               text={figure(said[handle])}
               untouched={untouched}
               parse={parse}
-              wanted={`Type a number${range.log ? " above zero" : ""}, in digits.`}
+              wanted={range.log ? t("Type a number above zero, in digits.") : t("Type a number, in digits.")}
               onNumber={(number) => type(handle, number)}
             />
-            <span>
-              {NAMES[handle]}
-              {range.unit && `, ${range.unit}`}
-            </span>
+            <span>{phrases(names()[handle], range.unit)}</span>
           </label>
         ))}
       </div>
       {inOrder(said) ? (
         <Text size="xs" c="dimmed" mt={6}>
-          Set the ends so that you are 90% sure it falls between them.
-          {!untouched &&
-            beyond.length > 0 &&
-            ` Anything ${beyond.join(" or ")} counts as that end of the scale.`}
+          {sentences(
+            t("Set the ends so that you are 90% sure it falls between them."),
+            !untouched && beyondInWords(),
+          )}
         </Text>
       ) : (
         <Text size="xs" c="red" mt={6} role="alert">
-          Your best guess must lie between the low end and the high end.
+          {t("Your best guess must lie between the low end and the high end.")}
         </Text>
       )}
     </div>

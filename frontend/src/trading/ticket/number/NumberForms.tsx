@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { t } from "../../../shared/language";
 import { BeliefForm } from "../BeliefForm";
 import { BlindForm } from "../BlindForm";
 import { MANY } from "../many/answering";
@@ -7,7 +8,12 @@ import type { TicketState } from "../useTicket";
 import { Ways } from "../Ways";
 import { GuessInput } from "./GuessInput";
 
-const GUESS = { ...MANY, Input: GuessInput, prompt: "Set your best guess" };
+const GUESS = {
+  ...MANY,
+  Input: GuessInput,
+  prompt: (first: boolean) =>
+    first ? t("Set your best guess to begin") : t("Set your best guess to update"),
+};
 
 /** Every way to answer a question about a number. */
 export default function NumberForms({ ticket }: { ticket: TicketState }) {
@@ -22,8 +28,8 @@ export default function NumberForms({ ticket }: { ticket: TicketState }) {
       chosen={way}
       onChoose={setWay}
       ways={[
-        { key: "belief", label: "Your estimate", form: <BeliefForm ticket={ticket} answering={GUESS} /> },
-        sellable && { key: "sell", label: "Sell", form: <SellAllForm ticket={ticket} /> },
+        { key: "belief", label: t("Your estimate"), form: <BeliefForm ticket={ticket} answering={GUESS} /> },
+        sellable && { key: "sell", label: t("Sell"), form: <SellAllForm ticket={ticket} /> },
       ]}
     />
   );

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { spreadOf, sum } from "../../../shared/kinds/scale";
-import { curveThrough, dragged, onTheScale, parseNumber } from "./curve";
+import { curveThrough, dragged, onTheScale } from "./curve";
 
 test.each([
   [0.3, 0.5, 0.7],
@@ -39,13 +39,3 @@ test("the guess carries its range as far as the scale goes, and an end stops at 
   expect(onTheScale(dragged(spread, "middle", 0.875))).toEqual({ low: 0.625, middle: 0.875, high: 1 });
   expect(dragged(spread, "low", 0.9)).toEqual({ ...spread, low: 0.5 });
 });
-
-test.each([
-  ["−1,250.5", -1250.5],
-  ["0,6", 0.6],
-  ["20 000", 20_000],
-  ["2e6", 2e6],
-  ["-", null],
-  ["1,2,3", null],
-  ["", null],
-])("the number %j reads as %j", (text, number) => expect(parseNumber(text)).toBe(number));

@@ -54,11 +54,3 @@ export function dragged(spread: Spread, handle: keyof Spread, position: number):
 export function onTheScale({ low, middle, high }: Spread): Spread {
   return { low: middle < 0 ? low : Math.max(0, low), middle, high: middle > 1 ? high : Math.min(1, high) };
 }
-
-/** A typed number, which may be negative. "1,000" is a thousand, as the screen writes it; "0,6" is 0.6. */
-export function parseNumber(text: string): number | null {
-  const plain = text.replace(/\s/g, "").replace("−", "-");
-  const grouped = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(plain);
-  const digits = grouped ? plain.replaceAll(",", "") : plain.replace(",", ".");
-  return /^-?(\d+\.?\d*|\.\d+)(e-?\d\d?)?$/i.test(digits) ? Number(digits) : null;
-}

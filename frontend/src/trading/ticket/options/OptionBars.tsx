@@ -1,6 +1,8 @@
 import { Text } from "@mantine/core";
 import { type CSSProperties, createContext, use, useState } from "react";
 import { parseDecimal, percent } from "../../../shared/format";
+import { phrases, sentences, t } from "../../../shared/language";
+import { asTyped } from "../../../shared/language/typed";
 import type { InputProps } from "../answering";
 import { NumberField } from "../many/NumberField";
 import handles from "../slider.module.css";
@@ -10,10 +12,10 @@ import { chancesOf, type Draft, moved } from "./rebalance";
 /** Where one may back a single option, what does so. */
 export const Backing = createContext<((option: string) => void) | null>(null);
 
-const asPercent = (chance: number) => String(Number((chance * 100).toFixed(chance < 0.1 ? 1 : 0)));
+const asPercent = (chance: number) => asTyped(chance * 100, chance < 0.1 ? 1 : 0);
 
 function parsePercent(text: string): number | null {
-  const number = parseDecimal(text.replace(/%\s*$/, ""));
+  const number = parseDecimal(text.replace(/[%％]\s*$/, ""));
   return number === null || number > 100 ? null : number / 100;
 }
 
@@ -36,10 +38,10 @@ export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
   return (
     <div>
       <div className={classes.lead}>
-        <span>How likely is each?</span>
+        <span>{t("How likely is each?")}</span>
         {prices && (
           <Text span size="xs" c="dimmed" aria-hidden>
-            <i /> Market
+            <i /> {t("Market")}
           </Text>
         )}
       </div>
@@ -48,7 +50,7 @@ export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
           const [chance = 0, price] = [shown[place], prices?.[place]];
           const slide = ({ currentTarget }: { currentTarget: HTMLInputElement }) =>
             set(place, currentTarget.valueAsNumber / 100);
-          const market = price === undefined ? "" : `, market ${percent(price)}`;
+          const market = price !== undefined && t("market {price}", { price: percent(price) });
           return (
             <div key={name} className={classes.row} data-untouched={!value || undefined}>
               <span className={classes.name}>
@@ -56,8 +58,13 @@ export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
               </span>
               {back && (
                 // The keyboard reaches the same choice by its tab, without a third stop in every row.
-                <button type="button" tabIndex={-1} aria-label={`Pick ${name}`} onClick={() => back(name)}>
-                  Pick
+                <button
+                  type="button"
+                  tabIndex={-1}
+                  aria-label={t("Pick {name}", { name })}
+                  onClick={() => back(name)}
+                >
+                  {t("Pick")}
                 </button>
               )}
               <div className={classes.track} style={{ "--mine": chance, "--price": price } as CSSProperties}>
@@ -67,8 +74,8 @@ export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
                   className={handles.slider}
                   min={0}
                   max={100}
-                  aria-label={`Your chance of ${name}`}
-                  aria-valuetext={(value ? percent(chance) : "Not set") + market}
+                  aria-label={t("Your chance of {name}", { name })}
+                  aria-valuetext={phrases(value ? percent(chance) : t("Not set"), market)}
                   value={Math.round(chance * 100)}
                   onChange={slide}
                   onClick={slide}
@@ -76,12 +83,12 @@ export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
               </div>
               <span className={classes.percent}>
                 <NumberField
-                  aria-label={`${name}, in percent`}
+                  aria-label={t("{name}, in percent", { name })}
                   inputMode="decimal"
                   text={asPercent(chance)}
                   untouched={!value}
                   parse={parsePercent}
-                  wanted="Type a number from 0 to 100."
+                  wanted={t("Type a number from 0 to 100.")}
                   onNumber={(typed) => set(place, typed)}
                 />
                 %
@@ -91,7 +98,10 @@ export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
         })}
       </div>
       <Text size="xs" c="dimmed" mt={4}>
-        {options.length > 4 && `Scroll for all ${options.length}. `}The others adjust, to add up to 100%.
+        {sentences(
+          options.length > 4 && t("Scroll for all {count}.", { count: options.length }),
+          t("The others adjust, to add up to 100%."),
+        )}
       </Text>
     </div>
   );

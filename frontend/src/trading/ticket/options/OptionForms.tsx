@@ -1,5 +1,6 @@
 import { NativeSelect, Stack } from "@mantine/core";
 import { useState } from "react";
+import { t } from "../../../shared/language";
 import { BeliefForm } from "../BeliefForm";
 import { BlindForm } from "../BlindForm";
 import { MANY } from "../many/answering";
@@ -10,7 +11,11 @@ import { Ways } from "../Ways";
 import { Backing, OptionBars } from "./OptionBars";
 import { PickForm } from "./PickForm";
 
-const BARS = { ...MANY, Input: OptionBars, prompt: "Move a bar" };
+const BARS = {
+  ...MANY,
+  Input: OptionBars,
+  prompt: (first: boolean) => (first ? t("Move a bar to begin") : t("Move a bar to update")),
+};
 
 /** Every way to answer a question with options. */
 export default function OptionForms({ ticket }: { ticket: TicketState }) {
@@ -38,9 +43,13 @@ export default function OptionForms({ ticket }: { ticket: TicketState }) {
       chosen={way}
       onChoose={setWay}
       ways={[
-        { key: "belief", label: "Chances", form: bars },
-        { key: "pick", label: "Pick one", form: <PickForm ticket={ticket} option={picked} onPick={pick} /> },
-        sellable && { key: "sell", label: "Sell", form: <Selling ticket={ticket} /> },
+        { key: "belief", label: t("Chances"), form: bars },
+        {
+          key: "pick",
+          label: t("Pick one"),
+          form: <PickForm ticket={ticket} option={picked} onPick={pick} />,
+        },
+        sellable && { key: "sell", label: t("Sell"), form: <Selling ticket={ticket} /> },
       ]}
     />
   );
@@ -57,9 +66,9 @@ function Selling({ ticket }: { ticket: TicketState }) {
     <Stack gap="sm">
       {held.length > 1 && (
         <NativeSelect
-          aria-label="What to sell"
+          aria-label={t("What to sell")}
           size="md"
-          data={[{ value: "", label: "Everything" }, ...held.map(({ option }) => option)]}
+          data={[{ value: "", label: t("Everything") }, ...held.map(({ option }) => option)]}
           value={one?.option ?? ""}
           onChange={(event) => setName(event.currentTarget.value)}
         />

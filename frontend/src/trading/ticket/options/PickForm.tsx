@@ -1,6 +1,7 @@
 import { Checkbox, Radio, Stack } from "@mantine/core";
 import { useState } from "react";
 import { percent } from "../../../shared/format";
+import { t } from "../../../shared/language";
 import { CreditsInput, useCredits } from "../CreditsInput";
 import { usualAmount } from "../orders";
 import { PlainDeal } from "../PlainDeal";
@@ -32,11 +33,11 @@ export function PickForm({ ticket, option, onPick }: Props) {
   );
 
   return (
-    <Stack component="form" gap="sm" aria-label="Back one option">
+    <Stack component="form" gap="sm" aria-label={t("Back one option")}>
       <Radio.Group
         value={option}
         onChange={onPick}
-        label="The option to back"
+        label={t("The option to back")}
         labelProps={{ hidden: true, display: "none" }}
       >
         <div className={classes.list}>
@@ -55,10 +56,10 @@ export function PickForm({ ticket, option, onPick }: Props) {
           ))}
         </div>
       </Radio.Group>
-      <CreditsInput label="Amount" amount={amount} suggested={usual} />
+      <CreditsInput label={t("Amount")} amount={amount} suggested={usual} />
       {option !== null && holdsOthers && ticket.allowed.selling && (
         <Checkbox
-          label="Keep my other options too"
+          label={t("Keep my other options too")}
           checked={keep}
           onChange={(event) => setKeep(event.currentTarget.checked)}
         />
@@ -66,7 +67,7 @@ export function PickForm({ ticket, option, onPick }: Props) {
       <PlainDeal
         ticket={ticket}
         quoted={quoted}
-        idle={option === null ? "Choose an option" : "Nothing to buy"}
+        idle={option === null ? t("Choose an option") : t("Nothing to buy")}
         onDone={() => {
           onPick(null);
           setKeep(false);

@@ -1,6 +1,8 @@
 import { Text } from "@mantine/core";
 import { type CSSProperties, useId, useState } from "react";
 import { percent } from "../../../shared/format";
+import { rich, t } from "../../../shared/language";
+import { asTyped } from "../../../shared/language/typed";
 import handles from "../slider.module.css";
 import classes from "./ChanceInput.module.css";
 import { parseChance } from "./chance";
@@ -15,7 +17,7 @@ type Props = {
   previous?: number | null;
 };
 
-const asNumber = (chance: number) => String(Number((chance * 100).toFixed(2)));
+const asNumber = (chance: number) => asTyped(chance * 100, 2);
 
 /** "I think it is 70%", dragged, stepped with the arrow keys or typed. */
 export function ChanceInput({ value, onChange, price, previous }: Props) {
@@ -35,35 +37,39 @@ export function ChanceInput({ value, onChange, price, previous }: Props) {
   return (
     <div>
       <div className={classes.sentence}>
-        <label htmlFor={id}>I think it is</label>
-        <span className={classes.field}>
-          <input
-            id={id}
-            inputMode="decimal"
-            autoComplete="off"
-            maxLength={7}
-            placeholder={previous == null ? "?" : asNumber(previous)}
-            aria-invalid={unreadable}
-            aria-describedby={`${id}-hint`}
-            value={typed ?? (value === null ? "" : asNumber(value))}
-            onFocus={(event) => event.currentTarget.select()}
-            onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.select()}
-            onBlur={() => unreadable || setTyped(null)}
-            onChange={({ currentTarget }) => {
-              setTyped(currentTarget.value);
-              onChange(parseChance(currentTarget.value));
-            }}
-          />
-          %
-        </span>
-        likely
+        {rich("<label>I think it is</label>{chance}likely", {
+          // biome-ignore lint/a11y/noLabelWithoutControl: the sentence gives it its words
+          label: <label htmlFor={id} />,
+          chance: (
+            <span className={classes.field}>
+              <input
+                id={id}
+                inputMode="decimal"
+                autoComplete="off"
+                maxLength={7}
+                placeholder={previous == null ? "?" : asNumber(previous)}
+                aria-invalid={unreadable}
+                aria-describedby={`${id}-hint`}
+                value={typed ?? (value === null ? "" : asNumber(value))}
+                onFocus={(event) => event.currentTarget.select()}
+                onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.select()}
+                onBlur={() => unreadable || setTyped(null)}
+                onChange={({ currentTarget }) => {
+                  setTyped(currentTarget.value);
+                  onChange(parseChance(currentTarget.value));
+                }}
+              />
+              %
+            </span>
+          ),
+        })}
       </div>
       <div className={classes.track} style={track} data-side={position < (price ?? 0) ? "no" : "yes"}>
         {price != null && (
           <>
             {value !== null && <span className={classes.gap} />}
             <span className={classes.tick} />
-            <span className={classes.price}>Market {percent(price)}</span>
+            <span className={classes.price}>{t("Market {price}", { price: percent(price) })}</span>
           </>
         )}
         <input
@@ -71,8 +77,8 @@ export function ChanceInput({ value, onChange, price, previous }: Props) {
           className={handles.slider}
           min={0}
           max={100}
-          aria-label="Your chance of yes"
-          aria-valuetext={value === null ? "Not set" : percent(value)}
+          aria-label={t("Your chance of yes")}
+          aria-valuetext={value === null ? t("Not set") : percent(value)}
           data-untouched={value === null || undefined}
           value={Math.round(position * 100)}
           onChange={slide}
@@ -82,14 +88,14 @@ export function ChanceInput({ value, onChange, price, previous }: Props) {
       <Text className={classes.ends} id={`${id}-hint`} component="div" size="xs" c="dimmed">
         {unreadable ? (
           <Text span inherit c="red" role="alert">
-            Type a number from 0 to 100.
+            {t("Type a number from 0 to 100.")}
           </Text>
         ) : typed && value && value < 1 && /^\s*0?[.,]\d+\s*$/.test(typed) ? (
-          `Read as ${percent(value)}. For ${typed}%, type the % sign too.`
+          t("Read as {chance}. For {typed}%, type the % sign too.", { chance: percent(value), typed })
         ) : (
           <>
-            <span>Surely no</span>
-            <span>Surely yes</span>
+            <span>{t("Surely no")}</span>
+            <span>{t("Surely yes")}</span>
           </>
         )}
       </Text>

@@ -1,5 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import { credits } from "../../../shared/format";
+import { sideInWords } from "../../../shared/kinds/words";
+import { t } from "../../../shared/language";
 import type { Side } from "../../socket/frames";
 import { Commit } from "../Commit";
 import { offerInWords } from "../deal";
@@ -12,8 +14,10 @@ export function OneShareForm({ ticket }: { ticket: TicketState }) {
   return (
     <Stack gap="xs">
       <Text size="sm" c="dimmed">
-        A share pays 1 credit if its side is right, and nothing if it is wrong. If the price moves first, it
-        can cost up to {credits(LEEWAY_MICROS)} more.
+        {t(
+          "A share pays 1 credit if its side is right, and nothing if it is wrong. If the price moves first, it can cost up to {amount} more.",
+          { amount: credits(LEEWAY_MICROS) },
+        )}
       </Text>
       <BuyOne ticket={ticket} side="yes" />
       <BuyOne ticket={ticket} side="no" />
@@ -33,7 +37,7 @@ function BuyOne({ ticket, side }: { ticket: TicketState; side: Side }) {
         color={side}
         onSubmit={quote && (() => ticket.send(orderFor(quote, ticket.allowed)))}
       >
-        {quote ? offerInWords(quote.legs) : `Buy 1 ${side.toUpperCase()}`}
+        {quote ? offerInWords(quote.legs) : t("Buy 1 {name}", { name: sideInWords(side) })}
       </Commit>
       {refusal && (
         <Text size="sm" c="dimmed">

@@ -2,6 +2,8 @@ import { Button, Group, Stack } from "@mantine/core";
 import { IconCheck } from "@tabler/icons-react";
 import { useState } from "react";
 import { percent } from "../../../shared/format";
+import { sideInWords } from "../../../shared/kinds/words";
+import { t } from "../../../shared/language";
 import type { Side } from "../../socket/frames";
 import { CreditsInput, useCredits } from "../CreditsInput";
 import { usualAmount } from "../orders";
@@ -21,7 +23,7 @@ export function SideForm({ ticket }: { ticket: TicketState }) {
   );
 
   return (
-    <Stack component="form" gap="sm" aria-label="Trade on yes or no">
+    <Stack component="form" gap="sm" aria-label={t("Trade on yes or no")}>
       <Group grow gap="xs">
         {(["yes", "no"] as const).map((option) => (
           <Button
@@ -34,15 +36,15 @@ export function SideForm({ ticket }: { ticket: TicketState }) {
             leftSection={side === option && <IconCheck size={18} aria-hidden />}
             onClick={() => setSide(option)}
           >
-            {option.toUpperCase()} {percent(option === "yes" ? price : 1 - (price ?? 0))}
+            {sideInWords(option)} {percent(option === "yes" ? price : 1 - (price ?? 0))}
           </Button>
         ))}
       </Group>
-      <CreditsInput label="Amount" amount={amount} suggested={usual} />
+      <CreditsInput label={t("Amount")} amount={amount} suggested={usual} />
       <PlainDeal
         ticket={ticket}
         quoted={quoted}
-        idle={side ? "Nothing to buy" : "Choose yes or no"}
+        idle={side ? t("Nothing to buy") : t("Choose yes or no")}
         onDone={() => {
           setSide(undefined);
           amount.setTyped(undefined);

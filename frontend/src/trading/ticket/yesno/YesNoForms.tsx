@@ -1,5 +1,6 @@
 import { Stack } from "@mantine/core";
 import { useState } from "react";
+import { t } from "../../../shared/language";
 import type { Answering } from "../answering";
 import { BeliefForm } from "../BeliefForm";
 import { BlindForm } from "../BlindForm";
@@ -15,8 +16,8 @@ const CHANCE: Answering<number> = {
   Input: ({ market, ...answer }) => (
     <ChanceInput {...answer} price={market.price} previous={market.holding.probability} />
   ),
-  prompt: "Move the slider",
-  ownAmount: "Your amount",
+  prompt: (first) => (first ? t("Move the slider to begin") : t("Move the slider to update")),
+  ownAmount: () => t("Your amount"),
   last: ({ holding }) => holding.probability,
   amountTerms: (budget_micros) => ({ budget_micros, switch: true }),
   order: (quote, rules, chance, ownAmount) => (ownAmount ? orderFor : kellyOrder)(quote, rules, chance),
@@ -44,9 +45,9 @@ export function YesNoForms({ ticket }: { ticket: TicketState }) {
       chosen={way}
       onChoose={setWay}
       ways={[
-        { key: "belief", label: "Probability", form: <BeliefForm ticket={ticket} answering={CHANCE} /> },
-        { key: "side", label: "Yes or no", form: <Side ticket={ticket} /> },
-        sellable.length > 0 && { key: "sell", label: "Sell", form: selling },
+        { key: "belief", label: t("Probability"), form: <BeliefForm ticket={ticket} answering={CHANCE} /> },
+        { key: "side", label: t("Yes or no"), form: <Side ticket={ticket} /> },
+        sellable.length > 0 && { key: "sell", label: t("Sell"), form: selling },
       ]}
     />
   );
