@@ -14,6 +14,7 @@ from hybridmarket.store.database import Database
 from hybridmarket.store.tables import whole_schema
 from hybridmarket.store.tables.accounts import admins, audit_log, credentials, nodes
 from hybridmarket.store.tables.ledger import study_locks
+from hybridmarket.store.tables.mail import mailboxes, mailed_links
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.store.tokens import new_id
 
@@ -52,8 +53,8 @@ def readable(file: Path) -> Iterator[Database]:
 def restore(database: Database, backup: Database, progress: Progress = lambda _: None) -> bool:
     """Replace the data, in one transaction. Running servers drop their sockets and go on.
 
-    Who may get in is not turned back, or revoked tokens and links would work again. False if the backup is of
-    another database, so that this one cannot know what was revoked.
+    Who may get in is not turned back, or revoked tokens and links would work again, and nor is who has
+    unsubscribed. False if the backup is of another database, so that this one cannot know what was revoked.
     """
     database.migrate()
     tables = whole_schema().sorted_tables
@@ -64,12 +65,18 @@ def restore(database: Database, backup: Database, progress: Progress = lambda _:
         related = _share_an_admin(source, target)
         kept = {nodes, admins, credentials, audit_log} if related else {nodes}
         links = target.execute(select(participants.c.id.label("who"), participants.c.token_digest)).mappings().all()
+        mail = {table: target.execute(select(table)).mappings().all() for table in (mailboxes, mailed_links)}
         tables = [table for table in tables if table not in kept]
         for table in reversed(tables):
             target.execute(delete(table))
         _copy(source, target, tables, progress)
         if links:
             target.execute(update(participants).where(participants.c.id == bindparam("who")), list(map(dict, links)))
+        both = {link["who"] for link in links}.intersection(target.scalars(select(participants.c.id)))
+        for table, rows in mail.items() if both else ():
+            target.execute(delete(table).where(table.c.participant_id == bindparam("who")), [{"who": w} for w in both])
+            if theirs := [dict(row) for row in rows if row["participant_id"] in both]:
+                target.execute(insert(table), theirs)
         if not related:
             target.execute(delete(credentials).where(credentials.c.kind != "token"))
         target.execute(update(study_locks).values(epoch=new_id()))

@@ -8,7 +8,7 @@ from hybridmarket.errors import Forbidden, NotFound, NotSignedIn
 from hybridmarket.live import Exchange
 from hybridmarket.store import Database
 from hybridmarket.store.tables.studies import participants, studies
-from hybridmarket.store.tokens import digest, new_token
+from hybridmarket.store.tokens import new_token
 from hybridmarket.studies.people import prolific
 from hybridmarket.studies.people.enrolment import enrol
 from hybridmarket.studies.people.participant import Admission, find_participants, holder_of, update_participant
@@ -69,10 +69,12 @@ def _returning(connection: Connection, study: Study, link: OpenLink, cookies: Co
         return prolific.same_wave(connection, study, link, cookies.values())
     may_share = shares_computers(study.design)
     if cookies and not (link.someone_else and may_share):
-        tokens = {digest(token): token for token in cookies.values()}
-        held = participants.c.study_id == study.id, participants.c.token_digest.in_(tokens)
-        for person in reversed(find_participants(connection, *held)):
-            return Admission(person, tokens[person.token_digest or ""], returning=True, may_share=may_share)
+        held = [
+            Admission(person, token, returning=True, may_share=may_share)
+            for token in cookies.values()
+            if (person := holder_of(connection, token)) and person.study_id == study.id
+        ]
+        return max(held, key=lambda admission: admission.participant.number, default=None)
     return None
 
 

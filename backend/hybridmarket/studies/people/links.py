@@ -5,8 +5,17 @@ from hybridmarket.studies.study import Study
 _PROLIFIC_PARAMETERS = "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 
 
-def personal_link(address: str, token: str) -> str:
-    return f"{address}/join#{token}"
+def personal_link(address: str, token: str, market_id: str | None = None) -> str:
+    return f"{address}/join?market={market_id}#{token}" if market_id else f"{address}/join#{token}"
+
+
+def unsubscribe_link(address: str, key: str) -> str:
+    return f"{address}/unsubscribe#{key}"
+
+
+def one_click_link(address: str, key: str) -> str:
+    """A mail provider posts to it, so the key cannot go after a `#`."""
+    return f"{address}/api/v1/mail/unsubscribe?key={key}"
 
 
 def open_link(address: str, study: Study) -> str | None:

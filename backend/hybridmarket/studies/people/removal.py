@@ -8,6 +8,7 @@ from hybridmarket.live.ledger.answers import erase_rationales
 from hybridmarket.store import upsert
 from hybridmarket.store.tables.studies import exit_answers, item_exclusions, participants, roster, submissions
 from hybridmarket.studies.items.stored import find_item
+from hybridmarket.studies.mail.mailboxes import forget_mailbox
 from hybridmarket.studies.people.participant import Participant, load_participant, update_access, update_participant
 from hybridmarket.studies.people.prolific import erased_digest
 from hybridmarket.studies.people.schemas import Exclusion
@@ -48,6 +49,7 @@ def erase(exchange: Exchange, person: Participant) -> None:
         prolific_id = connection.scalar(select(roster.c.prolific_id).filter_by(participant_id=person.id))
         for table in (roster, submissions, exit_answers):
             connection.execute(delete(table).where(table.c.participant_id == person.id))
+        forget_mailbox(connection, person.id)
         update_participant(
             connection,
             person.id,

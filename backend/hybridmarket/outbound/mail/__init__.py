@@ -1,0 +1,1 @@
+"""Writing a mail, and handing it to the mail server."""

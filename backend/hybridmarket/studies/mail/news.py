@@ -1,0 +1,117 @@
+"""What a digest has to say: the difference between a person's markets and what earlier digests told them.
+
+It reads the markets as their own pages do, so it knows nothing that they may not. Since it compares states and not
+times, a digest that was missed, or a market that they were given late, loses them nothing.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, TypedDict
+
+from sqlalchemy import Connection, Row, func, select
+
+from hybridmarket.engine import Belief
+from hybridmarket.live.ledger.relations import own_markets
+from hybridmarket.live.outcomes import headline
+from hybridmarket.store.tables.changes import changes_read, item_changes
+from hybridmarket.store.tables.studies import item_markets, items
+from hybridmarket.studies.participant.visitor import MY_OPENED_MARKETS, Visitor, visible_price
+from hybridmarket.studies.people.participant import Participant
+
+CLOSING_WITHIN = timedelta(hours=48)
+"""With one digest a day, that leaves everyone a day to answer."""
+LARGE_MOVE = 0.15
+
+MarketRow = Row[*tuple[Any, ...]]
+
+
+class Told(TypedDict, total=False):
+    """Of one market. Having an entry at all means that it is no longer new."""
+
+    closes_at: str
+    price: float | list[float]
+    change: int
+    outcome: str
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    market: MarketRow
+    before: Belief
+    after: Belief
+
+    @property
+    def size(self) -> float:
+        """The probability that has changed places."""
+        if isinstance(self.before, tuple) and isinstance(self.after, tuple):
+            return sum(abs(old - new) for old, new in zip(self.before, self.after, strict=True)) / 2
+        return abs(headline(self.after) - headline(self.before))
+
+
+@dataclass(slots=True)
+class News:
+    told: dict[str, Told] = field(default_factory=dict)
+    """With this news."""
+    closing: list[MarketRow] = field(default_factory=list)
+    new: list[MarketRow] = field(default_factory=list)
+    changed: list[MarketRow] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    outcomes: list[MarketRow] = field(default_factory=list)
+    """With those whose outcome has been taken back."""
+
+    def __bool__(self) -> bool:
+        return any((self.closing, self.new, self.changed, self.moves, self.outcomes))
+
+
+def news_for(connection: Connection, visitor: Visitor, before: dict[str, Told], now: datetime) -> News:
+    news = News(dict(before))
+    if visitor.held_at:
+        return news
+    unread = _unread_changes(connection, visitor.person)
+    for row in visitor.rows(connection, MY_OPENED_MARKETS.order_by(own_markets.c.closes_at)):
+        told = before.get(row.id, Told()).copy()
+        if row.running and not visitor.person.finished_at:
+            _note_running(news, row, told, unread.get(row.id, 0), now, is_new=row.id not in before)
+        # What had closed before they came is no news to them.
+        elif row.outcome != told.get("outcome") and (row.closes_at or now) >= visitor.person.created_at:
+            news.outcomes.append(row)
+            told = Told(outcome=row.outcome) if row.outcome else Told()
+        if told or row.id in before:
+            news.told[row.id] = told
+    news.moves.sort(key=lambda move: -move.size)
+    return news
+
+
+def _note_running(news: News, row: MarketRow, told: Told, change: int, now: datetime, *, is_new: bool) -> None:
+    answered = row.probability is not None or row.stake_micros is not None
+    price: Belief = row.prices or row.price
+    last = told.get("price", row.opening_prices or row.opening_price)
+    closing = not answered and row.closes_at is not None and row.closes_at <= now + CLOSING_WITHIN
+    if closing and told.get("closes_at") != row.closes_at.isoformat():
+        news.closing.append(row)
+        told["closes_at"] = row.closes_at.isoformat()
+    elif is_new and not answered:
+        news.new.append(row)
+    if answered and change > told.get("change", 0):
+        news.changed.append(row)
+        told["change"] = change
+    move = Move(row, tuple(last) if isinstance(last, list | tuple) else last, price)
+    if is_new and not answered:
+        last = price
+    elif visible_price(row) is not None and move.size >= LARGE_MOVE:
+        news.moves.append(move)
+        last = price
+    told["price"] = list(last) if isinstance(last, tuple) else last
+
+
+def _unread_changes(connection: Connection, person: Participant) -> dict[str, int]:
+    """By market, the last change that they have not had on their screen."""
+    read = (changes_read.c.item_row_id == item_changes.c.item_row_id) & (changes_read.c.participant_id == person.id)
+    latest = (
+        select(item_markets.c.market_id, func.max(item_changes.c.id))
+        .select_from(items.join(item_markets).join(item_changes).outerjoin(changes_read, read))
+        .where(items.c.study_id == person.study_id, item_markets.c.arm == person.arm, item_changes.c.while_open)
+        .where(item_changes.c.id > func.coalesce(changes_read.c.change_id, 0))
+        .group_by(item_markets.c.market_id)
+    )
+    return dict(connection.execute(latest).all())
