@@ -32,7 +32,7 @@ CHANGEABLE_WHILE_OPEN: dict[str, Any] = {
     **dict.fromkeys(["name", "feature_labels", "ongoing", "open_link", "seats", "prolific_code", "payments"], True),
     **dict.fromkeys(["shared_computers", "seats_per_address", "completion_code", "return_url"], True),
     **dict.fromkeys(["consent", "instructions", "debrief", "practice_market", "language"], True),
-    **dict.fromkeys(["call_budget", "retrain_every"], True),
+    **dict.fromkeys(["call_budget", "retrain_every", "digests"], True),
     "shows": {"features", "explanation", "training_rows", "rationales", "leaderboard", "comparison"},
 }
 
@@ -142,6 +142,7 @@ class Design(Part):
     match_column: Name | None = Field(None, description="Of the roster. People are asked the items with their topics.")
 
     language: Language | None = Field(None, description="Of participants' screens and mail. By default, their own.")
+    digests: bool = Field(True, description="Those who are mailed get the news, at most once a day.")
     consent: Text = ""
     entry_questions: list[SurveyQuestion] = Field([], max_length=50, description="Asked right after consent.")
     instructions: Text = ""
