@@ -78,16 +78,17 @@ def build(server: ProcessServer, database: Database, markets: int, participants:
     server.admin.post(f"/studies/{study_id}/open").raise_for_status()
     exchange, random = Exchange(database), np.random.default_rng(0)
     with exchange.transaction(study_id) as transaction:
-        in_order = list(transaction.markets)
+        in_order, trades = list(transaction.markets), 0
     for hybrid_id, people_id in zip(in_order[::2], in_order[1::2], strict=True):
         with exchange.transaction(study_id) as transaction:
             if transaction.markets[hybrid_id].status == "pending":
-                transaction.close([state.id for state in transaction.markets.values() if state.status == "open"])
+                transaction.close(transaction.markets.having("open"))
+        with exchange.transaction(study_id) as transaction:
             pair = [transaction.markets[hybrid_id], transaction.markets[people_id]]
             while sum(state.trades for state in pair) < TRADES_PER_ITEM:
                 for state in pair:
                     trade(transaction, state, random)
-    trades = sum(state.trades for state in transaction.markets.values())
+            trades += sum(state.trades for state in pair)
     token = next(person["token"] for person in people if person["arm"] == "hybrid")
     return Study(study_id, markets, participants, trades, in_order[0], in_order[-2], token)
 

@@ -31,7 +31,7 @@ ALLOWED = {
     frozenset({"participant"}): [
         "get_profile", "give_consent", "pass_instructions", "answer_practice_question", "run_practice_market",
         "list_my_markets", "get_my_item", "get_bots_view", "list_rationales", "get_portfolio", "get_my_results",
-        "get_leaderboard", "finish_study", "withdraw",
+        "get_leaderboard", "list_my_finished_markets", "finish_study", "withdraw",
     ],
     frozenset(): ["get_projection"],  # Only its own key opens it.
     frozenset({"admin"}): [
@@ -43,6 +43,7 @@ ALLOWED = {
         "list_shown_columns", "set_shown_columns",
         "train_model", "teach_model", "list_models", "get_model", "cancel_training", "delete_model",
         "download_model", "predict_items", "explain_items", "rank_items",
+        "list_tasks",
         "create_study", "list_studies", "create_study_from_file", "get_study", "change_study", "delete_study",
         "download_design", "clone_study", "rehearse_study", "open_study", "pause_study", "resume_study",
         "extend_study", "close_study", "default_design", "design_reach", "design_items_needed", "get_monitor",

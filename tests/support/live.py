@@ -68,7 +68,8 @@ class Node:
 
     def wake(self, after_seconds=0):
         self.wind(after_seconds)
-        self.exchange.locks.run_due()
+        while self.exchange.locks.run_due():
+            pass
 
     def state(self, market_id="m"):
         with self.database.read() as connection:
@@ -87,4 +88,4 @@ class Node:
             states = records.market_states(connection, study_id)
             assert states or not connection.execute(select(ledger.markets)).first()
             found = [fault for state in states for fault in audit.market_faults(connection, state)]
-            return [*found, *audit.trader_faults(connection, study_id, states), *forecast_faults(connection, study_id)]
+            return [*found, *audit.trader_faults(connection, study_id), *forecast_faults(connection, study_id)]

@@ -15,6 +15,7 @@ from hybridmarket.admins import accounts
 from hybridmarket.api import health, idempotency, routes, socket
 from hybridmarket.api.auth.guesses import Guesses
 from hybridmarket.api.auth.passwords import PasswordChecker
+from hybridmarket.api.backlogs import wait_for_backlog
 from hybridmarket.api.errors import handle_errors
 from hybridmarket.api.middleware.audit import Audit
 from hybridmarket.api.middleware.browser_safety import BrowserSafety
@@ -94,6 +95,8 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(socket.router, prefix=PREFIX)
     for module in pkgutil.iter_modules(routes.__path__):
         router = import_module(f"{routes.__name__}.{module.name}").router
-        app.include_router(router, prefix=PREFIX, dependencies=[Depends(refuse_unknown_parameters)])
+        app.include_router(
+            router, prefix=PREFIX, dependencies=[Depends(refuse_unknown_parameters), Depends(wait_for_backlog)]
+        )
     app.router.default = screens
     return app

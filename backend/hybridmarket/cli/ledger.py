@@ -17,17 +17,20 @@ BackupFile = Annotated[Path, typer.Argument(dir_okay=False, help="The backup: on
 def verify(data_dir: DataDir = None) -> None:
     """Audit every ledger: no gaps, money conserved, balances right, and a replay and forecasts that match."""
     from hybridmarket.live.forecasts.audit import forecast_faults
-    from hybridmarket.live.ledger import audit, records
+    from hybridmarket.live.ledger import audit, backlog, records
 
     faults = []
     with opened(data_dir) as database, database.read() as connection, progress_bar("Verifying") as progress:
-        studies = {key: records.market_states(connection, key) for key in records.study_ids(connection)}
+        busy = {task.study_id for task in backlog.tasks(connection)}
+        studies = {
+            key: records.market_states(connection, key) for key in records.study_ids(connection) if key not in busy
+        }
         markets = [state for states in studies.values() for state in states]
         for done, state in enumerate(markets, start=1):
             faults += [f"Market {state.id}: {fault}" for fault in audit.market_faults(connection, state)]
             progress(done / len(markets))
-        for study_id, states in studies.items():
-            found = [*audit.trader_faults(connection, study_id, states), *forecast_faults(connection, study_id)]
+        for study_id in studies:
+            found = [*audit.trader_faults(connection, study_id), *forecast_faults(connection, study_id)]
             faults += [f"Study {study_id}: {fault}" for fault in found]
     print(*faults, sep="\n", end="\n" if faults else "")
     if faults:
@@ -37,6 +40,8 @@ def verify(data_dir: DataDir = None) -> None:
         print(f"Not replayed, since they never opened: {unopened:,} of those markets.")
     if due := sum(state.forecast_due for state in markets):
         print(f"No forecast to check until a server has run: {due:,} of those markets.")
+    if busy:
+        print(f"Studies left out until a server has finished the large work that they have begun: {len(busy):,}.")
     print("Not checked: recorded payments, datasets, models and lab runs, which no ledger holds.")
 
 

@@ -5,9 +5,10 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 from hybridmarket import engine
+from hybridmarket.errors import NotFound
 from hybridmarket.live.feed.clients import TRY_AGAIN
 from hybridmarket.live.feed.ticks import Feed
 from hybridmarket.live.forecasts.forecaster import Forecaster
@@ -16,12 +17,13 @@ from hybridmarket.live.ledger.locks import StudyLocks
 from hybridmarket.live.ledger.transaction import Transaction
 from hybridmarket.live.metrics import Metrics
 from hybridmarket.live.trading.intake import Intake
-from hybridmarket.store import Database, new_id
+from hybridmarket.store import Database, new_id, pieces
 
 SCHEDULER_SECONDS = 0.1
 HEARTBEAT_SECONDS = 5.0
 _PRESENCE_SECONDS = 0.5
 _RETRY_SECONDS = 0.5
+_SWEEP_SECONDS = 60.0
 
 logger = logging.getLogger(__name__)
 
@@ -43,11 +45,17 @@ class Exchange:
 
     @contextmanager
     def transaction(self, study_id: str) -> Iterator[Transaction]:
-        """One transaction that holds the study's lock. If the block raises, nothing has happened."""
+        """One transaction that holds the study's lock. If the block raises, nothing has happened.
+
+        Large work that it accepts is finished, in further transactions, before the `with` statement ends.
+        """
         with self.locks.enter(study_id) as transaction:
             yield transaction
-        if transaction.closed_any and not transaction.deleted:
-            self.forecaster.store_due(study_id)
+        if transaction.backlog.pending:
+            self.locks.work_off(study_id)
+        if transaction.closed_any:
+            with suppress(NotFound):
+                self.forecaster.store_due(study_id)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -56,11 +64,12 @@ class Exchange:
         with self.database.serving(), self._threads, ThreadPoolExecutor(1, "feed") as reader:
             await asyncio.to_thread(engine.warm_up)
             chores: dict[str, tuple[Callable[[], Awaitable[None]], float]] = {
-                "scheduler": (lambda: loop.run_in_executor(self._threads, self.locks.run_due), SCHEDULER_SECONDS),
+                "scheduler": (self._run_due, SCHEDULER_SECONDS),
                 "forecaster": (lambda: loop.run_in_executor(self._threads, self.forecaster.run_due), SCHEDULER_SECONDS),
                 "feed": (lambda: self.feed.tick(reader), 0),
                 "heartbeat": (self._beat, self._heartbeat_seconds),
                 "presence": (self._report_presence, _PRESENCE_SECONDS),
+                "sweeper": (lambda: loop.run_in_executor(self._threads, pieces.sweep, self.database), _SWEEP_SECONDS),
             }
             tasks = [asyncio.create_task(self._repeat(name, *chore)) for name, chore in chores.items()]
             try:
@@ -85,6 +94,10 @@ class Exchange:
                     logger.exception("The %s failed, and will keep trying.", name)
                 failing = True
             await asyncio.sleep(_RETRY_SECONDS if failing else seconds)
+
+    async def _run_due(self) -> None:
+        while await asyncio.get_running_loop().run_in_executor(self._threads, self.locks.run_due):
+            pass
 
     async def _beat(self) -> None:
         self.feed.heartbeat()

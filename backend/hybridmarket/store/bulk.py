@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 from typing import Any, Self
 
-from sqlalchemy import Column, Connection, Row, Table
+from sqlalchemy import Column, ColumnElement, Connection, Row, Table, delete, select, tuple_
 
 from hybridmarket.store.tables import Packed
 
@@ -14,6 +14,7 @@ AnyRow = Row[*Values]
 
 # Few sizes, so that SQLite parses each statement once.
 _SQLITE_CHUNKS = (256, 64, 16, 4, 1)
+_DELETED_AT_ONCE = 500
 
 
 class Bulk:
@@ -68,6 +69,13 @@ class Bulk:
             arrays = ", ".join(f"%b::{name}[]" for name in types)
             names = ", ".join(f"column{number + 1}" for number in range(len(self.columns)))
             yield f"unnest({arrays}) AS given({names})", tuple(map(list, zip(*rows, strict=True)))
+
+
+def delete_some(connection: Connection, table: Table, which: ColumnElement[bool]) -> bool:
+    """Delete no more rows than take a moment. Gives whether more may be left."""
+    key = table.primary_key.columns
+    some = select(*key).where(which).limit(_DELETED_AT_ONCE).correlate(None)
+    return connection.execute(delete(table).where(tuple_(*key).in_(some))).rowcount == _DELETED_AT_ONCE
 
 
 @cache

@@ -13,6 +13,7 @@ import { ActionMenu } from "./parts/actions/actions";
 import { openDialog } from "./parts/forms/Form";
 import { LinkTabs } from "./parts/layout/LinkTabs";
 import classes from "./Shell.module.css";
+import { Tasks } from "./studies/Tasks";
 
 const AREAS = ["Datasets", "Models", "Lab", "Team"].map((label) => ({
   label,
@@ -82,6 +83,7 @@ function Dashboard({ name }: { name: string }) {
           <Outlet />
         </Suspense>
       </Container>
+      <Tasks />
     </>
   );
 }

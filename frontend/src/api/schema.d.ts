@@ -343,6 +343,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/me/{participant_id}/finished-markets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List My Finished Markets
+         * @description Up to 100 markets as the socket gives them. Those that are not over, or not yours to see, are left out.
+         */
+        get: operations["list_my_finished_markets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/markets": {
         parameters: {
             query?: never;
@@ -2289,6 +2309,26 @@ export interface paths {
          * @description How many items it takes to find this difference in Brier score between the first arm and each other one.
          */
         post: operations["design_items_needed"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tasks
+         * @description How far each study that is in the middle of a large task has come. Other calls about it wait for the end.
+         */
+        get: operations["list_tasks"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -8781,6 +8821,19 @@ export interface components {
              */
             encoding?: string | null;
         };
+        /** Task */
+        Task: {
+            /** Study Id */
+            study_id: string;
+            /** Study Name */
+            study_name: string | null;
+            /** Doing */
+            doing: string;
+            /** Done */
+            done: number;
+            /** Total */
+            total: number;
+        };
         /** Teaching */
         Teaching: {
             /** Study Id */
@@ -9454,6 +9507,7 @@ export type SweepRequest = components['schemas']['SweepRequest'];
 export type SweepResult = components['schemas']['SweepResult'];
 export type SweepRow = components['schemas']['SweepRow'];
 export type TableUpload = components['schemas']['TableUpload'];
+export type Task = components['schemas']['Task'];
 export type Teaching = components['schemas']['Teaching'];
 export type TokenRow = components['schemas']['TokenRow'];
 export type TradeMark = components['schemas']['TradeMark'];
@@ -10245,6 +10299,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Resent"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_my_finished_markets: {
+        parameters: {
+            query?: {
+                market_id?: string[];
+            };
+            header?: never;
+            path: {
+                participant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarketView"][];
                 };
             };
             /** @description Refused; nothing has changed. */
@@ -14164,6 +14251,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ItemsNeeded"][];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tasks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"][];
                 };
             };
             /** @description Refused; nothing has changed. */

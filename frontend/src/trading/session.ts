@@ -1,4 +1,4 @@
-import { createContext, use, useSyncExternalStore } from "react";
+import { createContext, use, useEffect, useSyncExternalStore } from "react";
 import { api, queryClient } from "../api/client";
 import type { Profile } from "../api/schema";
 import type { Connection } from "./socket/Connection";
@@ -16,7 +16,13 @@ export function useLive<Part>(select: (live: LiveState) => Part): Part {
   return useSyncExternalStore(connection.subscribe, () => select(connection.live));
 }
 
+/** A market as it stands. One that finished long ago is in no snapshot, so it is asked for. */
 export function useMarket(id: string) {
+  const connection = useConnection();
+  const missing = useLive((live) => live.connection === "online" && !live.markets.has(id));
+  useEffect(() => {
+    if (missing) connection.recall(id);
+  }, [connection, id, missing]);
   return useLive((live) => live.markets.get(id));
 }
 

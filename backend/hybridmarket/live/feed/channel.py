@@ -5,6 +5,7 @@ Every node follows the study's version in the same way, so it does not matter wh
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from sqlalchemy import Connection
 
@@ -17,7 +18,7 @@ from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.changes import new_answers, new_positions
 from hybridmarket.live.ledger.notices import latest_announcements, notices_since
 from hybridmarket.live.ledger.settlement import Settlement, Stakes
-from hybridmarket.live.ledger.specs import MarketState
+from hybridmarket.live.ledger.specs import UNFINISHED, MarketState
 from hybridmarket.live.messages import (
     AnnouncementFrame,
     Frame,
@@ -35,6 +36,9 @@ from hybridmarket.store.database import clock_us
 
 VIEWS_PER_TICK = 25_000
 """Markets times sockets. Any more wait for later ticks, which bounds a tick's time and cache."""
+
+FINISHED_KEPT = 200
+"""A snapshot has only this many finished markets, those that changed last, so it does not grow with a study's age."""
 
 _ANNOUNCEMENTS_KEPT = 20
 
@@ -62,6 +66,9 @@ class Channel:
         self.epoch = epoch
         self.version = -1
         self.markets: dict[str, MarketState] = {}
+        """Those that a snapshot has."""
+        self._finished: dict[str, None] = {}
+        self._withheld: dict[str, MarketState] = {}
         self._watching = Watching()
         self._untouched: dict[str, dict[int, str]] = {}
 
@@ -75,13 +82,18 @@ class Channel:
     ) -> Post:
         """`clients` have had a snapshot; those `joining` need one."""
         post, joining = Post(study.version), set(joining)
+        if self.version < 0 and study.backlogged:
+            return Post(study.version, behind=list(joining))
         since, self.version = self.version, study.version
         if since != study.version:
-            changed = records.market_states(connection, self.study_id, since)
+            changed = self._changes(connection, since, study.backlogged)
             turned = [state for state in changed if _timing(state) != _timing(self.markets.get(state.id))]
             moved = [state for state in changed if state.seq != getattr(self.markets.get(state.id), "seq", 0)]
             for state in changed:
                 self.markets[state.id], self._untouched[state.id] = state, {}
+                self._finished.pop(state.id, None)
+                if state.status not in UNFINISHED:
+                    self._finished[state.id] = None
             if clients:
                 self._pass_on_notices(connection, since, clients, post)
                 new_access = records.access_since(connection, self.study_id, since)
@@ -93,10 +105,25 @@ class Channel:
                     self._tell_own(connection, since, [state.id for state in changed], turned, clients, post)
                 post.frames += _prices(moved, clients)
             post.frames += self._watching.follow(connection, moved, clients)
+            for market_id in list(islice(self._finished, max(0, len(self._finished) - FINISHED_KEPT))):
+                del self._finished[market_id], self.markets[market_id], self._untouched[market_id]
         if joining:
             self._greet(connection, study, joining, post)
         post.frames += [(client, self._watch(connection, client, asked).model_dump_json()) for client, asked in watches]
         return post
+
+    def _changes(self, connection: Connection, since: int, backlogged: bool) -> list[MarketState]:
+        """While the study has a backlog only prices are told, so that nobody sees a part of its work."""
+        if since < 0:
+            return records.current_states(connection, self.study_id, FINISHED_KEPT)
+        changed = {state.id: state for state in records.market_states(connection, self.study_id, since)}
+        if not backlogged:
+            changed, self._withheld = self._withheld | changed, {}
+            return list(changed.values())
+        for key, state in changed.items():
+            if key in self._withheld or _timing(state) != _timing(self.markets.get(key)):
+                self._withheld[key] = state
+        return [state for key, state in changed.items() if key not in self._withheld]
 
     def _pass_on_notices(self, connection: Connection, since: int, clients: Sequence[Client], post: Post) -> None:
         new = notices_since(connection, self.study_id, since)
@@ -156,6 +183,7 @@ class Channel:
         portfolios = self._portfolios(connection, people)
         said = latest_announcements(connection, self.study_id, _ANNOUNCEMENTS_KEPT)[::-1]
         now_ms = clock_us(connection) // 1000
+        in_order = sorted(self.markets.values(), key=lambda state: state.number)
         for client in joining:
             person = client.participant_id
             if person not in allowed:
@@ -170,18 +198,18 @@ class Channel:
                 markets=[],
                 announcements=[_announcement(notice) for notice in said],
             )
-            theirs = filter(client.access.sees, self.markets.values())
+            theirs = filter(client.access.sees, in_order)
             post.views.append((client, portfolios.frame(snapshot, theirs, person, self._untouched)))
 
     def _watch(self, connection: Connection, client: Client, request: WatchRequest) -> Frame:
-        state = self.markets.get(request.market_id)
+        state = self.markets.get(request.market_id) or records.find_state(connection, self.study_id, request.market_id)
         if state and client.access.sees(state):
             return self._watching.start(connection, client, state, request.id)
         refusal = records.no_such_market()
         return RefusalFrame(id=request.id, code=refusal.code, message=refusal.message)
 
     def _portfolios(self, connection: Connection, people: set[str], market_ids: Collection[str] = ()) -> Portfolios:
-        stakes = Stakes(Settlement(connection, self.study_id, self.markets), people, self.version)
+        stakes = Stakes(Settlement(connection, self.study_id), people, self.version)
         return Portfolios(connection, people, stakes, market_ids)
 
 
@@ -191,7 +219,8 @@ def _prices(moved: Sequence[MarketState], clients: Sequence[Client]) -> Iterator
     private = frozenset(state.id for state in moved if state.price_view == "after_forecast")
     frames: dict[object, str] = {}
     for client in clients if moved else ():
-        audience = (client.access.admitted, client.access.arms, client.access.barred, private & client.answered)
+        access = client.access
+        audience = (access.admitted, access.arms, access.barred, access.asked, private & client.answered)
         if audience not in frames:
             seen = [points[state.id] for state in moved if client.sees_price(state)]
             frames[audience] = PricesFrame(markets=seen).model_dump_json() if seen else ""

@@ -7,11 +7,13 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from hybridmarket.live.feed.views import holding, market_view
+from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import answers_of
+from hybridmarket.live.ledger.changes import study_versions
 from hybridmarket.live.ledger.positions import PositionRow, positions_of
-from hybridmarket.live.ledger.settlement import Stakes
-from hybridmarket.live.ledger.specs import MarketState
-from hybridmarket.live.messages import Holding
+from hybridmarket.live.ledger.settlement import Settlement, Stakes
+from hybridmarket.live.ledger.specs import UNFINISHED, Access, MarketState
+from hybridmarket.live.messages import Holding, MarketView
 
 _STAKES_KEPT = 8
 
@@ -32,8 +34,10 @@ class Portfolios:
             self._positions[position.participant_id][position.market_id] = position
 
     def holding(self, market: MarketState, person: str) -> Holding:
-        held = self._positions[person].get(market.id) or self._stakes.of(market, person)
-        return holding(market, held, self.stated[person].get(market.id))
+        return holding(market, self._held(market, person), self.stated[person].get(market.id))
+
+    def view(self, market: MarketState, person: str) -> MarketView:
+        return market_view(market, self._held(market, person), self.stated[person].get(market.id))
 
     def frame(self, frame: BaseModel, markets: Iterable[MarketState], person: str, untouched: Untouched) -> str:
         """A frame's JSON, with the person's view of each market as its `markets`."""
@@ -50,3 +54,21 @@ class Portfolios:
                 shared[held] = market_view(market, held, None).model_dump_json()
             views.append(shared[held])
         return f'{frame.model_dump_json(exclude={"markets"})[:-1]},"markets":[{",".join(views)}]}}'
+
+    def _held(self, market: MarketState, person: str) -> PositionRow | int:
+        return self._positions[person].get(market.id) or self._stakes.of(market, person)
+
+
+def finished_views(
+    connection: Connection, study_id: str, access: Access, market_ids: Collection[str]
+) -> list[MarketView]:
+    """Those of the markets that are over and that the person may see, as a snapshot would have them."""
+    person, version = access.participant_id, study_versions(connection, [study_id])[study_id].version
+    portfolios = Portfolios(
+        connection, [person], Stakes(Settlement(connection, study_id), [person], version), market_ids
+    )
+    return [
+        portfolios.view(state, person)
+        for state in records.find_states(connection, market_ids).values()
+        if state.study_id == study_id and state.status not in UNFINISHED and access.sees(state)
+    ]

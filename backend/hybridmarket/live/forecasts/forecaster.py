@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from cachetools import LRUCache
+from sqlalchemy import Connection
 
 from hybridmarket.engine import Belief
 from hybridmarket.errors import NotFound
@@ -16,6 +17,7 @@ from hybridmarket.live.ledger.forecasts import studies_due
 from hybridmarket.live.ledger.locks import StudyLocks
 from hybridmarket.live.outcomes import belief_of
 from hybridmarket.store import Database
+from hybridmarket.store.bulk import AnyRow
 
 _STUDIES_KEPT = 16
 # Orders wait while forecasts are stored, so one transaction stores few. A market costs as much as 200 people's weights.
@@ -35,10 +37,7 @@ class Forecaster:
     @contextmanager
     def reading(self, study_id: str) -> Iterator[StudyForecasts]:
         """The study as it stands, with a forecast for every closed market. Never call it under the study's lock."""
-        with self._guards[study_id], self._database.read() as connection:
-            row = study_versions(connection, [study_id]).get(study_id)
-            if row is None:
-                raise NotFound("unknown_study", "There is no such study.")
+        with self._guards[study_id], self._snapshot(study_id) as (connection, row):
             with self._studies_guard:
                 study = self._studies.pop((study_id, row.epoch), None) or StudyForecasts(study_id)
             found, weights = {}, 0
@@ -80,6 +79,19 @@ class Forecaster:
             for key, now in study.as_of_now(market_ids).items():
                 found[key] = belief_of(study.markets[key].outcomes, now.probabilities) if now else None
             return found
+
+    @contextmanager
+    def _snapshot(self, study_id: str) -> Iterator[tuple[Connection, AnyRow]]:
+        """Markets that close together count each other's answers, so none is looked at until all have closed."""
+        while True:
+            with self._database.read() as connection:
+                row = study_versions(connection, [study_id]).get(study_id)
+                if row is None:
+                    raise NotFound("unknown_study", "There is no such study.")
+                if not row.halted:
+                    yield connection, row
+                    return
+            self._locks.work_off(study_id)
 
     def _store(self, study: StudyForecasts, epoch: str, found: Mapping[str, Forecast | None]) -> None:
         with self._locks.enter(study.study_id, trading=True) as transaction:

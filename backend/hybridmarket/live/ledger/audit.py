@@ -40,8 +40,8 @@ def market_faults(connection: Connection, state: MarketState) -> list[str]:
         return [f"Its ledger cannot be added up. {str(error).splitlines()[0]}"]
 
 
-def trader_faults(connection: Connection, study_id: str, markets: list[MarketState]) -> Iterator[str]:
-    settlement = Settlement(connection, study_id, {state.id: state for state in markets})
+def trader_faults(connection: Connection, study_id: str) -> Iterator[str]:
+    settlement = Settlement(connection, study_id)
     ours = traders.c.study_id == study_id
     recounted = settlement.recounted(ours)
     wrong = {

@@ -1,5 +1,6 @@
 """A node's memory of a study's markets. It catches up with other nodes, and is thrown away after a failure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from hybridmarket.engine import Belief, Entry, Market
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.positions import PositionRow
-from hybridmarket.live.ledger.specs import UNFINISHED, Access, MarketState
+from hybridmarket.live.ledger.specs import RUNNING, Access, MarketState
 from hybridmarket.store.tables import ledger
 
 # The work of catching up is counted in trades. A checkpoint costs time in proportion to the people in it,
@@ -60,7 +61,7 @@ class LoadedMarket:
 
 @dataclass(slots=True)
 class StudyCache:
-    """What a node remembers of one study between transactions."""
+    """What a node remembers of one study between transactions: its people, and the running markets that it has used."""
 
     epoch: str
     version: int = -1
@@ -71,12 +72,21 @@ class StudyCache:
     def catch_up(self, connection: Connection, study_id: str, version: int) -> None:
         if version == self.version:
             return
-        for state in records.market_states(connection, study_id, self.version):
-            self.markets[state.id] = state
-            if state.status not in UNFINISHED:
-                self.loaded.pop(state.id, None)
+        if self.markets:
+            markets = ledger.markets.c
+            changed = select(markets.id).where(markets.study_id == study_id, markets.version > self.version)
+            states = records.find_states(
+                connection, [key for key in connection.scalars(changed) if key in self.markets]
+            )
+            self.markets |= states
+            self.drop(state.id for state in states.values() if state.status not in RUNNING)
         self.access |= records.access_since(connection, study_id, self.version)
         self.version = version
+
+    def drop(self, market_ids: Iterable[str]) -> None:
+        for market_id in market_ids:
+            self.markets.pop(market_id, None)
+            self.loaded.pop(market_id, None)
 
     def load(self, connection: Connection, state: MarketState) -> LoadedMarket:
         loaded = self.loaded.get(state.id)

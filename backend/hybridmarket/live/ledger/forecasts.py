@@ -10,10 +10,11 @@ from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.journal import SAVE_BLOBS
 from hybridmarket.live.ledger.specs import MarketState
 from hybridmarket.store.bulk import Bulk
-from hybridmarket.store.tables.ledger import markets
+from hybridmarket.store.tables.ledger import markets, study_locks
 
 _MARK_DUE = Bulk.update(markets, "id", ["forecast_due"])
-_STUDIES_DUE = select(markets.c.study_id).filter_by(forecast_due=True).distinct()
+_HALTED = select(study_locks.c.study_id).filter_by(halted=True)
+_STUDIES_DUE = select(markets.c.study_id).filter_by(forecast_due=True).distinct().except_(_HALTED)
 
 
 def mark_due(connection: Connection, closed: Sequence[MarketState]) -> None:

@@ -20,7 +20,10 @@ STALL_SECONDS = 2.0
 _FIND = select(study_locks).where(study_locks.c.study_id == bindparam("study_id"))
 _LOCK = _FIND.with_for_update(key_share=True)
 _LOCK_IF_FREE = _FIND.with_for_update(key_share=True, skip_locked=True)
-_DUE = select(study_locks.c.study_id).where(study_locks.c.due_at_us <= bindparam("now_us"))
+_DUE = select(study_locks.c.study_id, study_locks.c.backlogged).where(
+    (study_locks.c.due_at_us <= bindparam("now_us")) | study_locks.c.backlogged
+)
+_TURN_SECONDS = 0.1
 
 
 class StudyLocks:
@@ -28,10 +31,65 @@ class StudyLocks:
         self._database = database
         self._caches: dict[str, StudyCache] = {}
         self._guards: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._workers: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     @contextmanager
-    def enter(self, study_id: str, *, trading: bool = False, wait: bool = True) -> Iterator[Transaction]:
-        """One transaction. Unless it is only `trading`, it may take its time, and may be the study's first."""
+    def enter(self, study_id: str, *, trading: bool = False) -> Iterator[Transaction]:
+        """One transaction, after the study's backlog. Unless it is only `trading`, it may take its time, and may be
+        the study's first. Trading waits only for a backlog that halts it."""
+        while True:
+            with self._lock(study_id, trading=trading) as transaction:
+                if not (transaction.backlog.halts if trading else transaction.backlog.pending):
+                    yield transaction
+                    return
+            self._work(study_id)
+
+    def work_off(self, study_id: str) -> None:
+        """Return once the study has no backlog."""
+        with suppress(NotFound):
+            while self._work(study_id):
+                pass
+
+    def run_due(self) -> bool:
+        """Give a turn to each study that has visits, closings, openings or a backlog, and that no one else is in.
+
+        Gives whether any of them needs another at once.
+        """
+        with self._database.read() as connection:
+            due = connection.execute(_DUE, {"now_us": clock_us(connection)}).all()
+        failures, more = [], False
+        for study_id, backlogged in due:
+            if backlogged and self._workers[study_id].locked():
+                continue
+            try:
+                with suppress(NotFound):
+                    more |= self._work(study_id, wait=False) if backlogged else self._catch_up(study_id)
+            except Exception as failure:  # One broken study must not stop the others' clocks.
+                failures.append(failure)
+        if failures:
+            raise failures[0]
+        return more
+
+    def _catch_up(self, study_id: str) -> bool:
+        with self._lock(study_id, trading=True, wait=False) as transaction:
+            due_at_us = transaction.due_at_us
+            return transaction.backlog.pending or (due_at_us is not None and due_at_us <= transaction.now_us)
+
+    def _work(self, study_id: str, *, wait: bool = True) -> bool:
+        """Gives whether a backlog may remain. One thread works at a time, or an order would queue behind them all."""
+        worker = self._workers[study_id]
+        if not worker.acquire(timeout=_TURN_SECONDS):
+            return True
+        try:
+            with self._lock(study_id, trading=True, wait=wait) as transaction:
+                if transaction.backlog.pending:
+                    transaction.work()
+        finally:
+            worker.release()
+        return transaction.backlog.pending
+
+    @contextmanager
+    def _lock(self, study_id: str, *, trading: bool, wait: bool = True) -> Iterator[Transaction]:
         with ExitStack() as after_commit:
             with self._database.write() as connection:
                 if trading:
@@ -58,17 +116,3 @@ class StudyLocks:
             # Not reached after a failure, so the cache never holds what the database may not.
             if not transaction.deleted:
                 self._caches[study_id] = cache
-
-    def run_due(self) -> None:
-        """Make the visits, closings and openings that are due, in the studies that no one else is in."""
-        with self._database.read() as connection:
-            due = connection.scalars(_DUE, {"now_us": clock_us(connection)}).all()
-        failures = []
-        for study_id in due:
-            try:
-                with suppress(NotFound), self.enter(study_id, trading=True, wait=False):
-                    pass
-            except Exception as failure:  # One broken study must not stop the others' clocks.
-                failures.append(failure)
-        if failures:
-            raise failures[0]

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import fields
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, update
 
 from hybridmarket.engine import Market, MarketSettings, Open, input_to_json
 from hybridmarket.live.ledger.cache import LoadedMarket
 from hybridmarket.live.ledger.journal import SAVE_BLOBS
 from hybridmarket.live.ledger.specs import MarketSpec, MarketState
 from hybridmarket.live.outcomes import to_store
+from hybridmarket.store.bulk import Bulk, delete_some
 from hybridmarket.store.tables import ledger
+from hybridmarket.store.tables.events import market_events
 
 # Each in an order that its foreign keys allow.
 _OF_A_MARKET = (
@@ -27,8 +29,10 @@ _OF_A_STUDY = (
     ledger.notices,
     ledger.traders,
     ledger.markets,
+    market_events,
     ledger.study_locks,
 )
+_SAVE_PEOPLE_ASKED = Bulk.update(ledger.markets, "id", ("people_asked", "version"))
 
 
 def new_market(spec: MarketSpec, study_id: str, number: int, version: int) -> LoadedMarket:
@@ -75,12 +79,17 @@ def delete_unopened(connection: Connection, market_ids: Collection[str]) -> None
     connection.execute(delete(ledger.markets).where(ledger.markets.c.id.in_(market_ids)))
 
 
-def delete_study(connection: Connection, study_id: str) -> None:
-    ours = select(ledger.markets.c.id).where(ledger.markets.c.study_id == study_id)
-    for table in _OF_A_MARKET:
-        connection.execute(delete(table).where(table.c.market_id.in_(ours)))
-    for table in _OF_A_STUDY:
-        connection.execute(delete(table).where(table.c.study_id == study_id))
+def delete_some_of_markets(connection: Connection, market_ids: Collection[str]) -> bool:
+    """Delete what belongs to them. Gives whether more is left."""
+    return any(delete_some(connection, table, table.c.market_id.in_(market_ids)) for table in _OF_A_MARKET)
+
+
+def delete_some_of_study(connection: Connection, study_id: str) -> bool:
+    return any(delete_some(connection, table, table.c.study_id == study_id) for table in _OF_A_STUDY)
+
+
+def save_people_asked(connection: Connection, states: Sequence[MarketState]) -> None:
+    _SAVE_PEOPLE_ASKED.run(connection, [(state.id, state.people_asked, state.version) for state in states])
 
 
 def _save_openings(connection: Connection, markets: Sequence[LoadedMarket]) -> None:

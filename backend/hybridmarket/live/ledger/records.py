@@ -23,7 +23,7 @@ from hybridmarket.engine import (
 )
 from hybridmarket.errors import NotFound
 from hybridmarket.live.ledger.moves import own_price
-from hybridmarket.live.ledger.specs import Access, MarketState, instant
+from hybridmarket.live.ledger.specs import UNFINISHED, Access, MarketState, instant
 from hybridmarket.live.ledger.views import views_in
 from hybridmarket.live.outcomes import side_named, stored_outcomes
 from hybridmarket.store.bulk import AnyRow, Bulk
@@ -76,10 +76,25 @@ def market_state(connection: Connection, market_id: str) -> MarketState:
     return found[0]
 
 
+def find_state(connection: Connection, study_id: str, market_id: str) -> MarketState | None:
+    """For an id as anyone may send it. PostgreSQL would fail the whole transaction for some characters."""
+    found = _states(connection, ledger.markets.c.id == market_id) if market_id.isprintable() else ()
+    return next((state for state in found if state.study_id == study_id), None)
+
+
 def market_states(connection: Connection, study_id: str, since_version: int = -1) -> list[MarketState]:
     """A study's markets in the order of their creation; with a version, those changed after it."""
     columns = ledger.markets.c
     return _states(connection, columns.study_id == study_id, columns.version > since_version)
+
+
+def current_states(connection: Connection, study_id: str, finished: int) -> list[MarketState]:
+    """A study's unfinished markets, and so many of the others, in the order of their last changes."""
+    columns, ours = ledger.markets.c, ledger.markets.c.study_id == study_id
+    latest = select(columns.id).where(ours, columns.status.not_in(UNFINISHED)).order_by(columns.version.desc())
+    states = _states(connection, ours, columns.status.in_(UNFINISHED))
+    states += _states(connection, columns.id.in_(latest.limit(finished).correlate(None)))
+    return sorted(states, key=lambda state: state.version)
 
 
 def find_states(connection: Connection, market_ids: Collection[str]) -> dict[str, MarketState]:

@@ -1,16 +1,15 @@
 """What resolutions do to people: payouts, their totals, and the reputation that scales later stakes."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, fields
 from typing import NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Connection, exists, insert, null, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, insert, null, select, update
 
 from hybridmarket.engine import Outcome, Position, next_reputation
-from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.specs import RUNNING, MarketState
 from hybridmarket.store.bulk import Bulk
-from hybridmarket.store.tables.ledger import positions, resolutions, traders
+from hybridmarket.store.tables.ledger import markets, positions, resolutions, traders
 
 
 class Payout(NamedTuple):
@@ -19,6 +18,8 @@ class Payout(NamedTuple):
     outcome: Outcome | int
     stake_micros: int
     payout_micros: int
+    earns_reputation: bool
+    engine_version: int
 
 
 @dataclass(slots=True)
@@ -31,12 +32,12 @@ class Totals:
     return_sum: float = 0.0
     reputation: float = 1.0
 
-    def add(self, market: MarketState, paid: Payout) -> None:
+    def add(self, paid: Payout) -> None:
         if paid.outcome == "void":
             return
         growth = paid.payout_micros / paid.stake_micros
-        if market.settings.reputation:
-            self.reputation = next_reputation(self.reputation, growth, engine_version=market.engine_version)
+        if paid.earns_reputation:
+            self.reputation = next_reputation(self.reputation, growth, engine_version=paid.engine_version)
         self.markets_settled += 1
         self.stake_micros += paid.stake_micros
         self.payout_micros += paid.payout_micros
@@ -51,6 +52,11 @@ _SAVE_PAYOUTS = Bulk(
     *positions.c["market_id", "participant_id", "payout_micros", "version"],
 )
 _IN_FORCE = resolutions.c.undone_version.is_(None)
+_ANY = exists().where(resolutions.c.study_id == bindparam("study_id"))
+_CHANGED_SINCE = select(
+    _ANY.where(resolutions.c.version > bindparam("version"))
+    | _ANY.where(resolutions.c.undone_version > bindparam("version"))
+)
 
 
 def as_resolved(stored: str) -> Outcome | int:
@@ -60,20 +66,23 @@ def as_resolved(stored: str) -> Outcome | int:
 def _payouts(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Payout]:
     """What some resolutions pay, in the order that they were made."""
     held = positions.c["market_id", "participant_id", "stake_micros", "cash_micros", "yes", "no", "shares"]
-    query = select(resolutions.c.outcome, *held).join(resolutions, resolutions.c.market_id == positions.c.market_id)
+    query = (
+        select(resolutions.c.outcome, *held, markets.c.settings["reputation"].as_boolean(), markets.c.engine_version)
+        .join_from(positions, resolutions, resolutions.c.market_id == positions.c.market_id)
+        .join(markets, markets.c.id == positions.c.market_id)
+    )
     ordered = query.where(*conditions).order_by(resolutions.c.id)
-    for stored, market_id, person, stake, cash, yes, no, shares in connection.execute(ordered):
+    for stored, market_id, person, stake, cash, yes, no, shares, *rules in connection.execute(ordered).all():
         outcome, position = as_resolved(stored), Position(stake, cash, shares or (no, yes))
-        yield Payout(market_id, person, outcome, stake, position.balance_micros(outcome))
+        yield Payout(market_id, person, outcome, stake, position.balance_micros(outcome), *rules)
 
 
 class Settlement:
-    """One study's results. A transaction resolves and undoes under one version."""
+    """One study's results."""
 
-    def __init__(self, connection: Connection, study_id: str, markets: Mapping[str, MarketState]) -> None:
+    def __init__(self, connection: Connection, study_id: str) -> None:
         self.connection = connection
         self.study_id = study_id
-        self.markets = markets
 
     def settle(self, outcomes: Mapping[str, Outcome | int], version: int, now_us: int) -> None:
         self.connection.execute(
@@ -89,10 +98,12 @@ class Settlement:
         self.connection.execute(undone.values(undone_version=version))
         unpaid = update(positions).where(positions.c.market_id.in_(market_ids))
         self.connection.execute(unpaid.values(payout_micros=null(), version=version))
-        self.recount(self._holders(market_ids))
 
-    def recount(self, which: ColumnElement[bool]) -> None:
-        self._save(self.recounted(which))
+    def holders(self, market_ids: Collection[str]) -> Sequence[str]:
+        return self.connection.scalars(select(traders.c.participant_id).where(self._holders(market_ids))).all()
+
+    def recount(self, people: Collection[str]) -> None:
+        self._save(self.recounted(traders.c.participant_id.in_(people)))
 
     def stored(self, which: ColumnElement[bool]) -> dict[str, Totals]:
         query = select(traders.c.participant_id, *(traders.c[name] for name in _COLUMNS))
@@ -109,8 +120,7 @@ class Settlement:
     def reputations(self, opened_version: int, people: Collection[str]) -> dict[str, float]:
         """As they stood when a market opened, whatever was resolved or undone since."""
         theirs = traders.c.participant_id.in_(people)
-        later = (resolutions.c.version > opened_version) | (resolutions.c.undone_version > opened_version)
-        if self.connection.scalar(select(exists().where(resolutions.c.study_id == self.study_id, later))):
+        if self.connection.scalar(_CHANGED_SINCE, {"study_id": self.study_id, "version": opened_version}):
             stood = _IN_FORCE | (resolutions.c.undone_version > opened_version)
             then = self.recounted(theirs, stood & (resolutions.c.version <= opened_version))
             return {person: totals.reputation for person, totals in then.items()}
@@ -119,7 +129,7 @@ class Settlement:
 
     def _added(self, totals: dict[str, Totals], payouts: Iterable[Payout]) -> dict[str, Totals]:
         for paid in payouts:
-            totals[paid.participant_id].add(self.markets[paid.market_id], paid)
+            totals[paid.participant_id].add(paid)
         return totals
 
     def _holders(self, market_ids: Iterable[str]) -> ColumnElement[bool]:
@@ -135,13 +145,12 @@ def reputation_history(
 ) -> dict[str, tuple[float, float]]:
     """A person's reputation before and after each of a study's resolved markets, in the order of resolving."""
     payouts = {paid.market_id: paid for paid in _payouts(connection, positions.c.participant_id == person, _IN_FORCE)}
-    markets = records.find_states(connection, payouts)
     resolved = select(resolutions.c.market_id).where(resolutions.c.study_id == study_id, _IN_FORCE)
     totals, history = Totals(reputation=start), {}
     for market_id in connection.scalars(resolved.order_by(resolutions.c.id)):
         before = totals.reputation
         if market_id in payouts:
-            totals.add(markets[market_id], payouts[market_id])
+            totals.add(payouts[market_id])
         history[market_id] = (before, totals.reputation)
     return history
 

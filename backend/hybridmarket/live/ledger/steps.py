@@ -27,12 +27,14 @@ class Step(NamedTuple):
 _SAVE = Bulk.insert(forecast_steps, ("study_id", *Step._fields))
 
 
-def add_steps(connection: Connection, study_id: str, steps: Sequence[Step], now_us: int) -> None:
-    """They share a time that no others have, even on a coarse clock or one that is set back."""
-    if steps:
-        latest = select(forecast_steps.c.at_us).filter_by(study_id=study_id).order_by(forecast_steps.c.id.desc())
-        at_us = max(now_us, (connection.scalar(latest.limit(1)) or 0) + 1)
-        _SAVE.run(connection, [(study_id, *step._replace(at_us=at_us)) for step in steps])
+def next_step_us(connection: Connection, study_id: str, now_us: int) -> int:
+    """A time that no earlier steps have, even on a coarse clock or one that is set back."""
+    latest = select(forecast_steps.c.at_us).filter_by(study_id=study_id).order_by(forecast_steps.c.id.desc())
+    return max(now_us, (connection.scalar(latest.limit(1)) or 0) + 1)
+
+
+def add_steps(connection: Connection, study_id: str, steps: Sequence[Step], at_us: int) -> None:
+    _SAVE.run(connection, [(study_id, *step._replace(at_us=at_us)) for step in steps])
 
 
 def steps_after(connection: Connection, study_id: str, number: int = 0) -> dict[int, Step]:

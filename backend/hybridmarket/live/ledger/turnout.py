@@ -1,27 +1,22 @@
 """Sizing a market's maker and bots for the crowd that really comes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
 from hybridmarket.engine import Open
-from hybridmarket.live.ledger.specs import UNFINISHED, MarketState
 
 RECENT_MARKETS = 5
 SMALLEST_CROWD = 5
 """A maker sized for fewer would charge the one person who does come a poor price."""
 
 
-def turnouts(markets: Iterable[MarketState]) -> dict[str, float]:
-    """For each arm, the usual number of people in the markets that closed last, of those that anyone came to.
+def usual_turnout(recent: Sequence[tuple[int, float | None]]) -> float | None:
+    """From the people who came, and those who were asked, in an arm's markets that closed last with anyone in them.
 
-    Where people have shares, markets differ in how many are asked, so it is the usual part of those.
+    It is the usual number. Where people have shares, markets differ in how many are asked, so it is the usual part.
     """
-    came: dict[str, list[float]] = {}
-    closed = (state for state in markets if state.status not in UNFINISHED and state.people)
-    for state in sorted(closed, key=lambda state: (state.closes_at_us, state.number)):
-        came.setdefault(state.arm, []).append(state.people / (state.people_asked or 1))
-    return {arm: median(people[-RECENT_MARKETS:]) for arm, people in came.items()}
+    return median(people / (asked or 1) for people, asked in recent) if recent else None
 
 
 def sized_for(opening: Open, turnout: float | None, people_asked: float | None) -> Open:

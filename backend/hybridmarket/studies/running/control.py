@@ -9,7 +9,7 @@ from sqlalchemy import Select
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.relations import markets
-from hybridmarket.live.ledger.specs import RUNNING
+from hybridmarket.live.ledger.specs import RUNNING, UNFINISHED
 from hybridmarket.live.outcomes import Label
 from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.items.corrections import note_extension
@@ -50,21 +50,21 @@ def pause_study(exchange: Exchange, study_id: str) -> None:
         _require_running(transaction, study)
         update_study(transaction.connection, study_id, paused=True)
         transaction.hold()
-        transaction.pause(transaction.markets)
+        transaction.pause(transaction.markets.having("open"))
 
 
 def resume_study(exchange: Exchange, study_id: str) -> None:
     with locked(exchange, study_id) as (transaction, study):
         _require_running(transaction, study)
         update_study(transaction.connection, study_id, paused=False)
-        transaction.resume(transaction.markets)
+        transaction.resume(transaction.markets.having("paused"))
         transaction.start()
 
 
 def extend_study(exchange: Exchange, study_id: str, seconds: float) -> None:
     """Add time to the markets that are open now. Later rounds keep their duration."""
     with locked(exchange, study_id) as (transaction, _):
-        running = [key for key, market in transaction.markets.items() if market.status in RUNNING]
+        running = transaction.markets.having(*RUNNING)
         if not running:
             raise Conflict("nothing_open", "None of this study's markets is open, so there is nothing to extend.")
         transaction.extend(running, seconds)
@@ -80,7 +80,7 @@ def close_study(exchange: Exchange, study_id: str) -> None:
             raise Conflict("study_not_open", "This study has not been opened.")
         update_study(transaction.connection, study_id, closed_at=transaction.now, paused=False)
         transaction.hold()
-        transaction.close(transaction.markets)
+        transaction.close(transaction.markets.having(*UNFINISHED))
 
 
 def _has_begun(transaction: Transaction, study: Study) -> bool:

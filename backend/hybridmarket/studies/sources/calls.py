@@ -111,7 +111,7 @@ def finish(exchange: Exchange, call: Call, result: Answer | Refusal) -> None:
         connection.execute(_mine(call).values(_after(call, result, transaction.now_us)))
         if isinstance(result, CallFailed) and result.code == "timed_out":
             # Otherwise each market in turn would wait as long again.
-            transaction.release([key for key, market in transaction.markets.items() if market.held])
+            transaction.release(transaction.markets.held())
         elif not connection.scalar(select(exists().where(_calls.item_row_id == call.item_row_id, UNDER_WAY))):
             transaction.release(markets_of(connection, call.item_row_id))
 

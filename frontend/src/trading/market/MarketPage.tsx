@@ -21,7 +21,7 @@ export function MarketPage() {
   const { marketId = "" } = useParams();
   const request = mine(useProfile(), { market_id: marketId });
   const item = api.useQuery("get", "/api/v1/me/{participant_id}/markets/{market_id}", request);
-  const known = useLive((live) => live.markets.has(marketId));
+  const known = !!useMarket(marketId);
   if (item.error && (isRefusal(item.error) || !item.data)) {
     return (
       <Page narrow title="This market cannot be shown">

@@ -14,6 +14,7 @@ import {
   UNREAD,
 } from "./frames";
 import { BEFORE_CONNECTING, type LiveState, nextLiveState } from "./liveState";
+import { recaller } from "./recall";
 import { unconfirmed } from "./unconfirmed";
 
 const SIGNED_OUT = 4401;
@@ -45,12 +46,18 @@ export class Connection implements OrderChannel {
   private readonly waiting = new Map<string, Waiting>();
   private readonly listeners = new Set<() => void>();
   private readonly stored: ReturnType<typeof unconfirmed>;
+  readonly recall: (marketId: string) => void;
   private watchdog?: number;
   private doubt?: number;
   private handlers?: Handlers;
 
   constructor(studyId: string, participantId: string) {
     this.stored = unconfirmed(participantId);
+    this.recall = recaller(participantId, (found) => {
+      // Whatever the socket has said meanwhile is as new.
+      const markets = found.filter(({ market_id }) => !this.live.markets.has(market_id));
+      if (markets.length) this.publish(nextLiveState(this.live, { type: "markets", markets }));
+    });
     const origin = location.origin.replace(/^http/, "ws");
     const url = `${origin}/api/v1/studies/${studyId}/ws?participant=${participantId}`;
     this.socket = new ReconnectingSocket(url, [], {

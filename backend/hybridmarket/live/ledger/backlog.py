@@ -1,0 +1,174 @@
+"""Work that is too large for one transaction, since orders would wait for all of it.
+
+The transaction that accepts such work makes every check, and only writes down what is to be done. From its commit on,
+the work counts as done at that moment: whoever next needs the study, on any node and after any kill, first carries it
+out, a few hundredths of a second at a time.
+"""
+
+import json
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from hybridmarket.store import Database, new_id
+from hybridmarket.store.bulk import AnyRow
+from hybridmarket.store.pieces import take_up, written_ahead
+from hybridmarket.store.tables.ledger import backlog
+from hybridmarket.store.tables.pieces import pieces
+
+FEW = 10
+"""Work on no more values than this is done on the spot."""
+
+_TRANSACTION_SECONDS = 0.03
+_FIRST_BATCH, _MOST_GROWTH = 2, 6
+_PIECE_BYTES = 2**18
+
+_TASKS = select(backlog).order_by(backlog.c.id)
+
+_On = TypeVar("_On")
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    name: str
+    doing: str
+    halts: bool
+    run: Callable[[Any, list[Any]], bool | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """Values that `prepared` has put in the store."""
+
+    key: str
+    count: int
+
+    def __len__(self) -> int:
+        return self.count
+
+
+Values = Sequence[Any] | Written
+
+_ACTIONS: dict[str, Action] = {}
+
+
+def in_batches(
+    name: str, doing: str, *, halts: bool = False
+) -> Callable[[Callable[[_On, list[Any]], bool | None]], Callable[[_On, Values], None]]:
+    """Let a function of a transaction and a list of JSON values take any number of them.
+
+    It must refuse nothing, and returns True to be given the same values again. Its `name` is stored, and `doing` is
+    shown to admins. If it changes running markets it `halts` their study, whose orders and clocks then wait for it.
+    """
+
+    def define(run: Callable[[_On, list[Any]], bool | None]) -> Callable[[_On, Values], None]:
+        action = _ACTIONS[name] = Action(name, doing, halts, run)
+
+        @wraps(run)
+        def ask(transaction: Any, values: Values) -> None:
+            transaction.backlog.add(action, transaction, values)
+
+        return ask
+
+    return define
+
+
+@contextmanager
+def prepared(database: Database, values: Sequence[Any]) -> Iterator[Values]:
+    """Store values before taking the study's lock, where even writing them down would take too long."""
+    if len(values) <= FEW:
+        yield values
+        return
+    key = new_id()
+    with written_ahead(database, key, _as_pieces(values)):
+        yield Written(key, len(values))
+
+
+class Backlog:
+    """A study's, within one transaction."""
+
+    def __init__(self, connection: Connection, study: AnyRow) -> None:
+        self.pending: bool = study.backlogged
+        self.halts: bool = study.halted
+        self.changed = False
+        self._connection = connection
+        self._study_id: str = study.study_id
+        self._in_batch = self._queued = False
+
+    def add(self, action: Action, transaction: Any, values: Values) -> None:
+        if isinstance(values, Written):
+            key = values.key
+            take_up(self._connection, key)
+        else:
+            at_once = self._in_batch or (len(values) <= FEW and not self._queued)
+            if not values or (at_once and not action.run(transaction, list(values))):
+                return
+            key = new_id()
+            rows = [{"key": key, "number": number, "data": data} for number, data in enumerate(_as_pieces(values))]
+            self._connection.execute(insert(pieces), rows)
+        task = {"study_id": self._study_id, "action": action.name, "halts": action.halts, "key": key}
+        self._connection.execute(insert(backlog), task | {"at_us": transaction.now_us, "total": len(values)})
+        self.pending = self.changed = self._queued = True
+        self.halts |= action.halts
+
+    def work(self, transaction: Any) -> None:
+        """Do one transaction's worth of the oldest task."""
+        connection, ours = self._connection, backlog.c.study_id == self._study_id
+        task = connection.execute(_TASKS.where(ours).limit(1)).one()
+        piece = connection.execute(select(pieces).filter_by(key=task.key).order_by(pieces.c.number).limit(1)).one()
+        lines = piece.data.splitlines()[task.done_in_piece :]
+        now_us, transaction.now_us, self._in_batch = transaction.now_us, task.at_us, True
+        done = _run_for_a_while(_ACTIONS[task.action], transaction, lines)
+        transaction.now_us, self._in_batch = now_us, False
+        if done == len(lines):
+            connection.execute(delete(pieces).filter_by(key=task.key, number=piece.number))
+        if task.done + done < task.total:
+            done_in_piece = 0 if done == len(lines) else task.done_in_piece + done
+            connection.execute(
+                update(backlog).filter_by(id=task.id), {"done": task.done + done, "done_in_piece": done_in_piece}
+            )
+        else:
+            connection.execute(delete(backlog).filter_by(id=task.id))
+            left = connection.scalars(select(backlog.c.halts).where(ours)).all()
+            self.pending, self.halts = bool(left), any(left)
+        self.changed = True
+
+
+def tasks(connection: Connection) -> Sequence[AnyRow]:
+    """Those of all studies, in their order."""
+    return connection.execute(_TASKS).all()
+
+
+def doing(task: AnyRow) -> str:
+    return _ACTIONS[task.action].doing
+
+
+def _run_for_a_while(action: Action, transaction: Any, lines: Sequence[bytes]) -> int:
+    """Gives how many of the values are done. What a value costs varies a thousandfold, so each batch sizes the next."""
+    done, size, began = 0, _FIRST_BATCH, time.perf_counter()
+    until = began + _TRANSACTION_SECONDS
+    while batch := list(map(json.loads, lines[done : done + size])):
+        if not action.run(transaction, batch):
+            done += len(batch)
+        transaction.journal.flush()
+        now = time.perf_counter()
+        if 2 * (until - now) < now - began:
+            break
+        size, began = max(1, int(len(batch) * min(_MOST_GROWTH, (until - now) / (now - began)))), now
+    return done
+
+
+def _as_pieces(values: Iterable[Any]) -> Iterator[bytes]:
+    piece = bytearray()
+    for value in values:
+        piece += json.dumps(value).encode() + b"\n"
+        if len(piece) >= _PIECE_BYTES:
+            yield bytes(piece)
+            piece.clear()
+    if piece:
+        yield bytes(piece)
