@@ -35,9 +35,7 @@ createRoot(document.getElementById("root") as HTMLElement).render(
                 <Route
                   path="/projector/*"
                   element={
-                    <InLanguage language="en">
-                      <ProjectorPage />
-                    </InLanguage>
+                    <ProjectorPage />
                   }
                 />
                 <Route path="/*" element={<TradingRoutes />} />

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { readSource } from "./marked.mjs";
 
-const FOR_PARTICIPANTS = /^(trading\/|shared\/|api\/client|main)/;
+const FOR_PARTICIPANTS = /^(trading\/|shared\/|api\/client|admin\/projector\/|main)/;
 
 const found = { messages: [], faults: [] };
 for (const entry of readdirSync("src", { recursive: true }).sort()) {

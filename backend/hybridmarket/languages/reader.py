@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
@@ -46,7 +47,7 @@ class Reader:
             text = translations.gettext(said.template)
         return text.format_map({name: self._written(value) for name, value in said.parameters.items()})
 
-    def number(self, value: float) -> str:
+    def number(self, value: float | Decimal) -> str:
         return format_decimal(value, locale=self.language, decimal_quantization=False)
 
     def percent(self, probability: float) -> str:

@@ -33,14 +33,14 @@ export function MarketTile({ market, options }: { market: ProjectedMarket; optio
         ) : (
           <span className={classes.price}>
             {view === null ? <small>The price is hidden</small> : percent(view)}
-            {view !== null && <small> {forecast === null ? "chance" : "forecast"} of yes</small>}
+            {view !== null && <small> {forecast === null ? t("chance of yes") : t("forecast of yes")}</small>}
           </span>
         )}
         <span className={classes.state} data-outcome={sideOf(market)}>
           {status === "open" && closes_at ? (
             <Countdown until={closes_at} />
           ) : (
-            (outcomeOf(market) ?? sentenceCase(status))
+            (outcomeOf(market) ?? statusInWords(status))
           )}
         </span>
       </div>
@@ -58,12 +58,12 @@ function Facts({ market }: { market: ProjectedMarket }) {
   const facts = prices
     ? [forecast === null ? "Prices" : "Your forecast"]
     : [
-        opening_price !== null && `Opened at ${percent(opening_price)}`,
-        forecast !== null && `Closed at ${percent(price)}`,
+        opening_price !== null && t("Opened at {price}", { price: percent(opening_price) }),
+        forecast !== null && t("Closed at {price}", { price: percent(price) }),
       ];
   return (
     <p className={classes.facts}>
-      {dotted(...facts, traders && `${count(traders, "person", "people")} traded`)}
+      {dotted(...facts, traders && plural(traders, "{count} person traded", "{count} people traded"))}
     </p>
   );
 }
@@ -76,5 +76,11 @@ export function sideOf({ options, outcome }: ProjectedMarket) {
 export function outcomeOf(market: ProjectedMarket): string | null {
   const side = sideOf(market);
   if (market.outcome === null) return null;
-  return side ? sentenceCase(side) : outcomeInWords(market, market.outcome);
+  if (!side) return outcomeInWords(market, market.outcome);
+  return side === "void" ? t("Void") : side === "yes" ? t("Yes") : t("No");
+}
+
+function statusInWords(status: ProjectedMarket["status"]): string {
+  if (status === "pending") return t("Not open yet");
+  return status === "open" ? t("Open") : status === "paused" ? t("Paused") : t("Closed");
 }

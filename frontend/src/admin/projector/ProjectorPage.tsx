@@ -3,6 +3,9 @@ import { useEffect } from "react";
 import { useLocation, useParams } from "react-router";
 import { api } from "../../api/client";
 import { setServerTime } from "../../shared/clock";
+import { InLanguage, Waiting } from "../../shared/language/InLanguage";
+import type { Projection } from "../../api/schema";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { Logo } from "../../shared/Logo";
 import { SchemeToggle } from "../../shared/SchemeToggle";
 import { Loaded } from "../../shared/states";
@@ -23,6 +26,15 @@ export default function ProjectorPage() {
   useEffect(() => {
     if (now) setServerTime(Date.parse(now));
   }, [now]);
+  if (!query.data && !query.error) return <Waiting />;
+  return (
+    <InLanguage language={query.data?.language}>
+      <Screen query={query} />
+    </InLanguage>
+  );
+}
+
+function Screen({ query }: { query: UseQueryResult<Projection, unknown> }) {
   return (
     <main className={classes.screen}>
       <Loaded query={query}>
@@ -35,7 +47,7 @@ export default function ProjectorPage() {
                 {projection.name}
               </Title>
               <Text role="status" inherit c="var(--mantine-color-error)">
-                {query.error && "Reconnecting…"}
+                {!!query.error && "Reconnecting…"}
               </Text>
               <SchemeToggle />
             </Group>

@@ -12,6 +12,8 @@ const MAX_PLACES = 5;
 
 const isOver = (status: Projection["status"]) => status === "ended" || status === "closed";
 
+const joinedInWords = (joined: number) => t("{joined} joined", { joined });
+
 function JoinCode({ link, size }: { link: string; size: string }) {
   return (
     <>
@@ -25,18 +27,14 @@ function JoinCode({ link, size }: { link: string; size: string }) {
 /** Before the first market, the whole screen is for getting people in. */
 export function Lobby({ open_link, status, opens_at, joined }: Projection) {
   const when =
-    status === "scheduled" && opens_at ? (
-      <>
-        Opens in <Countdown until={opens_at} />
-      </>
-    ) : (
+    status === "scheduled" && opens_at ? rich("Opens in {time}", { time: <Countdown until={opens_at} /> }) : (
       "Opens soon"
     );
   return (
     <section className={`${classes.panel} ${classes.join} ${classes.lobby}`}>
       {open_link && !isOver(status) && <JoinCode link={open_link} size="min(50dvh, 70vw)" />}
       <b>
-        {count(joined)} joined · {isOver(status) ? "Closed" : when}
+        {joinedInWords(joined)} · {isOver(status) ? "Closed" : when}
       </b>
     </section>
   );
@@ -65,8 +63,7 @@ export function MarketsPanel({ current, finished }: Projection) {
           {forecast !== null && (
             <span>
               {" "}
-              Your forecast was {viewInWords(reveal, forecast)}
-              {!Array.isArray(forecast) && " for yes"}.
+              {Array.isArray(forecast) ? t("Your forecast was {view}.", { view: viewInWords(reveal, forecast) }) : t("Your forecast was {view} for yes.", { view: viewInWords(reveal, forecast) })}
             </span>
           )}
         </p>
@@ -84,7 +81,7 @@ export function SidePanel({ open_link, status, joined, leaderboard }: Projection
         {open_link && !isOver(status) && (
           <JoinCode link={open_link} size={places.length ? "10.5em" : "15em"} />
         )}
-        <b>{count(joined)} joined</b>
+        <b>{joinedInWords(joined)}</b>
       </section>
       {places.length > 0 && (
         <section className={classes.panel}>
