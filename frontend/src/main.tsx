@@ -32,12 +32,7 @@ createRoot(document.getElementById("root") as HTMLElement).render(
                     </InLanguage>
                   }
                 />
-                <Route
-                  path="/projector/*"
-                  element={
-                    <ProjectorPage />
-                  }
-                />
+                <Route path="/projector/*" element={<ProjectorPage />} />
                 <Route path="/*" element={<TradingRoutes />} />
               </Routes>
             </Suspense>

@@ -14,6 +14,7 @@ from sqlalchemy import exc as database_errors
 from starlette.exceptions import HTTPException
 
 from hybridmarket.errors import Refusal
+from hybridmarket.languages import sentence
 from hybridmarket.schemas import Problem
 
 log = logging.getLogger(__name__)
@@ -93,8 +94,8 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(database_errors.TimeoutError)
     async def unavailable(_: HTTPConnection, error: Exception) -> JSONResponse:
         log.error("database unavailable", exc_info=error)
-        return problem(503, "unavailable", "The database is not answering; try again in a moment.")
+        return problem(503, "unavailable", sentence("The database is not answering; try again in a moment."))
 
     @app.exception_handler(Exception)
     async def crashed(_: HTTPConnection, error: Exception) -> JSONResponse:
-        return problem(500, "server_fault", "The server met a fault of its own, and has logged it.")
+        return problem(500, "server_fault", sentence("The server met a fault of its own, and has logged it."))

@@ -7,6 +7,7 @@ from hybridmarket.engine.ledger import MAX_OUTCOMES, SIDES, Open, Order, Pilot
 from hybridmarket.engine.settings import MarketSettings
 from hybridmarket.engine.traders import MAX_SOURCES, Belief, number_of
 from hybridmarket.errors import Conflict, Refusal
+from hybridmarket.languages import plural, sentence
 
 MAX_STAKE_MICROS = 10**15
 _SUM_TOLERANCE = 1e-3
@@ -90,7 +91,7 @@ def check_pilot(settings: MarketSettings, pilot: Pilot | None, outcomes: int) ->
     if pilot is None:
         return
     if not settings.autopilot:
-        raise Conflict("no_autopilot", "This market does not allow autopilot.")
+        raise Conflict("no_autopilot", sentence("This market does not allow autopilot."))
     check_belief(pilot.probability, outcomes)
     if not _is_money(pilot.cap_micros):
         raise Refusal("bad_cap", "An autopilot's cap must be a whole number of micro-credits, zero or more.")
@@ -109,21 +110,28 @@ def check_order(settings: MarketSettings, held: tuple[int, ...], order: Order) -
         return check_belief(order.probability, len(held))
     if order.sells_all:
         if settings.one_share or not settings.selling:
-            raise Conflict("no_selling", "This market does not allow selling all at once.")
+            raise Conflict("no_selling", sentence("This market does not allow selling all at once."))
         if not any(held):
-            raise Conflict("not_enough_shares", "You hold no shares to sell.")
+            raise Conflict("not_enough_shares", sentence("You hold no shares to sell."))
         return None
     if type(order.shares) is not int or order.shares <= 0:
         raise Refusal("bad_shares", "The number of shares must be a whole number, one or more.")
     check_side(order.side, len(held))
     if settings.one_share and order.shares > 1:
-        raise Conflict("one_share", "This market takes one share at a time.")
+        raise Conflict("one_share", sentence("This market takes one share at a time."))
     if order.sell and not settings.selling:
-        raise Conflict("no_selling", "This market does not allow selling.")
+        raise Conflict("no_selling", sentence("This market does not allow selling."))
     if order.sell and order.shares > (has := held[number_of(order.side)]):
-        name = f"{order.side.upper()} shares" if isinstance(order.side, str) else "of those shares"
-        raise Conflict("not_enough_shares", f"You hold {has:,} {name} to sell.")
+        raise Conflict("not_enough_shares", _held_in_words(order.side, has))
     return None
+
+
+def _held_in_words(side: object, shares: int) -> str:
+    if side == "yes":
+        return plural(shares, "You hold {count} YES share to sell.", "You hold {count} YES shares to sell.")
+    if side == "no":
+        return plural(shares, "You hold {count} NO share to sell.", "You hold {count} NO shares to sell.")
+    return sentence("You hold {shares} of those shares to sell.", shares=shares)
 
 
 def _is_money(micros: object) -> bool:

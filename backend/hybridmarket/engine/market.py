@@ -33,6 +33,7 @@ from hybridmarket.engine.state import LEGS, NEVER, NO_RECORD, State, trade_buffe
 from hybridmarket.engine.stepwise.accounts import StepwiseAccounts
 from hybridmarket.engine.traders import SOURCE_PREFIX, Belief
 from hybridmarket.errors import Conflict
+from hybridmarket.languages import sentence
 
 
 class Market:
@@ -224,16 +225,16 @@ class Market:
         """Raise the refusal that an input would get now. An order that passes has its legs ready for booking."""
         if isinstance(given, Open):
             if self.status != "pending":
-                raise Conflict("already_open", "This market has already opened.")
+                raise Conflict("already_open", sentence("This market has already opened."))
         elif self.status == "pending":
-            raise Conflict("market_not_open", "This market has not opened yet.")
+            raise Conflict("market_not_open", sentence("This market has not opened yet."))
         elif isinstance(given, Resolve):
             if self.status != "closed":
                 raise Conflict("market_open", "A market must close before it is resolved.")
             if given.outcome not in (None, "void"):
                 check_side(given.outcome, self.outcomes)
         elif self.status == "closed" or (self.now_us >= self.closes_us and not isinstance(given, Close | Extend)):
-            raise Conflict("market_closed", "This market has closed.")
+            raise Conflict("market_closed", sentence("This market has closed."))
         elif isinstance(given, Extend):
             if not self.closes_us <= given.closes_us < NEVER // 4:
                 raise Conflict("bad_extension", "A market can only be extended to a later time.")

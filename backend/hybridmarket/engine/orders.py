@@ -1,5 +1,6 @@
 """From a person's order to the shares that it trades now, or to the reason why it cannot."""
 
+from decimal import Decimal
 from operator import add
 
 import numpy as np
@@ -12,6 +13,7 @@ from hybridmarket.engine.sizing import Bounds, costs_micros, fit, kelly_legs
 from hybridmarket.engine.state import LEGS, State
 from hybridmarket.engine.traders import number_of, probabilities
 from hybridmarket.errors import Conflict
+from hybridmarket.languages import sentence
 
 _MOST_SHARES = 2**31 - 1
 
@@ -26,17 +28,30 @@ def size_order(state: State, settings: MarketSettings, position: Position, order
     sales, purchases = costs_micros(state, legs)
     cash, limit = position.cash_micros - sales, order.limit_micros
     if purchases == UNAFFORDABLE:
-        raise Conflict("price_limit", "That would push the price past its limits of 0.1% and 99.9%.")
+        raise Conflict("price_limit", sentence("That would push the price past its limits of 0.1% and 99.9%."))
     if purchases > cash:
-        raise Conflict("not_enough_cash", f"That costs {_credits(purchases)} and you have {_credits(cash)}.")
+        raise Conflict(
+            "not_enough_cash",
+            sentence(
+                "That costs {cost} credits and you have {cash} credits.", cost=_credits(purchases), cash=_credits(cash)
+            ),
+        )
     if limit is not None and (-sales < limit if order.sell else purchases > limit):
-        verb, amount = ("brings", -sales) if order.sell else ("costs", purchases)
-        raise Conflict("price_moved", f"That now {verb} {_credits(amount)}; your limit was {_credits(limit)}.")
+        amounts = {"amount": _credits(-sales if order.sell else purchases), "limit": _credits(limit)}
+        raise Conflict(
+            "price_moved",
+            sentence("That now brings {amount} credits; your limit was {limit} credits.", **amounts)
+            if order.sell
+            else sentence("That now costs {amount} credits; your limit was {limit} credits.", **amounts),
+        )
     if order.max_loss_micros is not None:
         loss = position.stake_micros - (cash - purchases) - MICROS * min(map(add, legs.tolist(), position.shares))
         if loss > order.max_loss_micros:
-            most = _credits(order.max_loss_micros)
-            raise Conflict("price_moved", f"You could now lose {_credits(loss)}; your limit was {most}.")
+            amounts = {"amount": _credits(loss), "limit": _credits(order.max_loss_micros)}
+            raise Conflict(
+                "price_moved",
+                sentence("You could now lose {amount} credits; your limit was {limit} credits.", **amounts),
+            )
 
 
 def laid_out(settings: MarketSettings, position: Position, order: Order) -> list[int]:
@@ -66,11 +81,14 @@ def _size_by_kelly(state: State, settings: MarketSettings, position: Position, o
     if wanted and shrink(state, position, order.limit_micros, order.max_loss_micros):
         return
     if position.cash_micros < min(MICROS, position.stake_micros):
-        raise Conflict("not_enough_cash", "You have spent your stake in this market.")
+        raise Conflict("not_enough_cash", sentence("You have spent your stake in this market."))
     if wanted:
-        raise Conflict("nothing_to_trade", "Not one share of that fits within your limit and the price's.")
-    raise Conflict("nothing_to_trade", "At this price and with what you hold, no trade would suit that belief.")
+        raise Conflict("nothing_to_trade", sentence("Not one share of that fits within your limit and the price's."))
+    raise Conflict(
+        "nothing_to_trade", sentence("At this price and with what you hold, no trade would suit that belief.")
+    )
 
 
-def _credits(micros: int) -> str:
-    return f"{micros // MICROS:,}.{micros % MICROS // 10_000:02} credits"
+def _credits(micros: int) -> Decimal:
+    """Rounded down to hundredths."""
+    return Decimal(micros * 100 // MICROS).scaleb(-2)

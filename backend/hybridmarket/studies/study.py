@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from hybridmarket.errors import Conflict, NotFound
+from hybridmarket.languages import sentence
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.specs import instant
@@ -77,13 +78,13 @@ class Study:
 
     def require_not_closed(self) -> None:
         if self.closed_at:
-            raise Conflict("study_closed", "This study has closed.")
+            raise Conflict("study_closed", sentence("This study has closed."))
 
 
 def load_study(connection: Connection, study_id: str) -> Study:
     row = connection.execute(_STUDY, {"study_id": study_id}).first()
     if row is None:
-        raise NotFound("unknown_study", "There is no such study.")
+        raise NotFound("unknown_study", sentence("There is no such study."))
     return Study.of(row)
 
 

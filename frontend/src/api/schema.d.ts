@@ -7308,6 +7308,13 @@ export interface components {
              */
             kind?: "yes_no" | "options" | "number";
             /**
+             * Language
+             * @description Of the options' names.
+             * @default en
+             * @enum {string}
+             */
+            language?: "en" | "es" | "de" | "fr" | "pt" | "zh";
+            /**
              * Instructions
              * @description All so far, in order.
              * @default []
@@ -7567,6 +7574,8 @@ export interface components {
         Projection: {
             /** Name */
             name: string;
+            /** Language */
+            language: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
             /**
              * Status
              * @enum {string}

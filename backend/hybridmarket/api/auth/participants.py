@@ -7,6 +7,7 @@ from fastapi.requests import HTTPConnection
 from fastapi.security.utils import get_authorization_scheme_param
 
 from hybridmarket.errors import NotSignedIn
+from hybridmarket.languages import sentence
 from hybridmarket.studies.people.participant import Participant, holder_of
 
 # Each participant has a cookie of their own and every request says whose to use, so two can share a browser.
@@ -28,7 +29,9 @@ def optional_participant(connection: HTTPConnection) -> Participant | None:
 def find_participant(connection: HTTPConnection) -> Participant:
     person = optional_participant(connection)
     if person is None:
-        raise NotSignedIn("not_signed_in", "Open your link to the study again, or send a participant's token.")
+        raise NotSignedIn(
+            "not_signed_in", sentence("Open your link to the study again, or send a participant's token.")
+        )
     return person
 
 

@@ -7,6 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from hybridmarket.api.errors import problem
+from hybridmarket.languages import sentence
 from hybridmarket.settings import Settings
 
 _POLICY = (
@@ -53,7 +54,7 @@ class BrowserSafety:
             app = problem(
                 403,
                 "foreign_origin",
-                "This request came from another site's page. Behind a proxy, set the server's public URL.",
+                sentence("This request came from another site's page. Behind a proxy, set the server's public URL."),
             )
         return await app(scope, receive, send_with_headers)
 

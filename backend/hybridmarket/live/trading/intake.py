@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from concurrent.futures import Executor
 
+from hybridmarket.languages import sentence
 from hybridmarket.live.feed.clients import TRY_AGAIN, Client
 from hybridmarket.live.feed.ticks import Feed
 from hybridmarket.live.ledger.locks import StudyLocks
@@ -40,7 +41,7 @@ class Intake:
         if len(queue) < MAX_WAITING:
             queue.append((client, request))
         else:
-            self.refuse(client, request.id, "busy", "The server is too busy to look at this; send it again.")
+            self.refuse(client, request.id, "busy", sentence("The server is too busy to look at this; send it again."))
 
     def refuse(self, client: Client, request_id: str | None, code: str, message: str) -> None:
         self._metrics.refusals.labels(code).inc()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from hybridmarket.engine import Belief, Entry, Order, SetAutopilot
 from hybridmarket.errors import Conflict, Forbidden, Refusal
+from hybridmarket.languages import sentence
 from hybridmarket.live.feed.views import holding, sees_price
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import NewAnswers
@@ -29,10 +30,10 @@ from hybridmarket.live.trading.quoting import as_input, fitted, quote_frame, rec
 Reply = FillFrame | NotedFrame | QuoteFrame | RefusalFrame
 
 _NOT_OPEN = {
-    "pending": ("market_not_open", "This market has not opened yet."),
-    "paused": ("market_paused", "This market is paused."),
+    "pending": ("market_not_open", sentence("This market has not opened yet.")),
+    "paused": ("market_paused", sentence("This market is paused.")),
 }
-_CLOSED = ("market_closed", "This market has closed.")
+_CLOSED = ("market_closed", sentence("This market has closed."))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +94,7 @@ class OrderGroup:
         stopping = isinstance(request, AutopilotRequest) and request.autopilot is None
         loaded = self._open_market(person, request.market_id, even_paused=stopping)
         if request.expires_at_ms is not None and self.transaction.now_us > request.expires_at_ms * 1000:
-            raise Conflict("expired", "This arrived too late, so nothing was done.")
+            raise Conflict("expired", sentence("This arrived too late, so nothing was done."))
         # A cost would tell the price, so without the price a person can only leave it to their autopilot.
         blind = not sees_price(loaded.state, person in loaded.answers)
         if blind and isinstance(request, OrderRequest):
@@ -139,7 +140,7 @@ class OrderGroup:
         if state is None or access is None or not access.sees(state):
             raise records.no_such_market()
         if not access.may_trade:
-            raise Forbidden("may_not_trade", "You cannot trade in this study at the moment.")
+            raise Forbidden("may_not_trade", sentence("You cannot trade in this study at the moment."))
         if state.status != "open" and not (even_paused and state.status == "paused"):
             raise Conflict(*_NOT_OPEN.get(state.status, _CLOSED))
         return self._load(state)
@@ -165,5 +166,5 @@ def _states_belief(request: Change) -> bool:
 
 def _no_price(market: MarketState) -> Conflict:
     if market.price_view == "hidden":
-        return Conflict("price_hidden", "This market's price is hidden: state a probability instead.")
-    return Conflict("forecast_first", "Give your own forecast first; then you will see the price.")
+        return Conflict("price_hidden", sentence("This market's price is hidden: state a probability instead."))
+    return Conflict("forecast_first", sentence("Give your own forecast first; then you will see the price."))

@@ -21,6 +21,7 @@ from hybridmarket.engine import (
 )
 from hybridmarket.engine.lmsr import UNAFFORDABLE
 from hybridmarket.errors import Conflict, Refusal
+from hybridmarket.languages import sentence
 from hybridmarket.live.ledger.moves import move_of
 from hybridmarket.live.messages import (
     AutopilotRequest,
@@ -83,7 +84,12 @@ def fitted(market: Market, order: Order, request: OrderRequest) -> Order:
         most = affordable(market, order)
         order = replace(order, shares=most) if request.min_shares <= most < order.shares else order
     if request.must_buy and not buys(market, order, request.must_buy):
-        raise Conflict("price_moved", f"At the present price, that would not buy {request.must_buy.upper()}.")
+        raise Conflict(
+            "price_moved",
+            sentence("At the present price, that would not buy YES.")
+            if request.must_buy == "yes"
+            else sentence("At the present price, that would not buy NO."),
+        )
     return order
 
 
@@ -184,7 +190,7 @@ def _sized(market: Market, outcomes: Outcomes, order: Order, request: QuoteReque
     order = replace(order, side=side, shares=UNAFFORDABLE, switch=request.switch)
     shares = affordable(market, replace(order, limit_micros=request.budget_micros))
     if not shares and affordable(market, order):
-        raise Conflict("budget_too_small", "That is less than one share costs.")
+        raise Conflict("budget_too_small", sentence("That is less than one share costs."))
     # With no share to be had, the engine's own refusal of one says why.
     return replace(order, shares=shares or 1)
 

@@ -5,6 +5,8 @@ from pydantic import Field
 
 from hybridmarket.bots.outcomes import Kind, Options, Outcomes, Range
 from hybridmarket.engine import Bots, MarketSettings, Open, Run
+from hybridmarket.languages import Language, sentence
+from hybridmarket.languages.reader import Reader
 from hybridmarket.live.feed.views import holding_of
 from hybridmarket.live.kinds import priced
 from hybridmarket.live.ledger.charts import latest_marks
@@ -19,11 +21,7 @@ MAX_INSTRUCTIONS = 200
 _MARKET = "practice"
 _LEARNER = "learner"
 _DEPTH_STAKES = 3  # Sized for the learner alone, so that one trade visibly moves the price.
-_OUTCOMES: dict[Kind, Outcomes] = {
-    "yes_no": YES_NO,
-    "options": Options(names=["Sun", "Cloud", "Rain"]),
-    "number": Range(min=0, max=30, unit="°C"),
-}
+_WEATHER = sentence("Sun"), sentence("Cloud"), sentence("Rain")
 _LEANINGS = np.linspace(0.3, 0.5, 5)[:, None]
 _BOT_BELIEFS = {
     "yes_no": np.hstack([1 - _LEANINGS, _LEANINGS]),
@@ -34,6 +32,7 @@ _BOT_BELIEFS = {
 
 class PracticeRun(Body):
     kind: Kind = Field("yes_no", description="Options are tomorrow's weather, and the number its temperature.")
+    language: Language = Field("en", description="Of the options' names.")
     instructions: list[Change] = Field([], max_length=MAX_INSTRUCTIONS, description="All so far, in order.")
     quote: QuoteRequest | None = Field(None, description="Priced after them.")
 
@@ -45,8 +44,14 @@ class PracticeState(Reply):
     quote: QuoteFrame | None
 
 
+def _outcomes(request: PracticeRun) -> Outcomes:
+    if request.kind == "options":
+        return Options(names=[Reader(request.language).say(name) for name in _WEATHER])
+    return YES_NO if request.kind == "yes_no" else Range(min=0, max=30, unit="°C")
+
+
 def practise(settings: MarketSettings, with_bots: bool, request: PracticeRun) -> PracticeState:
-    outcomes, beliefs = _OUTCOMES[request.kind], _BOT_BELIEFS[request.kind]
+    outcomes, beliefs = _outcomes(request), _BOT_BELIEFS[request.kind]
     bots = (
         Bots.over_outcomes(beliefs / beliefs.sum(axis=1, keepdims=True), np.ones(len(beliefs))) if with_bots else None
     )

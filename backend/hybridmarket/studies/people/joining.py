@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from sqlalchemy import Connection, select
 
 from hybridmarket.errors import Forbidden, NotFound, NotSignedIn
+from hybridmarket.languages import sentence
 from hybridmarket.live import Exchange
 from hybridmarket.store import Database
 from hybridmarket.store.tables.studies import participants, studies
@@ -25,7 +26,7 @@ def join_by_token(database: Database, token: str) -> Admission:
     with database.read() as connection:
         person = holder_of(connection, token)
     if person is None:
-        raise NotSignedIn("unknown_link", "This link is incomplete or has been replaced; ask for a new one.")
+        raise NotSignedIn("unknown_link", sentence("This link is incomplete or has been replaced; ask for a new one."))
     if person.joined_at is None:
         with database.write() as connection:
             update_participant(connection, person.id, joined_at=clock(connection))
@@ -59,7 +60,7 @@ def join_by_code(
 def _study_behind(connection: Connection, link: OpenLink) -> Study:
     row = connection.execute(select(studies).where(studies.c.join_code == link.code.lower())).first()
     if row is None:
-        raise NotFound("unknown_link", "No study has this link; check that all of it was copied.")
+        raise NotFound("unknown_link", sentence("No study has this link; check that all of it was copied."))
     return Study.of(row)
 
 
@@ -82,11 +83,12 @@ def _require_welcome(connection: Connection, study: Study, link: OpenLink, cooki
     """Refuses a newcomer whom this link does not admit."""
     design = study.design
     if link.prolific_pid and not design.prolific_code:
-        raise Forbidden("not_on_prolific", "This study does not take people from Prolific.")
+        raise Forbidden("not_on_prolific", sentence("This study does not take people from Prolific."))
     if not link.prolific_pid and not design.open_link:
-        through = "Prolific" if design.prolific_code else "a personal link"
-        raise Forbidden("link_off", f"This study can only be joined through {through}.")
+        if design.prolific_code:
+            raise Forbidden("link_off", sentence("This study can only be joined through Prolific."))
+        raise Forbidden("link_off", sentence("This study can only be joined through a personal link."))
     # By the cookies' names, which outlast an erasure or a reissued link.
     been_here = participants.c.study_id == study.id, participants.c.id.in_(cookies)
     if cookies and not shares_computers(design) and find_participants(connection, *been_here):
-        raise Forbidden("browser_has_joined", "This browser has already been used to join this study.")
+        raise Forbidden("browser_has_joined", sentence("This browser has already been used to join this study."))

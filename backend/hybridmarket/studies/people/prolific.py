@@ -8,6 +8,7 @@ from typing import Any, Self
 from sqlalchemy import Connection, Row, exists, func, insert, select
 
 from hybridmarket.errors import Forbidden, Refusal
+from hybridmarket.languages import sentence
 from hybridmarket.live import Transaction
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.stances import has_answered_since
@@ -67,10 +68,10 @@ def erased_digest(study: Study, prolific_id: str) -> str:
 
 def first_wave(transaction: Transaction, study: Study, link: OpenLink) -> Admission:
     if not link.session_id:
-        raise Refusal("no_session_id", "This link lacks Prolific's SESSION_ID; open it from Prolific's page.")
+        raise Refusal("no_session_id", sentence("This link lacks Prolific's SESSION_ID; open it from Prolific's page."))
     erased = participants.c.erased_digest == erased_digest(study, link.prolific_pid or "")
     if transaction.connection.scalar(select(exists().where(participants.c.study_id == study.id, erased))):
-        raise Forbidden("prolific_id_taken", "This Prolific id has already taken part in this study.")
+        raise Forbidden("prolific_id_taken", sentence("This Prolific id has already taken part in this study."))
     token = _token(study, link, link.session_id)
     [person] = enrol(transaction, study, "prolific", [token])
     transaction.connection.execute(insert(roster).values(participant_id=person.id, prolific_id=link.prolific_pid))
@@ -88,7 +89,7 @@ def same_wave(connection: Connection, study: Study, link: OpenLink, cookies: Ite
     if known.token is None:
         raise Forbidden(
             "prolific_id_taken",
-            "This Prolific id has already joined; use the same browser, or the link on Prolific's page.",
+            sentence("This Prolific id has already joined; use the same browser, or the link on Prolific's page."),
         )
     return Admission(known.person, known.token, returning=True)
 

@@ -8,6 +8,7 @@ from limits.strategies import MovingWindowRateLimiter
 from sqlalchemy import Connection, case, func, select
 
 from hybridmarket.errors import Conflict, TooFast
+from hybridmarket.languages import sentence
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.people.listing import ACTIVE, EXCLUDED, TRADED
@@ -32,14 +33,14 @@ def shares_computers(design: Design) -> bool:
 
 def require_running(connection: Connection, study: Study) -> None:
     if study.status(count_markets(connection, study.id), clock(connection)) in ("ended", "closed"):
-        raise Conflict("study_closed", "This study is over, and takes no more people.")
+        raise Conflict("study_closed", sentence("This study is over, and takes no more people."))
 
 
 def require_seat(connection: Connection, study: Study) -> None:
     require_running(connection, study)
     taken = select(func.count()).where(participants.c.study_id == study.id, _HOLDS_SEAT)
     if study.design.seats is not None and connection.execute(taken).scalar_one() >= study.design.seats:
-        raise Conflict("study_full", "Every seat in this study is taken.")
+        raise Conflict("study_full", sentence("Every seat in this study is taken."))
 
 
 class SeatsByAddress:
@@ -53,7 +54,8 @@ class SeatsByAddress:
         most = design.seats_per_address or max(2 * design.expected_participants, 0 if design.pays else _LECTURE_HALL)
         if not self._taken.hit(RateLimitItemPerHour(most), study.id, _network_of(address)):
             raise TooFast(
-                "too_many_seats", "Too many people have joined from this network in the last hour; tell the researcher."
+                "too_many_seats",
+                sentence("Too many people have joined from this network in the last hour; tell the researcher."),
             )
 
 

@@ -44,6 +44,7 @@ def project(connection: Connection, study_id: str, key: str, address: str) -> Pr
     )
     return Projection(
         name=design.name,
+        language=design.language,
         status=study.status(count_markets(connection, study_id), now),
         now=now,
         opens_at=study.opens_at,

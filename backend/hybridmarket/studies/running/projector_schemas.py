@@ -4,6 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
+from hybridmarket.languages import Language
 from hybridmarket.live import Status
 from hybridmarket.live.kinds import Each, Priced
 from hybridmarket.live.outcomes import Resolution
@@ -28,6 +29,7 @@ class ProjectedMarket(Reply, Priced):
 
 class Projection(Reply):
     name: str
+    language: Language | None
     status: StudyStatus
     now: datetime
     opens_at: datetime | None

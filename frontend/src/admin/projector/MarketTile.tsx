@@ -1,11 +1,12 @@
 import { Progress } from "@mantine/core";
 import type { ProjectedMarket } from "../../api/schema";
 import { Countdown } from "../../shared/Countdown";
-import { count, percent } from "../../shared/format";
+import { percent } from "../../shared/format";
 import { pictureUrl } from "../../shared/Item";
 import { Standing } from "../../shared/kinds/Standing";
 import { forecastOf, outcomeInWords, priceOf } from "../../shared/kinds/words";
-import { dotted, sentenceCase } from "../parts/display/words";
+import { plural, t } from "../../shared/language";
+import { dotted } from "../parts/display/words";
 import classes from "./MarketTile.module.css";
 
 /** A longer question gets smaller letters, so that it takes about the same room and is never cut. */
@@ -20,7 +21,7 @@ export function MarketTile({ market, options }: { market: ProjectedMarket; optio
     <article className={classes.tile}>
       <div className={classes.item}>
         <h2 style={{ fontSize: `${(Array.isArray(view) ? 1.25 : 1.5) * scale}em` }}>{question}</h2>
-        {picture_id && <img src={pictureUrl(picture_id)} alt="What the question asks about" />}
+        {picture_id && <img src={pictureUrl(picture_id)} alt={t("What the question asks about")} />}
       </div>
       {Array.isArray(view) && (
         <div className={market.range ? classes.number : classes.options}>
@@ -32,7 +33,7 @@ export function MarketTile({ market, options }: { market: ProjectedMarket; optio
           <Facts market={market} />
         ) : (
           <span className={classes.price}>
-            {view === null ? <small>The price is hidden</small> : percent(view)}
+            {view === null ? <small>{t("The price is hidden")}</small> : percent(view)}
             {view !== null && <small> {forecast === null ? t("chance of yes") : t("forecast of yes")}</small>}
           </span>
         )}
@@ -56,7 +57,7 @@ function Facts({ market }: { market: ProjectedMarket }) {
   const { prices, forecast, price, opening_price, traders } = market;
   // A list or a curve leaves no room for the market's past.
   const facts = prices
-    ? [forecast === null ? "Prices" : "Your forecast"]
+    ? [forecast === null ? t("Prices") : t("Your forecast")]
     : [
         opening_price !== null && t("Opened at {price}", { price: percent(opening_price) }),
         forecast !== null && t("Closed at {price}", { price: percent(price) }),

@@ -1,12 +1,13 @@
 import { Group, Text, Title } from "@mantine/core";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { useLocation, useParams } from "react-router";
 import { api } from "../../api/client";
-import { setServerTime } from "../../shared/clock";
-import { InLanguage, Waiting } from "../../shared/language/InLanguage";
 import type { Projection } from "../../api/schema";
-import type { UseQueryResult } from "@tanstack/react-query";
+import { setServerTime } from "../../shared/clock";
 import { Logo } from "../../shared/Logo";
+import { t } from "../../shared/language";
+import { InLanguage, Waiting } from "../../shared/language/InLanguage";
 import { SchemeToggle } from "../../shared/SchemeToggle";
 import { Loaded } from "../../shared/states";
 import classes from "./ProjectorPage.module.css";
@@ -47,7 +48,7 @@ function Screen({ query }: { query: UseQueryResult<Projection, unknown> }) {
                 {projection.name}
               </Title>
               <Text role="status" inherit c="var(--mantine-color-error)">
-                {!!query.error && "Reconnecting…"}
+                {!!query.error && t("Reconnecting…")}
               </Text>
               <SchemeToggle />
             </Group>

@@ -1,7 +1,8 @@
 import type { Projection } from "../../api/schema";
 import { Countdown } from "../../shared/Countdown";
-import { count, signedCredits } from "../../shared/format";
+import { signedCredits } from "../../shared/format";
 import { forecastOf, viewInWords } from "../../shared/kinds/words";
+import { rich, t } from "../../shared/language";
 import { signedPoints } from "../../shared/points";
 import { QrCode } from "../parts/display/QrCode";
 import { MarketTile, outcomeOf, sideOf } from "./MarketTile";
@@ -17,7 +18,7 @@ const joinedInWords = (joined: number) => t("{joined} joined", { joined });
 function JoinCode({ link, size }: { link: string; size: string }) {
   return (
     <>
-      <h2>Scan to join</h2>
+      <h2>{t("Scan to join")}</h2>
       <QrCode link={link} size={size} />
       <span>{link.replace(/^https?:\/\//, "")}</span>
     </>
@@ -27,14 +28,14 @@ function JoinCode({ link, size }: { link: string; size: string }) {
 /** Before the first market, the whole screen is for getting people in. */
 export function Lobby({ open_link, status, opens_at, joined }: Projection) {
   const when =
-    status === "scheduled" && opens_at ? rich("Opens in {time}", { time: <Countdown until={opens_at} /> }) : (
-      "Opens soon"
-    );
+    status === "scheduled" && opens_at
+      ? rich("Opens in {time}", { time: <Countdown until={opens_at} /> })
+      : t("Opens soon");
   return (
     <section className={`${classes.panel} ${classes.join} ${classes.lobby}`}>
       {open_link && !isOver(status) && <JoinCode link={open_link} size="min(50dvh, 70vw)" />}
       <b>
-        {joinedInWords(joined)} · {isOver(status) ? "Closed" : when}
+        {joinedInWords(joined)} · {isOver(status) ? t("Closed") : when}
       </b>
     </section>
   );
@@ -56,14 +57,16 @@ export function MarketsPanel({ current, finished }: Projection) {
           />
         ))}
       </div>
-      {current.length > MAX_TILES && <span>More markets are open on your own screen.</span>}
+      {current.length > MAX_TILES && <span>{t("More markets are open on your own screen.")}</span>}
       {reveal && (
         <p className={`${classes.panel} ${classes.reveal}`}>
           <b data-outcome={sideOf(reveal)}>{outcomeOf(reveal)}</b> {reveal.question}
           {forecast !== null && (
             <span>
               {" "}
-              {Array.isArray(forecast) ? t("Your forecast was {view}.", { view: viewInWords(reveal, forecast) }) : t("Your forecast was {view} for yes.", { view: viewInWords(reveal, forecast) })}
+              {Array.isArray(forecast)
+                ? t("Your forecast was {view}.", { view: viewInWords(reveal, forecast) })
+                : t("Your forecast was {view} for yes.", { view: viewInWords(reveal, forecast) })}
             </span>
           )}
         </p>
@@ -77,7 +80,7 @@ export function SidePanel({ open_link, status, joined, leaderboard }: Projection
   return (
     <div className={classes.side}>
       <section className={`${classes.panel} ${classes.join}`}>
-        {isOver(status) && <h2>The study is over</h2>}
+        {isOver(status) && <h2>{t("The study is over")}</h2>}
         {open_link && !isOver(status) && (
           <JoinCode link={open_link} size={places.length ? "10.5em" : "15em"} />
         )}
@@ -85,7 +88,7 @@ export function SidePanel({ open_link, status, joined, leaderboard }: Projection
       </section>
       {places.length > 0 && (
         <section className={classes.panel}>
-          <h2>Leaderboard</h2>
+          <h2>{t("Leaderboard")}</h2>
           <ol>
             {places.map(({ rank, pseudonym, points, profit_micros }) => (
               <li key={pseudonym}>
