@@ -108,7 +108,7 @@ class Person(asyncio.Protocol):
             del buffer[:end]
 
     def _read(self, frame: bytes) -> None:
-        head = frame[:20]
+        head = b'"refusal"' if b'"type":"refusal"' in frame else frame[:20]
         if b'"prices"' in head:
             self.price_updates += 1
         elif b'"quote"' in head or (b'"refusal"' in head and from_json(frame)["id"] in self._quoting):

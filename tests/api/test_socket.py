@@ -173,6 +173,17 @@ def test_a_flood_is_turned_away_and_harms_nobody_else(server, model_id):
         assert ada.expect("refusal")["code"] == "too_fast"
 
 
+def test_frames_keep_their_order_whether_whole_in_pieces_binary_or_after_a_bad_one(server):
+    study = launch(server.admin)
+    with traders(server, study)[0] as ada:
+        deal = {"type": "order", "market_id": study.markets[0], "side": "yes", "shares": 1}
+        texts = [json.dumps(deal | {"id": str(number)}) for number in range(5)]
+        for frame in (texts[0], [texts[1][:9], texts[1][9:]], texts[2].encode(), "{", texts[3], texts[4]):
+            ada.socket.send(frame)
+        assert [ada.expect("fill")["id"] for _ in texts] == list("01234")
+        assert ada.expect("refusal")["code"] == "bad_frame"
+
+
 def test_a_client_that_stops_reading_is_dropped(server, model_id):
     study = launch(server.admin, model_id)
     narrow = socket.socket()

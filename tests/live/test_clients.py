@@ -1,18 +1,25 @@
 import asyncio
 
-from hybridmarket.live.feed.clients import MAX_WAITING_CHARACTERS, TRY_AGAIN, Client
+from hybridmarket.live.feed.clients import MAX_WAITING_BYTES, TRY_AGAIN, Client
 
 
 def test_one_large_frame_is_not_falling_behind():
     async def check():
-        client, large = Client("study", "ada"), "m" * 2 * MAX_WAITING_CHARACTERS
+        client, large, unread = Client("study", "ada"), "m" * 2 * MAX_WAITING_BYTES, []
+
+        def write(frame):
+            unread.append(frame)
+            return sum(map(len, unread[:-1]))
+
         client.send(large)
+        client.connect(write)
         client.send("prices")
         assert not client.closed.done()
-        assert [await client.next_frame(), await client.next_frame()] == [large, "prices"]
+        assert unread == [large, "prices"]
 
-        for frame in (large, large, "prices"):
+        for frame in (large, "prices", "too late"):
             client.send(frame)
         assert client.closed.result() == TRY_AGAIN
+        assert "too late" not in unread
 
     asyncio.run(check())

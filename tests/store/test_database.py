@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime, timedelta, timezone
 
@@ -15,6 +16,7 @@ from hybridmarket.store.bulk import Bulk
 from hybridmarket.store.tables import UtcDateTime, whole_schema
 from hybridmarket.store.tables.ledger import study_locks
 from tests.support.ports import free_port
+from tests.support.waiting import wait_for
 
 COUNT = select(func.count()).select_from(study_locks)
 
@@ -84,6 +86,21 @@ def test_no_other_writer_starts_until_a_commit_and_its_checkpoint_are_over(tmp_p
             assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
         with pytest.raises(OperationalError, match="readonly"), other.read() as connection:
             connection.execute(insert(study_locks).values(study_id="s", epoch="e"))
+
+
+def test_a_writer_that_commits_again_and_again_lets_a_waiting_one_in(tmp_path):
+    def write(name):
+        with database.write():
+            turns.append(name)
+
+    with closing(Database(sqlite_url(tmp_path))) as database, ThreadPoolExecutor(1) as other:
+        turns = []
+        with database.write():
+            waiter = other.submit(write, "waiting")
+            wait_for(database._turnstile.locked)
+        write("again")
+        waiter.result()
+    assert turns == ["waiting", "again"]
 
 
 def shown(url, *names):

@@ -13,6 +13,7 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi.concurrency import contextmanager_in_threadpool
 
+from hybridmarket.api.socket.wire import Wire
 from hybridmarket.errors import Refusal
 from hybridmarket.settings import Settings
 
@@ -45,6 +46,7 @@ class Server(uvicorn.Server):
                 backlog=_BACKLOG,
                 timeout_keep_alive=75,  # Longer than a proxy's, so the proxy never reuses a closed connection.
                 timeout_graceful_shutdown=5,
+                ws=Wire,
                 ws_max_size=settings.max_frame_bytes,
                 ws_per_message_deflate=False,  # Compressing a small frame costs more than sending it.
             )

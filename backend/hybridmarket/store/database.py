@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
@@ -10,6 +11,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from hybridmarket.errors import Conflict, Refusal
 
@@ -44,6 +46,7 @@ class Database:
         self.url = _parse(url)
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
         self._write_lock: Engine | None = None
+        self._turnstile = threading.Lock()
         if self.file:
             # Before 3.51.3, SQLite can lose a commit that meets another connection's checkpoint ("the WAL-reset
             # bug"). A checkpoint follows a commit once SQLite's own write lock is free again, so writers in all
@@ -70,11 +73,21 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, on disk when the block ends. Never nest two: SQLite has one writer."""
-        with self._write_lock.connect() if self._write_lock else nullcontext() as turn:
-            if turn:
-                turn.begin()
-            with self._writer.begin() as connection:
-                yield connection
+        with self._turn(self._write_lock) if self._write_lock else nullcontext(), self._writer.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def _turn(self, write_lock: Engine) -> Iterator[None]:
+        # Whoever is next holds the turnstile, so a thread that commits again and again cannot keep others waiting.
+        if not self._turnstile.acquire(timeout=WAIT_SECONDS):
+            raise PoolTimeout("Other writers have kept the database busy.")
+        try:
+            lock = write_lock.connect()
+        finally:
+            self._turnstile.release()
+        with lock:
+            lock.begin()
+            yield
 
     def exists(self) -> bool:
         """Whether it has our tables. Asking creates nothing."""

@@ -1,7 +1,6 @@
-"""One socket, from the handshake to its close: frames in to the runtime, frames out from the client's queue."""
+"""One socket, from the handshake to its close: who may use it, and how fast."""
 
 import asyncio
-from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
@@ -11,9 +10,10 @@ from starlette.concurrency import run_in_threadpool
 from hybridmarket.api.auth.participants import optional_participant
 from hybridmarket.api.dependencies import Config, Live
 from hybridmarket.api.socket.allowance import allowance
+from hybridmarket.api.socket.wire import Wire
 from hybridmarket.live import Exchange
 from hybridmarket.live.feed.clients import NO_ACCESS, Client
-from hybridmarket.live.messages import ChangeRequest, ClientMessage, Name, WatchRequest
+from hybridmarket.live.messages import ClientMessage, Name
 
 router = APIRouter()
 
@@ -29,7 +29,7 @@ class _Named(BaseModel):
 @router.websocket("/studies/{study_id}/ws")
 async def trade(socket: WebSocket, study_id: str, exchange: Live, settings: Config) -> None:
     participant_id = await _signed_in(socket, study_id)
-    with suppress(WebSocketDisconnect, TimeoutError):
+    try:
         # Accepted either way: a browser can read a close code, but not why a handshake failed.
         await socket.accept()
         code: int | None = NO_ACCESS
@@ -37,6 +37,8 @@ async def trade(socket: WebSocket, study_id: str, exchange: Live, settings: Conf
             code = await _serve(socket, Client(study_id, participant_id), exchange, settings.orders_per_second)
         if code:
             await asyncio.wait_for(socket.close(code), _CLOSE_SECONDS)
+    except (WebSocketDisconnect, TimeoutError):
+        Wire.of(socket.scope).transport.abort()  # Or what it has not read would stay in memory.
 
 
 async def _signed_in(socket: WebSocket, study_id: str) -> str | None:
@@ -47,7 +49,7 @@ async def _signed_in(socket: WebSocket, study_id: str) -> str | None:
 async def _serve(socket: WebSocket, client: Client, exchange: Exchange, per_second: int) -> int | None:
     """Give the code to close with, or None if the other end has gone."""
     exchange.feed.join(client)
-    tasks: list[asyncio.Future[Any]] = []
+    wire, listening = Wire.of(socket.scope), None
     try:
         # The feed closes a revoked link's sockets only from their snapshot on. So the link is checked again once
         # the snapshot is made, and before it is sent.
@@ -56,50 +58,60 @@ async def _serve(socket: WebSocket, client: Client, exchange: Exchange, per_seco
         if not client.closed.done() and not await _signed_in(socket, client.study_id):
             client.close(NO_ACCESS)
         if not client.closed.done():
-            tasks = [
-                asyncio.create_task(_listen(socket, client, exchange, per_second)),
-                asyncio.create_task(_speak(socket, client)),
-            ]
-        done, _ = await asyncio.wait([*tasks, client.closed], return_when=asyncio.FIRST_COMPLETED)
+            listener = _Listener(client, exchange, per_second)
+            client.connect(wire.write)
+            wire.offer, listening = listener.offer, asyncio.create_task(listener.listen(socket))
+            either = [listening, client.closed]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if listening.done():
+                return listening.result()
+        return client.closed.result()
     finally:
-        for task in tasks:
-            task.cancel()
+        if listening:
+            listening.cancel()
+        wire.offer = None
         client.close(0)
         exchange.feed.leave(client)
-    for task in done.intersection(tasks):
-        task.result()
-        return None
-    return client.closed.result()
 
 
-async def _speak(socket: WebSocket, client: Client) -> None:
-    # RuntimeError is how a send says that the close has already come.
-    with suppress(WebSocketDisconnect, RuntimeError):
-        while True:
-            await socket.send({"type": "websocket.send", "text": await client.next_frame()})
+class _Listener:
+    def __init__(self, client: Client, exchange: Exchange, per_second: int) -> None:
+        self._client, self._exchange, self._per_second = client, exchange, per_second
+        # Apart, so that dragging a slider never costs a person their order.
+        self._changes = allowance(client.participant_id, "changes", per_second)
+        self._questions = allowance(client.participant_id, "questions", per_second)
 
-
-async def _listen(socket: WebSocket, client: Client, exchange: Exchange, per_second: int) -> None:
-    # Apart, so that dragging a slider never costs a person their order.
-    changes, questions = (allowance(client.participant_id, kind, per_second) for kind in ("changes", "questions"))
-    intake = exchange.intake
-    while (frame := await socket.receive())["type"] == "websocket.receive":
-        text = frame.get("text") or frame.get("bytes") or ""
+    def offer(self, text: bytes) -> bool:
+        """Take a frame at once, unless it is to be refused."""
         try:
-            request = _REQUEST.validate_json(text)
-        except ValidationError as error:
-            intake.refuse(client, _id_in(text), *_fault(error))
-        else:
-            if not (changes if isinstance(request, ChangeRequest) else questions).take():
-                intake.refuse(client, request.id, "too_fast", f"Send at most {per_second} of these a second.")
-            elif isinstance(request, WatchRequest):
-                exchange.feed.watch(client, request)
-                continue
+            return self._take(_REQUEST.validate_json(text))
+        except ValidationError:
+            return False
+
+    async def listen(self, socket: WebSocket) -> None:
+        """Deal with the other frames in turn, until the other end has gone."""
+        client, intake = self._client, self._exchange.intake
+        while (frame := await socket.receive())["type"] == "websocket.receive":
+            text = frame.get("text") or frame.get("bytes") or ""
+            try:
+                request = _REQUEST.validate_json(text)
+            except ValidationError as error:
+                intake.refuse(client, _id_in(text), *_fault(error))
             else:
-                intake.submit(client, request)
-                continue
-        # A flood now waits in its sender's own buffers.
-        await asyncio.sleep(_FLOOD_PAUSE_SECONDS)
+                if self._take(request):
+                    continue
+                intake.refuse(client, request.id, "too_fast", f"Send at most {self._per_second} of these a second.")
+            # A flood now waits in its sender's own buffers.
+            await asyncio.sleep(_FLOOD_PAUSE_SECONDS)
+
+    def _take(self, request: ClientMessage) -> bool:
+        if not (self._questions if request.type in ("quote", "watch") else self._changes).take():
+            return False
+        if request.type == "watch":
+            self._exchange.feed.watch(self._client, request)
+        else:
+            self._exchange.intake.submit(self._client, request)
+        return True
 
 
 def _id_in(text: str | bytes) -> str | None:

@@ -1,7 +1,7 @@
-"""One open socket as the runtime sees it: a bounded queue of frames, and what it has been told."""
+"""One open socket as the runtime sees it: where its frames go, and what it has been told."""
 
 import asyncio
-from collections import deque
+from collections.abc import Callable
 
 from hybridmarket.live.feed.views import sees_price
 from hybridmarket.live.ledger.specs import Access, MarketState
@@ -10,7 +10,7 @@ from hybridmarket.live.ledger.specs import Access, MarketState
 NO_ACCESS = 4401
 TRY_AGAIN = 1013
 
-MAX_WAITING_CHARACTERS = 2**20
+MAX_WAITING_BYTES = 2**20
 
 
 class Client:
@@ -30,30 +30,31 @@ class Client:
         """As of its last snapshot."""
         self.answered: set[str] = set()
         self.watching: str | None = None
-        self._frames: deque[str] = deque()
-        self._characters = 0
-        self._sleeper: asyncio.Future[None] | None = None
+        self._write: Callable[[str], int] | None = None
+        self._early: list[str] = []
+        self._largest = 0
 
     def sees_price(self, market: MarketState) -> bool:
         return self.access.sees(market) and sees_price(market, market.id in self.answered)
 
-    def send(self, frame: str) -> None:
-        # The first frame does not count: with thousands of markets, it alone can pass the limit.
-        if self._frames and self._characters - len(self._frames[0]) > MAX_WAITING_CHARACTERS:
-            self.close(TRY_AGAIN)
-            return
-        self._frames.append(frame)
-        self._characters += len(frame)
-        if self._sleeper and not self._sleeper.done():
-            self._sleeper.set_result(None)
+    def connect(self, write: Callable[[str], int]) -> None:
+        """Let frames out, with those so far. `write` sends one, and gives the bytes that wait ahead of it."""
+        self._write, early, self._early = write, self._early, []
+        for frame in early:
+            self.send(frame)
 
-    async def next_frame(self) -> str:
-        if not self._frames:
-            self._sleeper = self.closed.get_loop().create_future()
-            await self._sleeper
-        frame = self._frames.popleft()
-        self._characters -= len(frame)
-        return frame
+    def send(self, frame: str) -> None:
+        if self.closed.done():
+            return
+        if self._write is None:
+            self._early.append(frame)
+            return
+        # The largest frame that waits does not count: with thousands of markets, it alone can pass the limit.
+        waiting_bytes = self._write(frame)
+        if waiting_bytes > MAX_WAITING_BYTES + self._largest:
+            self.close(TRY_AGAIN)
+        elif not waiting_bytes or len(frame) > self._largest:
+            self._largest = len(frame)
 
     def close(self, code: int) -> None:
         if not self.closed.done():
