@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 import pytest
 
 from hybridmarket.studies.design.schemas import Arm, Design
-from hybridmarket.studies.people.assignment import arm_for, pseudonym_for
+from hybridmarket.studies.people.assignment import arms_for, pseudonym_for
 from tests.support.studies import Person, Study, ok, refusal
 
 
@@ -132,7 +132,7 @@ def test_a_double_click_on_prolifics_link_makes_one_participant(any_server):
 def test_assignment_is_seeded_balanced_and_skips_arms_without_people():
     def arms(seed):
         chosen = [Arm(name="a"), Arm(name="bots", people=False), Arm(name="b")]
-        return [arm_for(Design(name="s", model_id="m", seed=seed, arms=chosen), number) for number in range(40)]
+        return arms_for(Design(name="s", model_id="m", seed=seed, arms=chosen), {}, [None] * 40)
 
     assert arms(1) == arms(1) != arms(2)
     assert all(sorted(arms(1)[first : first + 2]) == [0, 2] for first in range(0, 40, 2))

@@ -1,9 +1,11 @@
+from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from hybridmarket.studies.people.roster import read_roster
-from tests.support.studies import Study, ok, refusal
+from tests.support.studies import Person, Study, ok, refusal, table
 
 
 def send(study, content, step="", **form):
@@ -36,3 +38,46 @@ def test_a_roster_uploaded_again_gives_links_only_to_the_new(shared_server):
     longer = file.replace(b"Ada,", b"ada,ada@example.org") + b"Li,\nBo,other@example.org\n"
     assert [row["enrolled"] for row in ok(send(study, longer, "/preview"))["people"]] == [True] * 4 + [False] * 2
     assert [each["name"] for each in ok(send(study, longer))] == ["Li", "Bo"]
+
+
+def test_a_rosters_arms_are_kept_and_the_rest_are_drawn_to_level_them(shared_server):
+    study = Study(shared_server, [], arms=[{"name": "With bots"}, {"name": "Control"}])
+    file = b"name,Arm\nAda,control\nBo,\nCy, CONTROL\nDi,\n"
+    for step in ("/preview", ""):
+        refused = send(study, file + b"Ed,placebo\n", step)
+        assert refusal(refused) == "unknown_arm" and "Ed in the arm 'placebo'" in refused.json()["message"]
+    assert [each["arm"] for each in ok(send(study, file))] == ["Control", "With bots"] * 2
+    assert refusal(send(study, b"name,arm\nAda,withbots\n")) == "arm_assigned"
+
+
+def test_a_roster_sets_languages_and_time_zones_and_names_those_that_it_cannot(shared_server):
+    file = "name,Language,Time zone\nAda,Español,europe/madrid\nBo,pt-BR,\nCy,German,Mars\nDi,Italian,\n".encode()
+    locales = [(each.language, each.time_zone) for each in read_roster(file)]
+    assert locales == [("es", "Europe/Madrid"), ("pt", None), ("de", None), (None, None)]
+    study = Study(shared_server, [])
+    zone, language = ok(send(study, file, "/preview"))["notes"]
+    assert "Row 4 has 'Mars'" in zone and "Row 5 has 'Italian'" in language
+    assert Person(study, **ok(send(study, file))[0]).get()["locale"]["language"] == "es"
+
+
+def test_other_columns_are_shown_exported_without_what_identifies_and_erased(shared_server):
+    file = b"""Name,Student ID,Matrikel,Contact,Known as,Course name,Field,Years
+Ada Roe,a7,0012345,@ada,Dr Roe,Logic,law,3
+Bob Poe,b8,0012346,bob@home.example,Bob,Logic,Law,11
+Cyd Low,c9,0012347,,Cyd L,Logic,law,7.5
+Dee Coe,d1,0012348,,Dee,Logic,botany,
+"""
+    study = Study(shared_server, [])
+    ada, *_ = ok(send(study, file))
+    details = study.get("/participants")["participants"][0]["details"]
+    assert len(details) == 7 and details["Matrikel"] == "0012345"
+
+    def exported(**query):
+        return Counter((row["column"], row["value"].lower()) for row in table(study.export(**query), "roster.csv"))
+
+    groups = Counter({("Course name", "logic"): 4, ("Field", "law"): 3})
+    assert exported() == groups
+    assert exported(free_text=True) - groups == Counter([("Field", "botany"), *product(["Years"], ["3", "11", "7.5"])])
+    ok(study.admin.post(f"/participants/{ada['id']}/erase"))
+    assert study.get("/participants")["participants"][0]["details"] == {}
+    assert exported() == {("Course name", "logic"): 3}

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Header
 
 from hybridmarket.api.auth.admins import Admin
 from hybridmarket.api.dependencies import Config, Db, Live
+from hybridmarket.studies.people.coverage import Coverage, coverage
 from hybridmarket.studies.running.control import announce
 from hybridmarket.studies.running.monitor import monitor
 from hybridmarket.studies.running.projector import project
@@ -33,3 +34,10 @@ def get_projection(
     """Open to whoever has the study's projector key, so the room's computer needs no admin's session."""
     with db.read() as connection:
         return project(connection, study_id, x_projector_key, settings.address)
+
+
+@router.get("/studies/{study_id}/coverage")
+def get_coverage(admin: Admin, db: Db, study_id: str) -> Coverage:
+    """How the items are shared out, with the items that nobody is asked and the people who have none."""
+    with db.read() as connection:
+        return coverage(connection, study_id)

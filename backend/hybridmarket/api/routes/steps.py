@@ -10,7 +10,7 @@ from hybridmarket.api.queueing import queued
 from hybridmarket.api.routes.me import get_profile
 from hybridmarket.languages import Locale
 from hybridmarket.studies.participant import steps
-from hybridmarket.studies.participant.schemas import Consent, ExitAnswers, PracticeAnswer, Profile
+from hybridmarket.studies.participant.schemas import Consent, PracticeAnswer, Profile, SurveyAnswers
 from hybridmarket.studies.people import removal
 
 router = APIRouter(tags=["me"], dependencies=[queued()])
@@ -19,6 +19,12 @@ router = APIRouter(tags=["me"], dependencies=[queued()])
 @router.post("/me/{participant_id}/consent")
 def give_consent(me: Me, db: Db, live: Live, body: Consent) -> Profile:
     steps.give_consent(live, me, body.version)
+    return get_profile(me, db)
+
+
+@router.post("/me/{participant_id}/entry-questions")
+def answer_entry_questions(me: Me, db: Db, live: Live, body: SurveyAnswers) -> Profile:
+    steps.answer_entry(live, me, body.answers)
     return get_profile(me, db)
 
 
@@ -37,7 +43,7 @@ def answer_practice_question(
 
 
 @router.post("/me/{participant_id}/finish")
-def finish_study(me: Me, db: Db, live: Live, body: ExitAnswers) -> Profile:
+def finish_study(me: Me, db: Db, live: Live, body: SurveyAnswers) -> Profile:
     steps.finish(live, me, body.answers)
     return get_profile(me, db)
 

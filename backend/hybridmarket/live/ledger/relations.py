@@ -141,6 +141,15 @@ def has_taken_part(participant_id: ColumnElement[str]) -> ColumnElement[bool]:
     return or_(*(exists().where(table.participant_id == participant_id) for table in (_position, _answer)))
 
 
+def markets_taken_up(participant_id: ColumnElement[str]) -> ColumnElement[int]:
+    """In how many markets they have traded or stated a probability."""
+    stated = select(func.count()).where(_answer.participant_id == participant_id)
+    only_traded = select(func.count()).where(
+        _position.participant_id == participant_id, ~has_answered(_position.participant_id, _position.market_id)
+    )
+    return stated.scalar_subquery() + only_traded.scalar_subquery()
+
+
 def counts_people() -> ColumnElement[bool]:
     """Whether people have a part in the forecast of a row of `markets`. In a price, only those who traded do."""
     stated = exists().where(_answer.market_id == markets.c.id)

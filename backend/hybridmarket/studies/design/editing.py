@@ -17,6 +17,7 @@ from hybridmarket.studies.items.stored import find_item, item_ids, stored_items
 from hybridmarket.studies.payments.rules import check_currency, with_pay_rules
 from hybridmarket.studies.people.completion import note_ending
 from hybridmarket.studies.people.participant import update_access
+from hybridmarket.studies.people.shares import share_out, take_back
 from hybridmarket.studies.study import Study, load_study, locked, update_study
 
 
@@ -38,6 +39,7 @@ def change_design(exchange: Exchange, study_id: str, design: Design) -> None:
         update_study(transaction.connection, study_id, design=design.model_dump(mode="json"), model_id=design.model_id)
         keep_consent_form(transaction.connection, study_id, design)
         update_access(transaction, design, participants.c.study_id == study_id)
+        share_out(transaction, replace(study, design=design))
         transaction.touch()
 
 
@@ -59,10 +61,11 @@ def _check_change(connection: Connection, study: Study, design: Design) -> bool:
             raise Conflict(
                 "people_assigned", "People have been assigned by this study's arms and seed; clone it instead."
             )
-        if "practice_questions" in changes and connection.scalar(
+        asked = [name.replace("_", " ") for name in ("entry_questions", "practice_questions") if name in changes]
+        if asked and connection.scalar(
             select(exists().where(participants.c.study_id == study.id, participants.c.joined_at.is_not(None)))
         ):
-            raise Conflict("people_joined", "People have joined, so the practice questions can no longer change.")
+            raise Conflict("people_joined", f"People have joined, so the {asked[0]} can no longer change.")
     return bool(changes)
 
 
@@ -74,6 +77,7 @@ def _rebuild(transaction: Transaction, study: Study, design: Design, appraised: 
         select(item_exclusions.c.participant_id, items.c.item_id).join(items).where(in_study)
     ).all()
     connection.execute(delete(items).where(in_study))
+    take_back(transaction, list(transaction.markets))
     transaction.discard(list(transaction.markets))
     store_items(transaction, replace(study, design=design), appraised)
     for participant_id, name in excluded:

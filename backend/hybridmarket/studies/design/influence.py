@@ -29,7 +29,7 @@ def influence(connection: Connection, design: Design) -> list[ArmInfluence]:
     undecided = _undecided_bots(model, design.shared_settings()) if model and model.outcomes.kind == "yes_no" else None
     if (model or design.language_models) and undecided is None:
         undecided = _EVEN_BOTS
-    crowd = max(1, design.expected_participants // max(1, len(design.arms_with_people)))
+    crowd = max(1, int(design.people_per_market))
     if crowd > _MOST_PEOPLE:
         design = design.model_copy(update={"expected_participants": _MOST_PEOPLE * len(design.arms_with_people)})
         crowd = _MOST_PEOPLE

@@ -1,7 +1,7 @@
 """The rows of an export's files, streamed from one snapshot of the database."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 from itertools import chain, pairwise
@@ -23,12 +23,14 @@ from hybridmarket.live.ledger.views import as_belief, views_in
 from hybridmarket.live.outcomes import belief_of, shown_outcome
 from hybridmarket.store.tables import studies as tables
 from hybridmarket.store.tables.studies import item_markets, items, participants
-from hybridmarket.studies.design.schemas import PANEL_FIELDS
+from hybridmarket.studies.design.schemas import PANEL_FIELDS, SurveyQuestion
+from hybridmarket.studies.export.details import common, exportable
 from hybridmarket.studies.export.layout import OTHER_FILES, TABLES, Version
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.showing import shown_features
 from hybridmarket.studies.payments.batches import paid_cents
 from hybridmarket.studies.payments.earnings import earnings, export_name
+from hybridmarket.studies.people.asked import Asked
 from hybridmarket.studies.study import Study
 
 Rows = Iterator[tuple[object, ...]]
@@ -142,6 +144,10 @@ class Contents:
             seen = shown_features(features, shown)
             yield from ((item, name, value, int(name in seen)) for name, value in features.items())
 
+    def topics(self) -> Rows:
+        query = select(items.c.item_id, items.c.topics).filter_by(study_id=self._study.id).order_by(items.c.number)
+        return ((item, topic) for item, topics in self._stream(query) for topic in topics or ())
+
     def selection(self) -> Rows:
         query = select(items.c.item_id, cast(items.c.picked_by_doubt, Integer), items.c.model_id)
         return self._stream(query.filter_by(study_id=self._study.id).order_by(items.c.number))
@@ -227,6 +233,9 @@ class Contents:
                 yield market_id, source, seq, " ".join(map(str, probabilities(belief))), reason
 
     def participants(self) -> Rows:
+        staying = [person for person in self._people if person.id not in self._withdrawn]
+        languages = common({each.id: each.language for each in staying if each.language}, free_text=self._free_text)
+        zones = common({each.id: each.time_zone for each in staying if each.time_zone}, free_text=self._free_text)
         for person in self._people:
             yield (
                 *(self._names[person.id], self._arms[person.arm], person.source, person.standing),
@@ -236,7 +245,23 @@ class Contents:
                     _time(person.consented_at),
                     _time(person.finished_at),
                 ),
+                *(languages.get(person.id), zones.get(person.id)),
             )
+
+    def roster(self) -> Rows:
+        query = select(tables.roster).join(participants).where(participants.c.study_id == self._study.id)
+        rows = [row for row in self._stream(query) if row.details and row.participant_id not in self._withdrawn]
+        details, names = ({row.participant_id: getattr(row, part) for row in rows} for part in ("details", "name"))
+        cells = exportable(details, names, free_text=self._free_text)
+        return iter(sorted((self._names[person], *cell) for person, *cell in cells))
+
+    def asked(self) -> Rows:
+        """With the items that they were excluded from, whose absence would mark them as `exclusions` avoids doing."""
+        if self._study.design.has_shares:
+            asked = Asked(self._connection, self._study.id)
+            names = dict(self._connection.execute(study_markets(self._study.id, markets.c.id, items.c.item_id)).all())
+            for person in self._people:
+                yield from ((self._names[person.id], names[key]) for key in asked.markets(person.id, with_barred=True))
 
     def exclusions(self) -> Rows:
         """Being kept from an item marks its author, so by default only those that change the report are listed."""
@@ -254,9 +279,14 @@ class Contents:
         for person, *answer in self._of_participants(table, table.c.number, table.c.probability):
             yield self._names[person], *answer
 
+    def entry_answers(self) -> Rows:
+        return self._survey(tables.entry_answers, self._study.design.entry_questions)
+
     def exit_answers(self) -> Rows:
-        table = tables.exit_answers
-        choices = {number: question.choices for number, question in enumerate(self._study.design.exit_questions)}
+        return self._survey(tables.exit_answers, self._study.design.exit_questions)
+
+    def _survey(self, table: Table, questions: Sequence[SurveyQuestion]) -> Rows:
+        choices = {number: question.choices for number, question in enumerate(questions)}
         for person, number, answer in self._of_participants(table, table.c.number, table.c.answer):
             if person not in self._withdrawn and (self._free_text or answer in choices.get(number, ())):
                 yield self._names[person], number, answer

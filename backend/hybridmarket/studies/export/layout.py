@@ -91,6 +91,7 @@ TABLES: dict[str, dict[str, str]] = {
         "value": "Its value.",
         "shown": "1 if participants see it, where their arm shows features, as last set.",
     },
+    "topics.csv": _ITEM | {"topic": "One that people were matched with it by."},
     "selection.csv": _ITEM
     | {
         "picked_by_doubt": "1 if it was picked because the bots doubted it. Empty where that was not recorded.",
@@ -175,15 +176,26 @@ TABLES: dict[str, dict[str, str]] = {
         "consent_version": "The wording that they agreed to: see settings.json.",
         "consented_at": "In UTC.",
         "finished_at": "In UTC.",
+        "language": "From the roster or their browser. Without free text, only one that three people share.",
+        "time_zone": "Likewise.",
     },
+    "roster.csv": _PARTICIPANT
+    | {
+        "column": "One of the roster's other columns. Those that look like names, addresses or ids are left out.",
+        "value": "Their cell. Without free text, only one that three people share.",
+    },
+    "asked.csv": _PARTICIPANT | {"item_id": "An item in their share. There are no rows where everyone is asked all."},
     "exclusions.csv": _PARTICIPANT
     | {"item_id": "An item that they were excluded from. Without free text, only one that they had answered."},
     "practice_answers.csv": _PARTICIPANT
     | {"question": "Its place among the design's practice questions, from 0.", "probability": "Their answer."},
-    "exit_answers.csv": _PARTICIPANT
-    | {
-        "question": "Its place among the design's exit questions, from 0.",
-        "answer": "Their choice. Written answers are here only in an export with free text.",
+    **{
+        f"{survey}_answers.csv": _PARTICIPANT
+        | {
+            "question": f"Its place among the design's {survey} questions, from 0.",
+            "answer": "Their choice. Written answers are here only in an export with free text.",
+        }
+        for survey in ("entry", "exit")
     },
     "rationales.csv": _MARKET
     | _PARTICIPANT

@@ -1,7 +1,7 @@
 """Adding items to a study, and removing them. Each gets one market in every arm."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
@@ -11,7 +11,7 @@ from hybridmarket.bots.model import Model
 from hybridmarket.data.words import listing
 from hybridmarket.engine import Belief, Bots, forecast
 from hybridmarket.errors import Conflict, Refusal, TooLarge
-from hybridmarket.live import Exchange, Transaction
+from hybridmarket.live import Exchange, MarketSpec, Transaction
 from hybridmarket.live.outcomes import headline, listed
 from hybridmarket.models.stored import load_model, training_roles
 from hybridmarket.models.training_rows import were_trained_on
@@ -27,6 +27,7 @@ from hybridmarket.studies.items.schemas import AddedMarket, NewItem, StoredItem
 from hybridmarket.studies.items.showing import with_shown
 from hybridmarket.studies.items.stored import agree, find_item, markets_of
 from hybridmarket.studies.people.completion import note_ending
+from hybridmarket.studies.people.shares import share_out, take_back
 from hybridmarket.studies.sources.adding import check_sources, queue_calls
 from hybridmarket.studies.sources.beliefs import sources_of
 from hybridmarket.studies.study import Study, load_study, locked
@@ -134,6 +135,7 @@ def store_items(transaction: Transaction, study: Study, appraised: Sequence[Appr
                 | {"id": row_id, "study_id": study.id, "item_id": name, "number": number}
                 | {"round": design.round_of(number), "bots_forecast": headline(each.bots_forecast)}
                 | {"bots_forecasts": listed(each.bots_forecast), "model_id": design.model_id}
+                | {"added_late": study.opens_at is not None}
             )
             for arm, market_id in enumerate(market_ids[name]):
                 specs.append(
@@ -162,9 +164,18 @@ def store_items(transaction: Transaction, study: Study, appraised: Sequence[Appr
         connection.execute(insert(items), rows)
         connection.execute(insert(item_markets), links)
         queue_calls(connection, study, [row["id"] for row in rows])
-        transaction.create(specs)
+        _create_markets(transaction, study, specs)
         transaction.touch()
     return added
+
+
+def _create_markets(transaction: Transaction, study: Study, specs: Sequence[MarketSpec]) -> None:
+    """A market's depth is fixed as it opens, so it waits until it is known who will be asked."""
+    if not study.design.has_shares:
+        return transaction.create(specs)
+    transaction.create([replace(spec, held=True) for spec in specs])
+    share_out(transaction, study)
+    return transaction.release(spec.id for spec in specs if not spec.held)
 
 
 def _markets_by_name(connection: Connection, study_id: str, names: Sequence[str]) -> dict[str, list[str]]:
@@ -189,10 +200,12 @@ def _refuse_clashes(connection: Connection, study_id: str, new: Sequence[NewItem
 
 def remove_item(exchange: Exchange, study_id: str, item_id: str) -> None:
     """Only before anyone has seen it. The other items keep their markets and their rounds."""
-    with locked(exchange, study_id) as (transaction, _):
+    with locked(exchange, study_id) as (transaction, study):
         row_id = find_item(transaction.connection, study_id, item_id)
         market_ids = markets_of(transaction.connection, row_id)
         if any(transaction.markets[market_id].status != "pending" for market_id in market_ids):
             raise Conflict("item_opened", "Only an item that is waiting to open can be removed; void this one instead.")
         transaction.connection.execute(delete(items).where(items.c.id == row_id))
+        take_back(transaction, market_ids)
         transaction.discard(market_ids)
+        share_out(transaction, study)

@@ -27,6 +27,7 @@ from hybridmarket.studies.items.pictures import PictureNames
 from hybridmarket.studies.items.schemas import MAX_ITEMS_PER_CALL, MAX_OPTIONS, DatasetItems, NewItem, ShownColumn
 from hybridmarket.studies.items.showing import label_shown, table_columns
 from hybridmarket.studies.items.stored import agree
+from hybridmarket.studies.people.topics import topics_under
 from hybridmarket.studies.study import clock
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
@@ -63,6 +64,8 @@ def items_from_dataset(
     # Features that this model does not use stay with the item, for a draft may be given another.
     kept = [name for name in table.frame.columns if name in features or name in shown]
 
+    topics_column = _topics_column(table, design, wanted)
+
     def cell(row: dict[str, Any], name: str | None) -> str:
         value = row[columns[name]] if name else None
         return "" if value is None else spell(value)
@@ -93,6 +96,7 @@ def items_from_dataset(
             question=question(row, places.get(ids[place]) or str(next(numbers))),
             **given,
             picture_id=pictures.find(picture, table.frame.index[place]) if picture else None,
+            topics=topics_under(topics_column, row) or None if topics_column else None,
             features=cells[place],
             shown=[name for name in kept if name in shown],
             forecasts={**views[place]},
@@ -234,6 +238,11 @@ def _plain_question(table: Dataset, outcomes: Outcomes) -> str:
         return "Item {#}: is the answer yes?" if outcomes.kind == "yes_no" else "Item {#}: what is the answer?"
     asked = f"is “{table.label}” {table.positive}?" if outcomes.kind == "yes_no" else f"what is “{table.label}”?"
     return "Item {#}: " + re.sub(r"[{}]", "", asked)
+
+
+def _topics_column(table: Dataset, design: Design, wanted: DatasetItems) -> str | None:
+    name = wanted.topics_column or design.match_column
+    return name and _public_column(table, name)
 
 
 def _public_column(table: Dataset, name: str) -> str:

@@ -21,6 +21,7 @@ from hybridmarket.live.outcomes import YES_NO
 from hybridmarket.schemas import Body, Cell, Name, Reply, SourceName
 from hybridmarket.studies.design.schemas import Sentence, Text
 from hybridmarket.studies.markdown import as_html
+from hybridmarket.studies.people.topics import topics_in
 from hybridmarket.studies.sources.schemas import Reason, Stated
 
 MAX_ITEMS_PER_CALL = 5_000
@@ -54,6 +55,12 @@ def _in_utc(moment: datetime) -> datetime:
 
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 Links = Annotated[list[WebAddress], Field(max_length=10)]
+Topics = Annotated[
+    list[Name],
+    Field(max_length=100),
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given, list[str] | str),
+    AfterValidator(lambda given: topics_in(*given) or None),
+]
 
 
 class NewRange(Body):
@@ -95,6 +102,7 @@ class NewItem(Body):
     closes_at: Moment | None = Field(None, description="By default, it lasts for the study's duration.")
     picture_id: str | None = None
     links: Links = Field([])
+    topics: Topics | None = Field(None, description="What the design's `match_column` is compared with.")
     forecasts: dict[SourceName, Stated] = Field(
         {}, max_length=MAX_SOURCES, description="Outside models' probabilities, by name. Each trades as a bot."
     )
@@ -144,6 +152,7 @@ class DatasetItems(Body):
     time_zone: Name | None = Field(None, description="Of the dates that have none, such as Europe/Berlin.")
     correct: bool = Field(False, description="Give the items that the study has already these words and dates.")
     link_column: str | None = None
+    topics_column: str | None = Field(None, description="By default, one named as the design's `match_column`.")
     picture_column: str | None = Field(None, description="It holds the names of the rows' pictures.")
     pictures: dict[str, str] = Field(
         {}, max_length=MAX_ITEMS_PER_CALL, description="Pictures' ids, by their files' names."

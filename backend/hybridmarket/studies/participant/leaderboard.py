@@ -12,6 +12,7 @@ from hybridmarket.store.tables.studies import item_markets, participants
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.participant.schemas import Leaderboard, Place
 from hybridmarket.studies.payments.multiples import for_accuracy
+from hybridmarket.studies.people.asked import Asked
 from hybridmarket.studies.study import Study
 
 TOP_PLACES = 20
@@ -66,7 +67,14 @@ def leaderboard(connection: Connection, study: Study, arm: int, me: str | None =
 @cached(LRUCache(16), key=lambda _, study, arm, resolved: resolved, lock=Lock())
 def _accuracy(connection: Connection, study: Study, arm: int, resolved: Hashable) -> dict[str, _Result]:
     found = for_accuracy(connection, study, arm)
+    asked = Asked(connection, study.id, participants.c.arm == arm) if study.design.has_shares else None
+
+    def skipped(person: str) -> dict[str, float]:
+        if asked is None:
+            return found.skipped
+        return {key: found.skipped[key] for key in asked.markets(person, with_barred=True) if key in found.skipped}
+
     return {
-        person: _Result(round(sum(map(points, (found.skipped | own).values())), 6), len(own))
+        person: _Result(round(sum(map(points, (skipped(person) | own).values())), 6), len(own))
         for person, own in found.answered.items()
     }

@@ -23,7 +23,17 @@ from hybridmarket.studies.running.schemas import Announcement
 from hybridmarket.studies.sources.schemas import SourceTrader, SourceView
 from hybridmarket.studies.study import StudyStatus
 
-Step = Literal["consent", "instructions", "practice_questions", "trading", "exit", "done", "withdrawn", "excluded"]
+Step = Literal[
+    "consent",
+    "entry_questions",
+    "instructions",
+    "practice_questions",
+    "trading",
+    "exit",
+    "done",
+    "withdrawn",
+    "excluded",
+]
 
 
 _EACH = "For each option or bin."
@@ -69,6 +79,7 @@ class PayTerms(Reply):
     bonus_from: Literal["all", "one"]
     needs_answer: bool
     minimum_trades: int
+    own_share: bool = Field(description="They are asked only some of the items, and only those count.")
     minimum_for: Literal["bonus", "fee_and_bonus"]
     price_view: PriceView = Field(description="It decides what a skipped market and a private forecast count for.")
     example: PayExample | None
@@ -94,6 +105,7 @@ class Profile(Reply):
     pay: PayTerms | None
     consent: str
     consent_version: str | None
+    entry_questions: list[SurveyQuestion] = Field(description="While they are the step.")
     instructions: str
     practice_questions: list[Practice]
     later_wave: bool = Field(description="They have come back from Prolific, and must answer anew to finish.")
@@ -113,7 +125,7 @@ class PracticeAnswer(Body):
     probability: float = Field(ge=0, le=1, strict=True)
 
 
-class ExitAnswers(Body):
+class SurveyAnswers(Body):
     answers: list[Annotated[str, StringConstraints(strip_whitespace=True, max_length=5_000)]] = Field(
         [], max_length=50, description="One for each exit question, in order. An empty one skips it."
     )

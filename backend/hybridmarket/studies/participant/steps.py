@@ -1,4 +1,4 @@
-"""A participant's way through a study: consent, instructions, practice, trading, exit questions, debrief."""
+"""A participant's way through a study: consent, entry questions, instructions, practice, trading, exit, debrief."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,15 +7,16 @@ from typing import get_args
 from sqlalchemy import Connection, exists, func, insert, select
 
 from hybridmarket.bots.outcomes import Kind
-from hybridmarket.errors import Conflict, Refusal
+from hybridmarket.errors import Conflict
 from hybridmarket.languages import Locale
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.relations import markets, own_markets
 from hybridmarket.live.ledger.stances import has_answered_since
-from hybridmarket.store.tables.studies import exit_answers, participants, practice_answers
+from hybridmarket.store.tables.studies import entry_answers, exit_answers, participants, practice_answers
 from hybridmarket.studies.design.schemas import SurveyQuestion
 from hybridmarket.studies.participant.schemas import Allowed, Profile, Step, StudyCard
 from hybridmarket.studies.participant.scores import reputation_of
+from hybridmarket.studies.participant.surveys import store_answers
 from hybridmarket.studies.participant.visitor import MY_MARKETS, Visitor
 from hybridmarket.studies.payments.terms import pay_terms
 from hybridmarket.studies.people.links import prolific_return
@@ -28,6 +29,7 @@ _UNFINISHED = own_markets.c.unfinished
 _ANSWERED = own_markets.c.probability.is_not(None) | own_markets.c.stake_micros.is_not(None)
 _COUNTED = _UNFINISHED, _UNFINISHED & ~_ANSWERED, own_markets.c.running & ~_ANSWERED, _ANSWERED
 _PROGRESS = MY_MARKETS.with_only_columns(func.count(), *map(func.count().filter, _COUNTED))
+_SHARE_SIZE = MY_MARKETS.with_only_columns(func.count().filter(own_markets.c.opened | _UNFINISHED))
 # A submission on Prolific times out, so nobody from there waits for the next of rounds longer than this.
 _LONGEST_WAIT_SECONDS = 3_600
 
@@ -56,9 +58,10 @@ def profile(connection: Connection, participant_id: str) -> Profile:
         practice_market=design.practice_market,
         kinds=_kinds(connection, study.id),
         reputation=reputation_of(connection, person),
-        pay=pay_terms(study, person.arm),
+        pay=pay_terms(study, person.arm, _share_size(connection, visitor)),
         consent=design.consent,
         consent_version=design.consent_version,
+        entry_questions=design.entry_questions if step == "entry_questions" else [],
         instructions=design.instructions,
         practice_questions=[] if step in ("consent", "excluded") else visitor.practice_questions,
         later_wave=person.wave_started_at is not None,
@@ -76,6 +79,10 @@ def _kinds(connection: Connection, study_id: str) -> list[Kind]:
     return [kind for kind in get_args(Kind) if kind in used] or ["yes_no"]
 
 
+def _share_size(connection: Connection, visitor: Visitor) -> int | None:
+    return visitor.rows(connection, _SHARE_SIZE)[0][0] if visitor.study.design.has_shares else None
+
+
 def _progress(connection: Connection, visitor: Visitor) -> tuple[Step, bool]:
     """Their step, and whether they may finish now."""
     person, design = visitor.person, visitor.study.design
@@ -84,13 +91,18 @@ def _progress(connection: Connection, visitor: Visitor) -> tuple[Step, bool]:
     if person.finished_at:
         return "done", False
     [(total, left, to_answer, open_to_answer, answered)] = visitor.rows(connection, _PROGRESS)
-    if visitor.study.closed_at or (total and not left and not design.ongoing):
+    over = not left and not design.ongoing if total else design.has_shares and _has_ended(connection, visitor)
+    if visitor.study.closed_at or over:
         return ("exit", True) if _exit_questions(connection, visitor) else ("done", False)
     # Someone who has answered everything need not sit out a market of two weeks for their completion code.
     if person.source == "prolific" and design.duration_seconds > _LONGEST_WAIT_SECONDS:
         to_answer = open_to_answer
     has_ending = any(_way_back(visitor)) or (not design.ongoing and bool(design.exit_questions or design.debrief))
     return "trading", has_ending and answered > 0 and not to_answer and _worked_this_wave(connection, person)
+
+
+def _has_ended(connection: Connection, visitor: Visitor) -> bool:
+    return visitor.study.status(count_markets(connection, visitor.study.id), clock(connection)) == "ended"
 
 
 def _worked_this_wave(connection: Connection, person: Participant) -> bool:
@@ -137,6 +149,17 @@ def note_locale(exchange: Exchange, person: Participant, locale: Locale) -> None
             update_participant(transaction.connection, person.id, **known)
 
 
+def answer_entry(exchange: Exchange, person: Participant, given: Sequence[str]) -> None:
+    """The first answers stand."""
+    with _taking_step(exchange, person) as (transaction, visitor):
+        if visitor.person.surveyed_at:
+            return
+        if visitor.held_at != "entry_questions":
+            raise Conflict("not_this_step", "These questions are not the next step.")
+        store_answers(transaction.connection, entry_answers, person.id, visitor.study.design.entry_questions, given)
+        update_participant(transaction.connection, person.id, surveyed_at=transaction.now)
+
+
 def pass_instructions(exchange: Exchange, person: Participant) -> None:
     with _taking_step(exchange, person) as (transaction, visitor):
         if visitor.held_at == "instructions":
@@ -166,12 +189,5 @@ def finish(exchange: Exchange, person: Participant, given: Sequence[str]) -> Non
         if not can_finish:
             raise Conflict("not_finished", "There are markets left for you to answer first.")
         questions = _exit_questions(transaction.connection, visitor)
-        if len(given) != len(questions):
-            raise Refusal("wrong_answers", f"There are {len(questions)} exit questions, but {len(given)} answers.")
-        for number, (question, answer) in enumerate(zip(questions, given, strict=True)):
-            if answer and question.choices and answer not in question.choices:
-                raise Refusal("wrong_answers", f"Answer {number + 1} is not one of its question's choices.")
-            if answer:
-                row = {"participant_id": person.id, "number": number, "answer": answer}
-                transaction.connection.execute(insert(exit_answers).values(row))
+        store_answers(transaction.connection, exit_answers, person.id, questions, given)
         update_participant(transaction.connection, person.id, finished_at=transaction.now)

@@ -19,6 +19,7 @@ from hybridmarket.studies.study import Study, load_study
 
 _WHY_HELD: dict[Step, str] = {
     "consent": "Please give your consent first.",
+    "entry_questions": "Please answer the opening questions first.",
     "instructions": "Please read the instructions first.",
     "practice_questions": "Please answer the practice questions first.",
     "withdrawn": "You have withdrawn from this study.",

@@ -1,11 +1,10 @@
 """What each participant has earned, from the ledger and the study's payment rules."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -13,12 +12,14 @@ from sqlalchemy import Connection, Row, select
 
 from hybridmarket.live.ledger.relations import markets, totals
 from hybridmarket.live.ledger.stances import has_answered_since, markets_answered
-from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
+from hybridmarket.store.tables.studies import items, participants
 from hybridmarket.studies.design.schemas import PaymentRules
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.payments.money import payable_cents
 from hybridmarket.studies.payments.multiples import multiples
+from hybridmarket.studies.payments.rules import trades_required
 from hybridmarket.studies.payments.scoring import CEILING
+from hybridmarket.studies.people.asked import Asked
 from hybridmarket.studies.people.listing import EXCLUDED, JOINED, TRADED, TRADES
 from hybridmarket.studies.people.prolific import is_repeat
 from hybridmarket.studies.study import Study, clock, count_markets
@@ -55,7 +56,8 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
     """For everyone who joined, in the order of their numbers."""
     rules = study.design.payments
     trading = study.status(count_markets(connection, study.id), clock(connection)) not in ("ended", "closed")
-    bonuses = None if trading else _Bonuses(connection, study)
+    shares = _Shares(connection, study)
+    bonuses = None if trading else _Bonuses(connection, study, shares)
     everyone = []
     for person in _people(connection, study.id):
         earned = Earnings(person.id, person.trades)
@@ -72,14 +74,15 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
         else:
             # Agreeing with the price takes no trade, and must not cost an honest answer its pay.
             made = max(person.trades, person.stated if rules.bonus_for == "accuracy" else 0)
-            too_few = made < rules.minimum_trades
+            required = trades_required(rules, shares.size(person.id))
+            too_few = made < required
             if not (too_few and rules.minimum_for == "fee_and_bonus"):
                 fees = person.earlier_fees + _earned_fee(connection, rules, person, trading)
                 earned.fee_cents = fees * payable_cents(rules.fee_cents, rules.currency)
             if bonuses is None:
                 earned.wait("Trading is not over.")
             elif too_few:
-                earned.reason = f"Made {made} of the {rules.minimum_trades} trades required."
+                earned.reason = f"Made {made} of the {required} trades required."
             else:
                 bonuses.settle(person, earned)
     return everyone
@@ -96,18 +99,45 @@ def _earned_fee(connection: Connection, rules: PaymentRules, person: _Person, tr
     return True
 
 
+class _Shares:
+    """The markets that count for each person. They cannot see the others, so none of those does, traded in or not."""
+
+    def __init__(self, connection: Connection, study: Study) -> None:
+        self._connection, self._study = connection, study
+
+    @cached_property
+    def _asked(self) -> Asked:
+        return Asked(self._connection, self._study.id)
+
+    @cached_property
+    def _markets(self) -> dict[str, _Market]:
+        """Without those that were voided before they opened."""
+        query = study_markets(self._study.id, markets.c.id, items.c.item_id, markets.c.outcome, markets.c.closed_at)
+        rows = self._connection.execute(query.where(markets.c.opened | markets.c.unfinished))
+        return {row.id: _Market(*row) for row in rows}
+
+    def of(self, participant_id: str) -> list[_Market]:
+        return [self._markets[key] for key in self._asked.markets(participant_id) if key in self._markets]
+
+    def size(self, participant_id: str) -> int | None:
+        return len(self.of(participant_id)) if self._study.design.has_shares else None
+
+    def largest(self, arm: int) -> int:
+        people = select(participants.c.id).filter_by(study_id=self._study.id, arm=arm).where(TRADED)
+        return max((len(self.of(person)) for person in self._connection.scalars(people).all()), default=0)
+
+
 class _Bonuses:
     """Those of a study in which trading is over."""
 
-    def __init__(self, connection: Connection, study: Study) -> None:
-        self._study = study
-        self._opened = _opened(connection, study.id)
-        self._barred = _barred(connection, study.id)
+    def __init__(self, connection: Connection, study: Study, shares: _Shares) -> None:
+        self._study, self._shares = study, shares
+        self._largest_share = cache(shares.largest)
         self._multiples = cache(partial(multiples, connection, study))
 
     def settle(self, person: _Person, earned: Earnings) -> None:
         rules, first_rules = self._study.design.payments, self._study.pay_version == 1
-        counted = [market for market in self._opened[person.arm] if market.id not in self._barred[person.id]]
+        counted = share = self._shares.of(person.id)
         missed = {market.id for market in counted if market.closed_at < person.created_at}
         if len(missed) == len(counted):
             earned.reason = "No market was open to them."
@@ -124,6 +154,9 @@ class _Bonuses:
             return
         found = self._multiples(person.arm)
         multiple = fmean([1.0 if market.id in missed else found.of(person.id, market.id) for market in counted])
+        # Likewise, a credit must be worth no more in a small share than in a large one.
+        if self._study.design.has_shares and rules.bonus_for == "trading":
+            multiple = 1 + (multiple - 1) * len(share) / max(len(share), self._largest_share(person.arm))
         earned.multiple = multiple if first_rules else min(multiple, CEILING)
         earned.bonus_cents = payable_cents(rules.bonus_cents * earned.multiple, rules.currency)
 
@@ -140,15 +173,6 @@ class _Bonuses:
                 return drawn
 
 
-def _opened(connection: Connection, study_id: str) -> dict[int, list[_Market]]:
-    """Each arm's markets, without those that were voided before they opened."""
-    columns = item_markets.c.arm, markets.c.id, items.c.item_id, markets.c.outcome, markets.c.closed_at
-    opened = defaultdict(list)
-    for arm, *market in connection.execute(study_markets(study_id, *columns).where(markets.c.opened)).all():
-        opened[arm].append(_Market(*market))
-    return opened
-
-
 def _people(connection: Connection, study_id: str) -> Sequence[_Person]:
     person = participants.c
     query = (
@@ -159,17 +183,6 @@ def _people(connection: Connection, study_id: str) -> Sequence[_Person]:
         .order_by(person.number)
     )
     return connection.execute(query).all()
-
-
-def _barred(connection: Connection, study_id: str) -> dict[str, set[str]]:
-    """The markets that each person is excluded from. They cannot see these, so none counts, traded in or not."""
-    query = study_markets(study_id, item_exclusions.c.participant_id, markets.c.id)
-    barred = defaultdict(set)
-    for person, market_id in connection.execute(
-        query.join(item_exclusions, item_exclusions.c.item_row_id == items.c.id)
-    ):
-        barred[person].add(market_id)
-    return barred
 
 
 def export_name(study: Study, participant_id: str) -> str:

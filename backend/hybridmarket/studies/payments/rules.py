@@ -4,7 +4,7 @@ from sqlalchemy import Connection, select
 
 from hybridmarket.errors import Conflict
 from hybridmarket.store.tables.payments import payment_batches
-from hybridmarket.studies.design.schemas import Design, Rules
+from hybridmarket.studies.design.schemas import Design, PaymentRules, Rules
 from hybridmarket.studies.study import Study
 
 PAY_VERSION = 2
@@ -34,6 +34,11 @@ def with_pay_rules(design: Design, before: Study | None = None) -> Design:
 
 def _reputation(rules: Rules, value: bool | None) -> Rules:
     return rules.model_copy(update={"reputation": value})
+
+
+def trades_required(rules: PaymentRules, share_size: int | None) -> int:
+    """Someone who is asked only a share of the items can always meet the minimum by answering each once."""
+    return rules.minimum_trades if share_size is None else min(rules.minimum_trades, share_size)
 
 
 def check_currency(connection: Connection, study_id: str, currency: str) -> None:

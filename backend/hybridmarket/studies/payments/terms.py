@@ -7,6 +7,7 @@ from hybridmarket.forecasting.evidence import NO, YES
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.studies.participant.schemas import PayExample, PayTerms
 from hybridmarket.studies.payments.money import payable_cents
+from hybridmarket.studies.payments.rules import trades_required
 from hybridmarket.studies.payments.schemas import Cost
 from hybridmarket.studies.payments.scoring import CEILING, accuracy_multiple
 from hybridmarket.studies.people.listing import ACTIVE, EXCLUDED, TRADED
@@ -21,7 +22,7 @@ def _most_bonus_cents(study: Study) -> int | None:
     return None if unbounded else payable_cents(CEILING * rules.bonus_cents, rules.currency)
 
 
-def pay_terms(study: Study, arm: int) -> PayTerms | None:
+def pay_terms(study: Study, arm: int, share_size: int | None) -> PayTerms | None:
     rules = study.design.payments
     if not study.design.pays:
         return None
@@ -34,7 +35,9 @@ def pay_terms(study: Study, arm: int) -> PayTerms | None:
         )
         example = PayExample(probability=_EXAMPLE_PROBABILITY, if_yes_cents=if_yes, if_no_cents=if_no)
     return PayTerms(
-        **rules.model_dump(exclude={"fee_cents", "bonus_cents"}),
+        **rules.model_dump(exclude={"fee_cents", "bonus_cents", "minimum_trades"}),
+        minimum_trades=trades_required(rules, share_size),
+        own_share=share_size is not None,
         fee_cents=payable_cents(rules.fee_cents, rules.currency),
         bonus_cents=payable_cents(rules.bonus_cents, rules.currency),
         most_bonus_cents=_most_bonus_cents(study),

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
+import numpy as np
 from sqlalchemy import ColumnElement, Connection, select
 
-from hybridmarket.live.ledger.asked import is_asked
+from hybridmarket.live.ledger.asked import as_flags, is_asked
 from hybridmarket.live.ledger.relations import markets, totals
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
 from hybridmarket.studies.items.markets import study_markets
@@ -20,12 +21,24 @@ class Asked:
         self._people = {person: (arm, asked) for person, arm, asked in rows}
         rows = connection.execute(study_markets(study_id, markets.c.id, item_markets.c.arm, markets.c.market_number))
         self._markets = {market_id: (arm, number) for market_id, arm, number in rows}
+        by_arm: dict[int, dict[str, int]] = defaultdict(dict)
+        for market_id, (arm, number) in self._markets.items():
+            by_arm[arm][market_id] = number
+        self._by_arm = {arm: (list(numbers), np.array([*numbers.values()])) for arm, numbers in by_arm.items()}
         self._barred = defaultdict(set)
         exclusions = study_markets(study_id, item_exclusions.c.participant_id, markets.c.id)
         for person, market_id in connection.execute(
             exclusions.join(item_exclusions, item_exclusions.c.item_row_id == items.c.id)
         ):
             self._barred[person].add(market_id)
+
+    def markets(self, participant_id: str, *, with_barred: bool = False) -> list[str]:
+        """In the order of their items."""
+        arm, asked = self._people[participant_id]
+        ids, numbers = self._by_arm.get(arm, ([], np.zeros(0, np.intp)))
+        if asked is not None:
+            ids = [ids[place] for place in np.flatnonzero(as_flags(asked, numbers.max(initial=0) + 1)[numbers])]
+        return [key for key in ids if with_barred or key not in self._barred[participant_id]]
 
     def includes(self, participant_id: str, market_id: str) -> bool:
         (arm, asked), (market_arm, number) = self._people[participant_id], self._markets[market_id]

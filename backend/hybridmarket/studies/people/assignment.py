@@ -1,7 +1,11 @@
 """A participant's arm and pseudonym, which follow from the study's seed and their place in the queue."""
 
 import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
+from hybridmarket.data.words import listing, name_key
+from hybridmarket.errors import Refusal
 from hybridmarket.studies.design.schemas import Design
 
 _COLOURS = """Amber Azure Bronze Cedar Cobalt Copper Coral Crimson Ebony Emerald Golden Granite Hazel Indigo Ivory
@@ -12,12 +16,36 @@ Ibex Jaguar Kestrel Koala Lark Lemur Llama Lynx Marmot Marten Moose Narwhal Ocel
 Penguin Puffin Raven Robin Salmon Seal Swift Tapir Tiger Toucan Turtle Wren""".split()  # noqa: SIM905
 
 
-def arm_for(design: Design, number: int) -> int:
-    """Permuted blocks: each block holds every arm with people once, so their sizes differ by at most one."""
-    arms = design.arms_with_people
-    block, place = divmod(number, len(arms))
-    random.Random(f"arms {design.seed} {block}").shuffle(arms)
-    return arms[place]
+def arms_for(design: Design, sizes: Mapping[int, int], given: Sequence[int | None]) -> list[int]:
+    """Newcomers' arms, where `sizes` counts the people so far. Those who were given none go to a smallest one.
+
+    Without given arms, these are permuted blocks: each holds every arm with people once.
+    """
+    counts = Counter(sizes) + Counter(arm for arm in given if arm is not None)
+
+    def draw() -> int:
+        arms = design.arms_with_people
+        random.Random(f"arms {design.seed} {min(counts[arm] for arm in arms)}").shuffle(arms)
+        arm = min(arms, key=counts.__getitem__)
+        counts[arm] += 1
+        return arm
+
+    return [draw() if arm is None else arm for arm in given]
+
+
+def arm_given(design: Design, name: str | None, whose: str) -> int | None:
+    """The arm that a roster names, whatever its case and spaces."""
+    arms = {design.arms[arm].name: arm for arm in design.arms_with_people}
+    if name is None or name in arms:
+        return arms.get(name or "")
+    for known, arm in arms.items():
+        if name_key(known) == name_key(name):
+            return arm
+    raise Refusal(
+        "unknown_arm",
+        f"The roster puts {whose} in the arm {listing([name])}, but this study's arms with people are "
+        f"{listing(arms)}; correct it, or leave it empty to have one drawn.",
+    )
 
 
 def pseudonym_for(design: Design, number: int) -> str:

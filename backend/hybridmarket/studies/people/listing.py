@@ -5,7 +5,8 @@ from collections import defaultdict
 from sqlalchemy import Connection, case, func, select
 
 from hybridmarket.live import present
-from hybridmarket.live.ledger.relations import has_taken_part, totals
+from hybridmarket.live.ledger.asked import count_asked
+from hybridmarket.live.ledger.relations import has_taken_part, markets_taken_up, totals
 from hybridmarket.store.paging import Page, count_rows, matching
 from hybridmarket.store.tables.studies import item_exclusions, items, participants, roster
 from hybridmarket.studies.people.schemas import ParticipantPage, ParticipantRow, PeopleFilter
@@ -27,7 +28,9 @@ def list_participants(
     query = (
         select(
             participants,
-            *roster.c["name", "email", "prolific_id"],
+            *roster.c["name", "email", "prolific_id", "details"],
+            totals.c.asked,
+            markets_taken_up(participants.c.id).label("answered"),
             TRADES.label("trades"),
             JOINED.label("joined"),
         )
@@ -47,6 +50,8 @@ def list_participants(
             query = query.where(ACTIVE, ~JOINED)
         case "not_traded":
             query = query.where(ACTIVE, ~TRADED)
+        case "no_items":
+            query = query.where(ACTIVE, totals.c.asked == b"")
     rows = connection.execute(page.of(query.order_by(participants.c.number))).all()
     excluded = defaultdict(list)
     exclusions = (
@@ -60,6 +65,7 @@ def list_participants(
             ParticipantRow.model_validate(
                 row._asdict()
                 | {"arm": design.arms[row.arm].name, "present": row.id in here, "excluded_items": excluded[row.id]}
+                | {"details": row.details or {}, "asked": None if row.asked is None else count_asked(row.asked)}
             )
             for row in rows
         ],

@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from hybridmarket.engine import ENGINE_VERSION, next_reputation
 from hybridmarket.errors import NotFound
 from hybridmarket.languages import Language
 from hybridmarket.languages.reader import Reader
 from hybridmarket.live import Access, Transaction
+from hybridmarket.store.tables.mail import mailed_links
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, participants, practice_answers, studies
 from hybridmarket.store.tokens import digest
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.participant.schemas import Step
 from hybridmarket.studies.people.schemas import Source, Standing
 
-_HOLDER = select(participants).where(participants.c.token_digest == bindparam("digest"))
+_MAILED = select(mailed_links.c.beside).where(mailed_links.c.token_digest == bindparam("digest")).scalar_subquery()
+# A mailed token stands for the person's own, so replacing that one ends them all.
+_HOLDER = select(participants).where(participants.c.token_digest == func.coalesce(_MAILED, bindparam("digest")))
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class Participant:
             return None
         if design.consent and self.consent_version != design.consent_version:
             return "consent"
+        if design.entry_questions and not self.surveyed_at:
+            return "entry_questions"
         if design.instructions and not self.instructed_at:
             return "instructions"
         return "practice_questions" if len(practice) < len(design.practice_questions) else None
@@ -69,8 +74,9 @@ class Participant:
         practice: Sequence[float] = (),
         barred: Sequence[str] = (),
         engine_version: int = ENGINE_VERSION,
+        asked: bytes | None = None,
     ) -> Access:
-        """`barred` is the markets of the items that they are excluded from."""
+        """`barred` is the markets of the items that they are excluded from, and `asked` their share so far."""
         return Access(
             self.id,
             arms=(str(self.arm),) if self.standing == "active" else (),
@@ -78,6 +84,7 @@ class Participant:
             may_trade=self.standing == "active" and not self.finished_at,
             admitted=self.held_at(design, practice) is None,
             starting_reputation=starting_reputation(design, practice, engine_version),
+            asked=asked or b"" if design.has_shares else None,
         )
 
 
@@ -145,4 +152,9 @@ def update_access(transaction: Transaction, design: Design, *which: ColumnElemen
     engine = transaction.connection.execute(
         select(studies.c.engine_version).filter_by(id=transaction.study_id)
     ).scalar_one()
-    transaction.set_access([person.access(design, practice[person.id], barred[person.id], engine) for person in people])
+    transaction.set_access(
+        [
+            person.access(design, practice[person.id], barred[person.id], engine, transaction.access[person.id].asked)
+            for person in people
+        ]
+    )

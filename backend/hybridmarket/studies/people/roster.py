@@ -1,19 +1,20 @@
-"""Reading a roster: a table of names and e-mail addresses."""
+"""Reading a roster: a table of names and e-mail addresses, and of whatever else is known of those people."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from functools import cache
 
 import pandas as pd
+from babel import Locale
 from pydantic import Field
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from hybridmarket.data import read_table, records
 from hybridmarket.data.words import listing, name_key, spell, value_key
 from hybridmarket.errors import Refusal, TooLarge
+from hybridmarket.languages.locales import LANGUAGES, time_zone_named
 from hybridmarket.schemas import Reply
-from hybridmarket.store.tables.studies import participants, roster
 from hybridmarket.studies.design.schemas import MAX_PARTICIPANTS
+from hybridmarket.studies.people.contacts import already_enrolled, changed_details, details_of, require_match_column
 from hybridmarket.studies.people.schemas import Contact
 from hybridmarket.studies.study import load_study
 
@@ -22,6 +23,11 @@ _HEADINGS = {
     "name": ("fullname", "name", "displayname", "participant", "student"),
     "first": ("firstname", "givenname", "forename"),
     "last": ("lastname", "familyname", "surname"),
+}
+_LOCALE_HEADINGS = {"language": ("preferredlanguage", "locale", "lang", "language"), "time_zone": ("tz", "timezone")}
+_NOT_KNOWN = {
+    "language": f"which is not one of the languages offered ({', '.join(LANGUAGES)}). Such people get their browser's.",
+    "time_zone": "which is no time zone's name, as Europe/Madrid is. Such people get their browser's.",
 }
 _WHOSE = re.compile(
     r"^(student|participant|pupil|learner|member|attendee|respondent|employee|your)('?s)?(?=.*name$)(?!urname)"
@@ -32,7 +38,10 @@ _LONGEST = 200
 class RosterRow(Reply):
     name: str | None
     email: str | None
+    arm: str | None
+    details: dict[str, str]
     enrolled: bool = Field(description="The study has them already, so they get no second link.")
+    changed: bool = Field(description="The study has other details for them, which these replace.")
 
 
 class RosterPreview(Reply):
@@ -41,41 +50,29 @@ class RosterPreview(Reply):
 
 
 def preview_roster(connection: Connection, study_id: str, content: bytes, encoding: str | None) -> RosterPreview:
-    table = read_table(content, verbatim=True, encoding=encoding)
-    contacts = _contacts(table)
-    known = already_enrolled(connection, load_study(connection, study_id).id, contacts)
-    people = [RosterRow(**dict(contact), enrolled=is_known) for contact, is_known in zip(contacts, known, strict=True)]
-    return RosterPreview(people=people, notes=table.attrs.get("notes", []))
+    table, design = read_table(content, verbatim=True, encoding=encoding), load_study(connection, study_id).design
+    contacts, notes = _contacts(table)
+    known = already_enrolled(connection, study_id, contacts)
+    changes = changed_details(design, contacts, known)
+    require_match_column(design, [contact for contact, row in zip(contacts, known, strict=True) if row is None])
+    people = [
+        RosterRow(
+            **dict(contact) | {"details": details_of(contact)},
+            enrolled=row is not None,
+            changed=row is not None and row.participant_id in changes,
+        )
+        for contact, row in zip(contacts, known, strict=True)
+    ]
+    return RosterPreview(people=people, notes=[*table.attrs.get("notes", []), *notes])
 
 
 def read_roster(content: bytes, encoding: str | None = None) -> list[Contact]:
-    return _contacts(read_table(content, verbatim=True, encoding=encoding))
+    contacts, _ = _contacts(read_table(content, verbatim=True, encoding=encoding))
+    return contacts
 
 
-def already_enrolled(connection: Connection, study_id: str, contacts: Sequence[Contact]) -> list[bool]:
-    """People are known by their address or, where either list has none, by their name. Namesakes are counted."""
-    rows = connection.execute(select(roster).join(participants).where(participants.c.study_id == study_id)).all()
-    emails = {row.email.casefold() for row in rows if row.email}
-    listed = {contact.email.casefold() for contact in contacts if contact.email}
-    names = Counter(
-        (value_key(row.name), bool(row.email))
-        for row in rows
-        if row.name and (row.email or "").casefold() not in listed
-    )
-
-    def is_enrolled(contact: Contact) -> bool:
-        if contact.email and contact.email.casefold() in emails:
-            return True
-        for has_email in (False,) if contact.email else (False, True):
-            if names[key := (value_key(contact.name or ""), has_email)]:
-                names[key] -= 1
-                return True
-        return False
-
-    return list(map(is_enrolled, contacts))
-
-
-def _contacts(table: pd.DataFrame) -> list[Contact]:
+def _contacts(table: pd.DataFrame) -> tuple[list[Contact], list[str]]:
+    """With notes on the cells that could not be used."""
     if len(table) > MAX_PARTICIPANTS:
         raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
     keys = {_WHOSE.sub("", name_key(column).replace("-", "")): column for column in reversed(table.columns)}
@@ -88,17 +85,35 @@ def _contacts(table: pd.DataFrame) -> list[Contact]:
             "no_roster_columns",
             f"A roster needs a column headed name or email; this table has {listing(table.columns)}.",
         )
-    contacts = []
+    if "arm" in keys:
+        columns["arm"] = keys["arm"]
+    others = [str(column) for column in table.columns if column not in columns.values()]
+    columns |= {part: keys[key] for part, headings in _LOCALE_HEADINGS.items() for key in headings if key in keys}
+    contacts, notes = [], dict[str, str]()
     for number, row in zip(table.index, records(table), strict=True):
         cells = {part: spell(row[column]) for part, column in columns.items() if row[column] is not None}
         name, email = _full_name(cells), cells.get("email", "")
         email = email if "@" in email else ""  # Such as "n/a".
-        if max(len(name), len(email)) > _LONGEST:
-            raise Refusal("bad_contact", f"Row {number} has a name or address of over {_LONGEST} characters.")
+        if max(len(name), len(email), len(cells.get("arm", ""))) > _LONGEST:
+            raise Refusal("bad_contact", f"Row {number} has a name, address or arm of over {_LONGEST} characters.")
         if not name and not email:
             raise Refusal("bad_contact", f"Row {number} has neither a name nor an e-mail address.")
-        contacts.append(Contact(name=name or None, email=email or None))
-    return contacts
+        locale = {
+            "language": _languages().get(value_key(re.split(r"[-_(]", cells.get("language", ""))[0])),
+            "time_zone": time_zone_named(cells.get("time_zone", "")),
+        }
+        for part in (part for part, found in locale.items() if cells.get(part) and not found):
+            notes.setdefault(part, f"Row {number} has {listing([cells[part]])}, {_NOT_KNOWN[part]}")
+        given = {"name": name or None, "email": email or None, "arm": cells.get("arm") or None}
+        contacts.append(Contact.model_validate(given | locale | {"details": {each: row[each] for each in others}}))
+    return contacts, list(notes.values())
+
+
+@cache
+def _languages() -> dict[str, str]:
+    """By their codes, and their names in any of them."""
+    names = {Locale(reader).languages[code]: code for reader in LANGUAGES for code in LANGUAGES}
+    return {value_key(name): code for name, code in (names | {code: code for code in LANGUAGES}).items()}
 
 
 def _full_name(cells: dict[str, str]) -> str:

@@ -5,13 +5,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from hybridmarket.schemas import Body, Name, Reply
+from hybridmarket.data.limits import MAX_COLUMNS
+from hybridmarket.languages import Language, TimeZone
+from hybridmarket.schemas import Body, Cell, Name, Reply
 from hybridmarket.studies.design.schemas import MAX_PARTICIPANTS
 from hybridmarket.studies.items.schemas import ItemId
 
 Source = Literal["invited", "open_link", "prolific"]
 Standing = Literal["active", "withdrawn", "excluded", "erased"]
-PeopleFilter = Literal["not_joined", "present", "not_traded"]
+PeopleFilter = Literal["not_joined", "present", "not_traded", "no_items"]
 Key = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
@@ -38,6 +40,14 @@ class Joined(Reply):
 class Contact(Body):
     name: Name | None = None
     email: Name | None = None
+    arm: Name | None = Field(None, description="By default, one of those with the fewest people.")
+    language: Language | None = None
+    time_zone: TimeZone | None = None
+    details: dict[str, Cell] = Field({}, max_length=MAX_COLUMNS, description="The roster's other columns.")
+
+    @property
+    def called(self) -> str:
+        return self.name or self.email or "someone"
 
 
 class Invitations(Body):
@@ -81,6 +91,9 @@ class ParticipantRow(Reply):
     present: bool
     trades: int
     excluded_items: list[str]
+    details: dict[str, str] = Field(description="The roster's other columns.")
+    asked: int | None = Field(description="The items in their share. Null where everyone is asked all.")
+    answered: int
 
 
 class ParticipantPage(Reply):

@@ -1,6 +1,6 @@
 """Who is in a study, who is present, and who has yet to trade."""
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, false, func, select
 
 from hybridmarket.live import present
 from hybridmarket.live.ledger.notices import latest_announcements
@@ -8,6 +8,7 @@ from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.specs import instant
 from hybridmarket.store.tables.studies import item_markets, participants
 from hybridmarket.studies.items.markets import study_markets
+from hybridmarket.studies.people.asked import Asked
 from hybridmarket.studies.people.listing import ACTIVE, JOINED, TRADED
 from hybridmarket.studies.running.schemas import Announcement, Monitor, Turnout
 from hybridmarket.studies.study import Study, clock, load_study
@@ -22,7 +23,7 @@ def monitor(connection: Connection, study_id: str) -> Monitor:
     finished: ColumnElement[bool] = participants.c.finished_at.is_not(None)
     if not design.exit_questions:
         # With nothing left to send, people finish by having answered when their markets are over.
-        finished |= TRADED & participants.c.arm.in_(_arms_that_are_over(connection, study))
+        finished |= TRADED & _has_no_market_left(connection, study)
     counts = {
         "enrolled": func.count(),
         "joined": func.count().filter(JOINED),
@@ -41,11 +42,16 @@ def monitor(connection: Connection, study_id: str) -> Monitor:
     )
 
 
-def _arms_that_are_over(connection: Connection, study: Study) -> list[int]:
+def _has_no_market_left(connection: Connection, study: Study) -> ColumnElement[bool]:
     if study.design.ongoing and not study.closed_at:
-        return []
-    unfinished = study_markets(study.id, item_markets.c.arm).where(markets.c.unfinished).order_by(None).distinct()
-    return sorted({*study.design.arms_with_people} - {*connection.scalars(unfinished)})
+        return false()
+    if not study.design.has_shares:
+        arms = study_markets(study.id, item_markets.c.arm).where(markets.c.unfinished).order_by(None).distinct()
+        return participants.c.arm.not_in(connection.scalars(arms).all())
+    asked = Asked(connection, study.id, ACTIVE)
+    unfinished = set(connection.scalars(study_markets(study.id, markets.c.id).where(markets.c.unfinished)))
+    people = connection.scalars(select(participants.c.id).where(participants.c.study_id == study.id, ACTIVE)).all()
+    return participants.c.id.in_([person for person in people if unfinished.isdisjoint(asked.markets(person))])
 
 
 def announcements(connection: Connection, study_id: str) -> list[Announcement]:

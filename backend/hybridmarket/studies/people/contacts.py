@@ -1,0 +1,93 @@
+"""What a study keeps of its roster, and how a roster that is sent again is matched with that."""
+
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
+
+from hybridmarket.data.words import listing, name_key, spell, value_key
+from hybridmarket.errors import Conflict, Refusal
+from hybridmarket.store.tables.studies import participants, roster
+from hybridmarket.studies.design.schemas import Design
+from hybridmarket.studies.people.assignment import arm_given
+from hybridmarket.studies.people.schemas import Contact
+
+Enrolled = Row[*tuple[Any, ...]]
+Details = dict[str, str]
+
+
+def add_contacts(connection: Connection, design: Design, contacts: Mapping[str, Contact]) -> None:
+    """By their participants' ids."""
+    require_match_column(design, list(contacts.values()))
+    rows = [
+        {"participant_id": person, "name": contact.name, "email": contact.email, "details": details_of(contact) or None}
+        for person, contact in contacts.items()
+    ]
+    connection.execute(insert(roster), rows)
+
+
+def require_match_column(design: Design, contacts: Sequence[Contact]) -> None:
+    headings = {heading for contact in contacts for heading in contact.details}
+    if design.match_column and contacts and name_key(design.match_column) not in map(name_key, headings):
+        raise Refusal(
+            "no_match_column",
+            f"This study matches people with items by the column {listing([design.match_column])}, "
+            "which this roster lacks.",
+        )
+
+
+def details_of(contact: Contact, before: Details | None = None) -> Details:
+    """An empty cell takes an earlier value away, and a column that is left out keeps it."""
+    given = set(map(name_key, contact.details))
+    kept = {heading: value for heading, value in (before or {}).items() if name_key(heading) not in given}
+    return kept | {
+        heading: spell(cell) for heading, cell in contact.details.items() if cell is not None and spell(cell)
+    }
+
+
+def already_enrolled(connection: Connection, study_id: str, contacts: Sequence[Contact]) -> list[Enrolled | None]:
+    """People are known by their address or, where either list has none, by their name. Namesakes go in order."""
+    query = select(roster, participants.c.arm).join(participants).where(participants.c.study_id == study_id)
+    rows = connection.execute(query.order_by(participants.c.number)).all()
+    emails = {row.email.casefold(): row for row in rows if row.email}
+    listed = {contact.email.casefold() for contact in contacts if contact.email}
+    names: dict[tuple[str, bool], deque[Enrolled]] = defaultdict(deque)
+    for row in rows:
+        if row.name and (row.email or "").casefold() not in listed:
+            names[value_key(row.name), bool(row.email)].append(row)
+
+    def enrolled(contact: Contact) -> Enrolled | None:
+        if contact.email and contact.email.casefold() in emails:
+            return emails[contact.email.casefold()]
+        for has_email in (False,) if contact.email else (False, True):
+            if namesakes := names[value_key(contact.name or ""), has_email]:
+                return namesakes.popleft()
+        return None
+
+    return list(map(enrolled, contacts))
+
+
+def changed_details(
+    design: Design, contacts: Sequence[Contact], known: Sequence[Enrolled | None]
+) -> dict[str, Details]:
+    """By participant. Refuses a roster that would move someone, who may have seen their arm."""
+    changes = {}
+    for contact, row in zip(contacts, known, strict=True):
+        arm = arm_given(design, contact.arm, contact.called)
+        if row is None:
+            continue
+        if arm not in (None, row.arm):
+            raise Conflict(
+                "arm_assigned",
+                f"{contact.called} is already in the arm {listing([design.arms[row.arm].name])}, and cannot be moved.",
+            )
+        if (details := details_of(contact, row.details)) != (row.details or {}):
+            changes[row.participant_id] = details
+    return changes
+
+
+def save_details(connection: Connection, changes: Mapping[str, Details]) -> None:
+    if changes:
+        rows = [{"who": person, "details": details or None} for person, details in changes.items()]
+        connection.execute(update(roster).where(roster.c.participant_id == bindparam("who")), rows)

@@ -1,0 +1,203 @@
+"""Keeping each person's share of the items, as people come and go and items are added."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, Row, bindparam, case, func, null, select, update
+
+from hybridmarket.live import Transaction
+from hybridmarket.live.ledger.asked import as_flags, count_asked, from_flags
+from hybridmarket.live.ledger.relations import markets
+from hybridmarket.live.ledger.specs import UNFINISHED
+from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants, roster
+from hybridmarket.studies.design.schemas import Design
+from hybridmarket.studies.items.markets import study_markets
+from hybridmarket.studies.people import dealing
+from hybridmarket.studies.people.dealing import Amounts, Counts, Flags, Hands
+from hybridmarket.studies.people.listing import ACTIVE, TRADED
+from hybridmarket.studies.people.topics import matches, topics_under
+from hybridmarket.studies.study import Study
+
+_Rows = Sequence[Row[*tuple[Any, ...]]]
+
+
+def share_out(transaction: Transaction, study: Study, newcomers: Collection[str] = ()) -> None:
+    """Call after any change to who takes part, or to the items. Those who have left keep what they had."""
+    if not study.design.has_shares or study.closed_at:
+        return
+    planned = _planned_crowd(transaction.connection, study)
+    for number in study.design.arms_with_people:
+        arm = _Arm(transaction, study, number, planned)
+        arm.note_missed_items(newcomers)
+        arm.deal()
+
+
+def take_back(transaction: Transaction, market_ids: Collection[str]) -> None:
+    """Call before markets are discarded, since later ones may get their numbers."""
+    numbers = [transaction.state(market_id).number for market_id in market_ids]
+
+    def without(asked: bytes) -> bytes:
+        flags = as_flags(asked, max(numbers, default=0) + 1)
+        flags[numbers] = False
+        return from_flags(flags)
+
+    transaction.set_access([replace(one, asked=without(one.asked)) for one in transaction.access.values() if one.asked])
+
+
+def _planned_crowd(connection: Connection, study: Study) -> float | None:
+    """The people planned for each arm, where they come one at a time. None where a list has said who takes part."""
+    design, enrolled = study.design, participants.c.created_at
+    if not (design.open_link or design.prolific_code):
+        invited = select(func.count(), func.count(enrolled.distinct()), func.min(enrolled))
+        people, times, first = connection.execute(
+            invited.where(participants.c.study_id == study.id, participants.c.source == "invited")
+        ).one()
+        came_by_link = select(func.count()).where(participants.c.study_id == study.id)
+        if people > times or (people and (study.opens_at is None or first < study.opens_at)):
+            return None
+        if connection.scalar(came_by_link) != people:  # The link has been turned off, so no more will.
+            return None
+    return (design.seats or design.expected_participants) / len(design.arms_with_people)
+
+
+class _Arm:
+    """One arm's active people and its items, as tables with a row for each person."""
+
+    def __init__(self, transaction: Transaction, study: Study, number: int, planned: float | None) -> None:
+        self._transaction, self._design, self._planned = transaction, study.design, planned
+        self._people = _people(transaction.connection, study, number)
+        self._items = _items(transaction.connection, study, number)
+        self._access = [transaction.access[person.id] for person in self._people]
+        self._numbers = np.array([item.market_number for item in self._items], np.intp)
+        self._live = _flags(item.status in UNFINISHED for item in self._items)
+        self._size = int(self._numbers.max(initial=0)) + 1
+        self._fits = np.ones((len(self._people), len(self._items)), bool)
+        self._topics: list[list[str]] = []
+        if column := study.design.match_column:
+            self._topics = [topics_under(column, person.details) for person in self._people]
+            about = [item.topics or topics_under(column, item.features) for item in self._items]
+            self._fits = matches(self._topics, about)
+        self._held, self._barred = np.zeros_like(self._fits), np.zeros_like(self._fits)
+        for row, access in enumerate(self._access):
+            self._held[row] = as_flags(access.asked or b"", self._size)[self._numbers]
+        rows = {person.id: row for row, person in enumerate(self._people)}
+        places = {item.row_id: place for place, item in enumerate(self._items)}
+        exclusions = select(item_exclusions).join(participants).where(participants.c.study_id == study.id)
+        for person, item in transaction.connection.execute(exclusions):
+            if person in rows and item in places:
+                self._barred[rows[person], places[item]] = True
+        self._ever = np.array([count_asked(access.asked or b"") for access in self._access], np.int64)
+        self._over = self._ever - self._held[:, self._live].sum(axis=1)
+        self._missed = np.array([person.missed_items for person in self._people], np.int64)
+
+    def note_missed_items(self, newcomers: Collection[str]) -> None:
+        """A newcomer starts level with their peers, or they would get every new item until they had caught up."""
+        new = _flags(person.id in newcomers for person in self._people)
+        earlier = (self._over + self._missed)[~new]
+        if not new.any() or not earlier.any():
+            return
+        rows, peers = np.flatnonzero(new), np.ones((new.sum(), len(earlier)), bool)
+        if self._topics:
+            peers = matches([self._topics[row] for row in rows], [self._topics[row] for row in np.flatnonzero(~new)])
+        self._missed[rows] = [np.median(earlier[alike]) if alike.any() else 0 for alike in peers]
+        self._transaction.connection.execute(
+            update(participants).where(participants.c.id == bindparam("who")),
+            [{"who": self._people[row].id, "missed_items": int(self._missed[row])} for row in rows],
+        )
+
+    def deal(self) -> None:
+        held = self._held.copy()
+        held[:, self._live] = self._dealt()
+        pending = zip(self._items, self._crowds(held & ~self._barred).tolist(), strict=True)
+        self._transaction.expect({item.id: crowd for item, crowd in pending if item.status == "pending"})
+        changed = []
+        for row in np.flatnonzero((held != self._held).any(axis=1)):
+            flags = as_flags(self._access[row].asked or b"", self._size)
+            flags[self._numbers] = held[row]
+            changed.append(replace(self._access[row], asked=from_flags(flags)))
+        self._transaction.set_access(changed)
+
+    def _dealt(self) -> Flags:
+        design, held, fits = self._design, self._held[:, self._live], self._fits[:, self._live]
+        opened = _flags(item.status != "pending" for item in self._items)[self._live]
+        begun = bool(opened.any() or self._over.any())
+        hands = Hands(
+            held,
+            fits,
+            opened,
+            looked=_flags(begun and person.joined_at is not None for person in self._people),
+            answered=_flags(person.answered for person in self._people),
+            finished=_flags(person.finished_at is not None for person in self._people),
+        )
+        if not (design.people_per_item or design.items_per_person):
+            # Exclusions are left aside: a gap in what matches would mark an item's author in the export.
+            return dealing.all_that_fit(hands)
+        barred = self._barred[:, self._live]
+        hands = replace(hands, held=held & ~barred, fits=fits & ~barred)
+        # The arm is not in the seed, so arms of one size get the same shares, and differ by design and not by luck.
+        chance = np.random.default_rng([design.seed or 0, *held.shape, int(self._ever.sum())])
+        if design.people_per_item:
+            turnout = len(self._people) / self._planned if self._planned else 1
+            earlier, empty = self._over + self._missed, self._ever == 0
+            dealt = dealing.per_item(hands, design.people_per_item, turnout, earlier, empty, chance)
+        else:
+            dealt = dealing.per_person(hands, self._entitled() - self._over, chance)
+        return dealt | (held & barred)
+
+    def _entitled(self) -> Counts:
+        """`items_per_person` of the items that the study opened with, and as large a part of those added since."""
+        wanted, late = self._design.items_per_person or 0, _flags(item.added_late for item in self._items)
+        enrolled = np.array([person.created_at.timestamp() for person in self._people])
+        closed = np.array([item.closed_at.timestamp() if item.closed_at else np.inf for item in self._items])
+        first, theirs = (self._fits & ~late).sum(axis=1), (self._fits & (enrolled[:, None] <= closed)).sum(axis=1)
+        # Each rounds up at a point of their own, or one new item would go to everybody and the next to nobody.
+        phases = (np.arange(len(enrolled)) + 0.5) / len(enrolled)
+        grown = np.floor(wanted * theirs / np.maximum(first, 1) + phases).astype(np.int64)
+        return np.where(first > wanted, np.maximum(grown, wanted), wanted)
+
+    def _crowds(self, held: Flags) -> Amounts:
+        """For each item, the people who will be asked it, with those who are still to come."""
+        asked, here = np.maximum(held.sum(axis=0), 1.0), len(self._people)
+        if self._planned is None or here >= self._planned:
+            return asked
+        design = self._design
+        crowds = self._planned * (self._fits.mean(axis=0) if here else np.ones(len(self._items)))
+        if design.people_per_item:
+            crowds = np.minimum(crowds, design.people_per_item)
+        elif design.items_per_person:
+            first = _flags(not item.added_late for item in self._items)
+            choice = (self._fits & first).sum(axis=1).mean() if here else first.sum()
+            crowds *= min(1, design.items_per_person / max(choice, 1))
+        return np.maximum(asked, crowds)
+
+
+def _flags(values: Any) -> Flags:
+    return np.fromiter(values, bool)
+
+
+def _people(connection: Connection, study: Study, arm: int) -> _Rows:
+    person = participants.c
+    query = (
+        select(*person["id", "created_at", "joined_at", "finished_at", "missed_items"], TRADED.label("answered"))
+        .add_columns(roster.c.details if study.design.match_column else null())
+        .outerjoin_from(participants, roster)
+        .where(person.study_id == study.id, person.arm == arm, ACTIVE)
+    )
+    return connection.execute(query.order_by(person.number)).all()
+
+
+def _items(connection: Connection, study: Study, arm: int) -> _Rows:
+    """A standing panel's closed items are many, and only a number of items for each person depends on them."""
+    query = study_markets(study.id, *markets.c["id", "market_number", "status", "closed_at"], items.c.added_late)
+    query = query.add_columns(items.c.id.label("row_id"), *_topic_columns(study.design)).where(
+        item_markets.c.arm == arm
+    )
+    return connection.execute(query if study.design.items_per_person else query.where(markets.c.unfinished)).all()
+
+
+def _topic_columns(design: Design) -> tuple[Any, ...]:
+    """An item with no topics of its own may have them in a feature that is named as the roster's column is."""
+    features = case((items.c.topics.is_(None), items.c.features), else_=null()).label("features")
+    return (items.c.topics, features) if design.match_column else ()

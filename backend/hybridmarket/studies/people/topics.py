@@ -1,0 +1,37 @@
+"""Matching people with items, by a column of the roster and the items' topics."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hybridmarket.data.words import name_key, spell
+
+_BETWEEN = re.compile(r"[;,|\n；，、]")  # noqa: RUF001
+
+
+def topics_in(*cells: object) -> list[str]:
+    """A cell may name several."""
+    parts = (part.strip() for cell in cells if cell is not None for part in _BETWEEN.split(spell(cell)))
+    return [part for part in dict.fromkeys(parts) if part]
+
+
+def topics_under(column: str, row: Mapping[str, object] | None) -> list[str]:
+    return topics_in(*(cell for name, cell in (row or {}).items() if name_key(name) == name_key(column)))
+
+
+def matches(people: Sequence[Iterable[str]], items: Sequence[Iterable[str]]) -> NDArray[np.bool_]:
+    """Of shape (people, items): whether they have a topic in common, whatever its case and spaces."""
+    places: dict[str, list[int]] = {}
+    for place, topics in enumerate(items):
+        for topic in topics:
+            places.setdefault(topic, []).append(place)
+    about: dict[str, NDArray[np.bool_]] = {}
+    for topic, found in places.items():
+        about.setdefault(name_key(topic), np.zeros(len(items), bool))[found] = True
+    table = np.zeros((len(people), len(items)), bool)
+    for row, topics in zip(table, people, strict=True):
+        for key in about.keys() & set(map(name_key, topics)):
+            row |= about[key]
+    return table
