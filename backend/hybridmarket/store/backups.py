@@ -10,11 +10,13 @@ from sqlalchemy import URL, Connection, Table, bindparam, delete, func, insert, 
 from sqlalchemy.exc import DatabaseError
 
 from hybridmarket.errors import Conflict, Refusal
-from hybridmarket.store.database import Database
+from hybridmarket.store.database import Database, upsert
 from hybridmarket.store.tables import whole_schema
 from hybridmarket.store.tables.accounts import admins, audit_log, credentials, nodes
+from hybridmarket.store.tables.events import event_counters
 from hybridmarket.store.tables.ledger import study_locks
 from hybridmarket.store.tables.mail import mailboxes, mailed_links
+from hybridmarket.store.tables.outbox import webhooks
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.store.tokens import new_id
 
@@ -67,9 +69,10 @@ def restore(database: Database, backup: Database, progress: Progress = lambda _:
         links = target.execute(select(participants.c.id.label("who"), participants.c.token_digest)).mappings().all()
         mail = {table: target.execute(select(table)).mappings().all() for table in (mailboxes, mailed_links)}
         tables = [table for table in tables if table not in kept]
-        for table in reversed(tables):
-            target.execute(delete(table))
-        _copy(source, target, tables, progress)
+        with _keeping_webhooks_and_event_numbers(target):
+            for table in reversed(tables):
+                target.execute(delete(table))
+            _copy(source, target, tables, progress)
         if links:
             target.execute(update(participants).where(participants.c.id == bindparam("who")), list(map(dict, links)))
         both = {link["who"] for link in links}.intersection(target.scalars(select(participants.c.id)))
@@ -85,6 +88,23 @@ def restore(database: Database, backup: Database, progress: Progress = lambda _:
                 sequence = func.pg_get_serial_sequence(table.name, serial.name)
                 target.execute(select(func.setval(sequence, func.max(serial))))
     return related
+
+
+@contextmanager
+def _keeping_webhooks_and_event_numbers(target: Connection) -> Iterator[None]:
+    """A deleted webhook must not be called again, and a reader would skip an event whose number they had seen."""
+    known = set(target.scalars(select(study_locks.c.study_id)))
+    hooks, counters = (target.execute(select(table)).mappings().all() for table in (webhooks, event_counters))
+    yield
+    both = known.intersection(target.scalars(select(study_locks.c.study_id)))
+    target.execute(delete(webhooks).where(webhooks.c.study_id.in_(both)))
+    if rows := [dict(row) for row in hooks if row["study_id"] in both]:
+        target.execute(insert(webhooks), rows)
+    if rows := [dict(row) for row in counters if row["study_id"] in both]:
+        add = upsert(target, event_counters)
+        higher = add.excluded.seq > event_counters.c.seq
+        raised = add.on_conflict_do_update(index_elements=["study_id"], set_={"seq": add.excluded.seq}, where=higher)
+        target.execute(raised, rows)
 
 
 def _share_an_admin(one: Connection, other: Connection) -> bool:

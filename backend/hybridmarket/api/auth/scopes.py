@@ -23,7 +23,7 @@ STUDY_READS = {
 
 STUDY_CHANGES = {
     "open_study", "pause_study", "resume_study", "extend_study", "close_study", "send_announcement",
-    "add_markets", "remove_study_item", "set_shown_columns", "post_source_view", "retry_calls",
+    "add_markets", "correct_study_item", "remove_study_item", "set_shown_columns", "post_source_view", "retry_calls",
     "close_market", "extend_market", "resolve_market", "undo_resolution", "resolve_item", "undo_item", "resolve_known",
     "resolve_outcomes_file", "invite_participants", "invite_roster", "preview_roster_file", "reissue_link",
     "reissue_unused_links", "exclude_participant", "erase_participant",
@@ -34,7 +34,7 @@ STUDY_CHANGES = {
 """None of these makes or deletes a study, or names a dataset or a model, which may be another study's."""
 
 SERVER_READS = {
-    "metrics", "list_studies", "design_reach", "list_usual_columns",
+    "metrics", "list_studies", "design_reach", "design_items_needed", "list_usual_columns",
     "list_catalogue", "list_datasets", "get_dataset", "get_dataset_rows", "list_beliefs",
     "list_encoders", "list_models", "get_model", "download_model", "rank_items", "predict_items", "explain_items",
     "list_simulations", "get_simulation", "download_simulation", "estimate_simulation",
