@@ -22,7 +22,7 @@ EVERYONE = {"anonymous", "participant", "classmate", "outsider", "admin"}
 # fmt: off
 ALLOWED = {
     frozenset(EVERYONE): [
-        "openapi", "health", "get_session", "sign_out", "get_picture",
+        "openapi", "health", "get_session", "sign_out", "get_picture", "get_mail_offer", "ask_for_link",
         # These take their secret in the body.
         "sign_in", "sign_in_with_token", "accept_invitation", "join_with_personal_link", "join_with_open_link",
     ],
@@ -31,9 +31,11 @@ ALLOWED = {
     frozenset({"participant"}): [
         "get_profile", "give_consent", "pass_instructions", "answer_practice_question", "run_practice_market",
         "list_my_markets", "get_my_item", "get_bots_view", "list_rationales", "get_portfolio", "get_my_results",
+        "get_my_mail", "set_my_mail",
         "get_leaderboard", "list_my_finished_markets", "finish_study", "withdraw",
     ],
-    frozenset(): ["get_projection"],  # Only its own key opens it.
+    # Only their own keys open these.
+    frozenset(): ["get_projection", "get_subscription", "show_unsubscribe_page", "unsubscribe", "resubscribe"],
     frozenset({"admin"}): [
         "metrics", "change_password", "list_admins", "invite_admin", "remove_admin", "list_tokens", "create_token",
         "revoke_token", "read_audit_log",
@@ -52,6 +54,7 @@ ALLOWED = {
         "undo_item", "resolve_known", "resolve_market", "undo_resolution", "close_market", "extend_market",
         "invite_participants", "invite_roster", "list_participants", "reissue_unused_links", "reissue_link",
         "exclude_participant", "erase_participant", "remove_study_item",
+        "get_study_mail", "mail_invitations", "mail_invitation", "retry_mail",
         "get_payments", "set_payment_rules", "record_payment_batch", "download_payment_batch",
         "cancel_payment_batch", "get_market_path", "replay_market", "resolve_outcomes_file", "get_report",
         "download_export", "get_registration", "get_people_scores", "get_why",

@@ -96,7 +96,11 @@ def test_beyond_loopback_nothing_goes_in_clear_unless_asked_and_a_password_never
 
 def test_only_a_refusal_of_the_address_itself_is_final():
     with Inbox() as inbox:
-        for reply, kind in {"550 5.1.1 Unknown": BadAddress, "450 Later": CallFailed, "554 5.7.1 No relay": CallFailed}.items():
+        for reply, kind in {
+            "550 5.1.1 Unknown": BadAddress,
+            "450 Later": CallFailed,
+            "554 5.7.1 No relay": CallFailed,
+        }.items():
             inbox.refusals["ada@example.org"] = reply
             with pytest.raises(kind, match=reply):
                 send(inbox.url)

@@ -6,7 +6,14 @@ import re
 from dataclasses import dataclass
 
 from aiosmtpd.controller import Controller
+from sqlalchemy import func, select
 
+from hybridmarket.live.ledger.specs import instant
+from hybridmarket.outbound.outbox import UNSENT
+from hybridmarket.store.database import clock_us
+from hybridmarket.store.tables.mail import mailboxes
+from hybridmarket.store.tables.outbox import outbox
+from hybridmarket.studies.mail.digests import queue_due
 from tests.support.ports import free_port
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
@@ -86,3 +93,19 @@ class Inbox:
             return reply
         self.mails.append(Mail(envelope.rcpt_tos, envelope.original_content))
         return "250 OK"
+
+
+def all_sent(server, clock=None):
+    """Waits until no digest is due and the outbox is empty. With a clock, it winds that past the waits for retries."""
+
+    def is_quiet():
+        queue_due(server.database)
+        with server.database.read() as connection:
+            now_us = clock_us(connection)
+            due = connection.scalar(select(func.count()).where(mailboxes.c.digest_due_at <= instant(now_us)))
+            unsent = connection.execute(select(outbox).where(outbox.c.status.in_(UNSENT))).all()
+        if clock and unsent and all(row.status != "sending" and row.due_us > now_us for row in unsent):
+            clock.set(instant(min(row.due_us for row in unsent)))
+        return not due and not unsent
+
+    wait_for(is_quiet)

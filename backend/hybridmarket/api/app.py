@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from functools import partial
 from importlib import import_module
 
@@ -23,6 +23,7 @@ from hybridmarket.api.middleware.limits import BodyLimits
 from hybridmarket.api.middleware.metrics import Measure
 from hybridmarket.api.queries import refuse_unknown_parameters
 from hybridmarket.api.screens import screens
+from hybridmarket.jobs.digests import queueing_digests
 from hybridmarket.jobs.language_calls import LanguageCaller
 from hybridmarket.jobs.learning import learning
 from hybridmarket.jobs.runner import JobRunner
@@ -33,6 +34,8 @@ from hybridmarket.schemas import Problem
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database, nodes
 from hybridmarket.studies.events.deliveries import deliver
+from hybridmarket.studies.mail import queue as mail_queue
+from hybridmarket.studies.mail.courier import MailCourier
 from hybridmarket.studies.people.seats import SeatsByAddress
 
 PREFIX = "/api/v1"
@@ -43,6 +46,8 @@ def create_app(settings: Settings) -> FastAPI:
     exchange = Exchange(database, settings.heartbeat_seconds)
     jobs = JobRunner(settings, database)
     couriers: dict[str, Courier] = {webhooks.KIND: partial(deliver, exchange, settings.outbound_host_list)}
+    if settings.smtp_url:
+        couriers[mail_queue.KIND] = MailCourier(settings, database)
     metrics = CollectorRegistry()
     metrics.register(exchange.metrics)
 
@@ -54,7 +59,8 @@ def create_app(settings: Settings) -> FastAPI:
                 with database.write() as connection:
                     accounts.add_operator(connection)
                     nodes.check_in(connection, settings.port, settings.address)
-                with jobs.running(), learning(exchange, jobs), Sender(database, couriers).running():
+                digests = queueing_digests(database) if settings.smtp_url else nullcontext()
+                with jobs.running(), learning(exchange, jobs), Sender(database, couriers).running(), digests:
                     async with LanguageCaller(settings, exchange).running():
                         yield
 

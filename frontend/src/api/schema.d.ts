@@ -743,6 +743,196 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Mail Offer */
+        get: operations["get_mail_offer"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Study Mail */
+        get: operations["get_study_mail"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/mail/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mail Invitations
+         * @description To everyone with an address who has not had one. The links that they have keep working.
+         */
+        post: operations["mail_invitations"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/participants/{participant_id}/mail/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mail Invitation
+         * @description To one person, even if they have had one.
+         */
+        post: operations["mail_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/mail/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Mail
+         * @description Try the waiting mail now.
+         */
+        post: operations["retry_mail"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask For Link
+         * @description The address is looked up after the reply, so that not even the time taken tells whether it is known.
+         */
+        post: operations["ask_for_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/subscription": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Subscription */
+        get: operations["get_subscription"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/unsubscribe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show Unsubscribe Page
+         * @description For a mail program that opens the address in a browser. It changes nothing, since scanners open it too.
+         */
+        get: operations["show_unsubscribe_page"];
+        put?: never;
+        /**
+         * Unsubscribe
+         * @description The one-click address of RFC 8058.
+         */
+        post: operations["unsubscribe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/resubscribe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resubscribe */
+        post: operations["resubscribe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/{participant_id}/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get My Mail */
+        get: operations["get_my_mail"];
+        /** Set My Mail */
+        put: operations["set_my_mail"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/markets/{market_id}": {
         parameters: {
             query?: never;
@@ -2621,6 +2811,19 @@ export interface components {
              */
             secret: string;
         };
+        /** AddressProblem */
+        AddressProblem: {
+            /** Participant Id */
+            participant_id: string;
+            /** Pseudonym */
+            pseudonym: string;
+            /** Name */
+            name: string | null;
+            /** Email */
+            email: string;
+            /** Problem */
+            problem: string;
+        };
         /** AdminInvitation */
         AdminInvitation: {
             /**
@@ -3842,6 +4045,12 @@ export interface components {
              */
             language?: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
             /**
+             * Digests
+             * @description Those who are mailed get the news, at most once a day.
+             * @default true
+             */
+            digests?: boolean;
+            /**
              * Consent
              * @default
              */
@@ -4068,6 +4277,12 @@ export interface components {
              * @description Of participants' screens and mail. By default, their own.
              */
             language: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+            /**
+             * Digests
+             * @description Those who are mailed get the news, at most once a day.
+             * @default true
+             */
+            digests: boolean;
             /**
              * Consent
              * @default
@@ -5011,6 +5226,11 @@ export interface components {
                 [key: string]: number[];
             } | null;
         };
+        /** LinkRequest */
+        LinkRequest: {
+            /** Email */
+            email: string;
+        };
         /** LinkSignIn */
         LinkSignIn: {
             /** Token */
@@ -5041,6 +5261,35 @@ export interface components {
             crowd: number | null;
             /** Forecast */
             forecast: number | null;
+        };
+        /** MailOffer */
+        MailOffer: {
+            /**
+             * Available
+             * @description The server has a mail server.
+             */
+            available: boolean;
+        };
+        /** Mailing */
+        Mailing: {
+            /**
+             * Time Zone
+             * @description For those whose own is unknown. By default, UTC.
+             */
+            time_zone?: string | null;
+        };
+        /** MailingToOne */
+        MailingToOne: {
+            /**
+             * Time Zone
+             * @description For those whose own is unknown. By default, UTC.
+             */
+            time_zone?: string | null;
+            /**
+             * Email
+             * @description A corrected address. Links mailed to the old one stop working.
+             */
+            email?: string | null;
         };
         /**
          * MarketChoice
@@ -5845,6 +6094,14 @@ export interface components {
              */
             sources: components["schemas"]["SourceTrader"][];
         };
+        /** MyMail */
+        MyMail: {
+            /**
+             * Subscribed
+             * @description Null if they would be sent no digest either way.
+             */
+            subscribed: boolean | null;
+        };
         /** MyMarket */
         MyMarket: {
             /**
@@ -6358,6 +6615,12 @@ export interface components {
              * @description Of participants' screens and mail. By default, their own.
              */
             language?: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+            /**
+             * Digests
+             * @description Those who are mailed get the news, at most once a day.
+             * @default true
+             */
+            digests?: boolean;
             /**
              * Consent
              * @default
@@ -7603,6 +7866,11 @@ export interface components {
             finished: components["schemas"]["ProjectedMarket"][];
             leaderboard: components["schemas"]["Leaderboard"] | null;
         };
+        /** Queued */
+        Queued: {
+            /** Queued */
+            queued: number;
+        };
         /**
          * QuoteFrame
          * @description What the order would do now. `side`, `action`, `shares` and `cost_micros` are its first leg, as a plain order.
@@ -8669,6 +8937,39 @@ export interface components {
              */
             model_id?: string | null;
         };
+        /** StudyMail */
+        StudyMail: {
+            /** Sender */
+            sender: string;
+            /**
+             * Addresses
+             * @description People in the study who have one.
+             */
+            addresses: number;
+            /**
+             * To Invite
+             * @description People with an address who have not been mailed an invitation.
+             */
+            to_invite: number;
+            /** Invited */
+            invited: number;
+            /** Unsubscribed */
+            unsubscribed: number;
+            /** Digests Sent */
+            digests_sent: number;
+            /**
+             * Waiting
+             * @description Mails that the mail server has yet to take.
+             */
+            waiting: number;
+            /**
+             * Problem
+             * @description Why they wait, if an attempt has failed.
+             */
+            problem: string | null;
+            /** Bad Addresses */
+            bad_addresses: components["schemas"]["AddressProblem"][];
+        };
         /** StudyPage */
         StudyPage: {
             /** Total */
@@ -8700,6 +9001,23 @@ export interface components {
             participants: number;
             /** Rehearsal Of */
             rehearsal_of: string | null;
+        };
+        /** Subscribing */
+        Subscribing: {
+            /** Subscribed */
+            subscribed: boolean;
+        };
+        /** Subscription */
+        Subscription: {
+            /** Study Name */
+            study_name: string;
+            /**
+             * Language
+             * @description The study's.
+             */
+            language: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+            /** Subscribed */
+            subscribed: boolean;
         };
         /** SurveyQuestion */
         "SurveyQuestion-Input": {
@@ -9290,6 +9608,7 @@ export type AblationResult = components['schemas']['AblationResult'];
 export type AblationRow = components['schemas']['AblationRow'];
 export type AddedMarket = components['schemas']['AddedMarket'];
 export type AddedWebhook = components['schemas']['AddedWebhook'];
+export type AddressProblem = components['schemas']['AddressProblem'];
 export type AdminInvitation = components['schemas']['AdminInvitation'];
 export type AdminRow = components['schemas']['AdminRow'];
 export type Allowed = components['schemas']['Allowed'];
@@ -9384,9 +9703,13 @@ export type LanguageModelSettings = components['schemas']['LanguageModelSettings
 export type Leaderboard = components['schemas']['Leaderboard'];
 export type Leg = components['schemas']['Leg'];
 export type Lines = components['schemas']['Lines'];
+export type LinkRequest = components['schemas']['LinkRequest'];
 export type LinkSignIn = components['schemas']['LinkSignIn'];
 export type Locale = components['schemas']['Locale'];
 export type Losses = components['schemas']['Losses'];
+export type MailOffer = components['schemas']['MailOffer'];
+export type Mailing = components['schemas']['Mailing'];
+export type MailingToOne = components['schemas']['MailingToOne'];
 export type MarketChoice = components['schemas']['MarketChoice'];
 export type MarketCounts = components['schemas']['MarketCounts'];
 export type MarketDetail = components['schemas']['MarketDetail'];
@@ -9407,6 +9730,7 @@ export type ModelDetail = components['schemas']['ModelDetail'];
 export type ModelUpload = components['schemas']['ModelUpload'];
 export type Monitor = components['schemas']['Monitor'];
 export type MyItem = components['schemas']['MyItem'];
+export type MyMail = components['schemas']['MyMail'];
 export type MyMarket = components['schemas']['MyMarket'];
 export type MyMarkets = components['schemas']['MyMarkets'];
 export type MyResult = components['schemas']['MyResult'];
@@ -9467,6 +9791,7 @@ export type Problem = components['schemas']['Problem'];
 export type Profile = components['schemas']['Profile'];
 export type ProjectedMarket = components['schemas']['ProjectedMarket'];
 export type Projection = components['schemas']['Projection'];
+export type Queued = components['schemas']['Queued'];
 export type QuoteFrame = components['schemas']['QuoteFrame'];
 export type QuoteRequest = components['schemas']['QuoteRequest'];
 export type Range = components['schemas']['Range'];
@@ -9507,8 +9832,11 @@ export type SourceView = components['schemas']['SourceView'];
 export type StudyCard = components['schemas']['StudyCard'];
 export type StudyDetail = components['schemas']['StudyDetail'];
 export type StudyFromFile = components['schemas']['StudyFromFile'];
+export type StudyMail = components['schemas']['StudyMail'];
 export type StudyPage = components['schemas']['StudyPage'];
 export type StudyRow = components['schemas']['StudyRow'];
+export type Subscribing = components['schemas']['Subscribing'];
+export type Subscription = components['schemas']['Subscription'];
 export type SurveyQuestionInput = components['schemas']['SurveyQuestion-Input'];
 export type SurveyQuestionOutput = components['schemas']['SurveyQuestion-Output'];
 export type SweepGrid = components['schemas']['SweepGrid'];
@@ -11138,6 +11466,386 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ModelChange"][];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_mail_offer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailOffer"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study_mail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyMail"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    mail_invitations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Mailing"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queued"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    mail_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                participant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["MailingToOne"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queued"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_mail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queued"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ask_for_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_subscription: {
+        parameters: {
+            query?: {
+                key?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    show_unsubscribe_page: {
+        parameters: {
+            query?: {
+                key?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unsubscribe: {
+        parameters: {
+            query?: {
+                key?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resubscribe: {
+        parameters: {
+            query?: {
+                key?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_my_mail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                participant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MyMail"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_my_mail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                participant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Subscribing"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MyMail"];
                 };
             };
             /** @description Refused; nothing has changed. */

@@ -3,6 +3,7 @@ import { InLanguage } from "../shared/language/InLanguage";
 import { Landing, NotFound } from "./joining/Landing";
 import { OpenLink } from "./joining/OpenLink";
 import { PersonalLink } from "./joining/PersonalLink";
+import { Unsubscribe } from "./joining/Unsubscribe";
 import { MarketPage } from "./market/MarketPage";
 import { Home } from "./markets/Home";
 import { PracticePage } from "./practice/PracticePage";
@@ -28,6 +29,7 @@ export default function TradingRoutes() {
         <Route path="study/:code" element={<OpenLink />} />
         <Route path="*" element={<NotFound />} />
       </Route>
+      <Route path="unsubscribe" element={<Unsubscribe />} />
       <Route path="p/:participantId" element={<Participant />}>
         <Route index element={<Home />} />
         <Route path="markets/:marketId" element={<MarketPage />} />

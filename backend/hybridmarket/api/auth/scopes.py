@@ -18,6 +18,7 @@ STUDY_READS = {
     "get_market", "get_market_item", "list_trades", "get_price_history", "get_market_path", "get_why", "replay_market",
     "list_source_views", "get_calls", "list_model_changes", "download_outcomes_template",
     "get_report", "get_people_scores", "get_registration", "download_export", "get_payments", "download_payment_batch",
+    "get_study_mail",
 }
 """None of these gives a reader a secret that lets them act. `get_study` leaves its links and codes out for one."""
 
@@ -27,6 +28,7 @@ STUDY_CHANGES = {
     "close_market", "extend_market", "resolve_market", "undo_resolution", "resolve_item", "undo_item", "resolve_known",
     "resolve_outcomes_file", "invite_participants", "invite_roster", "preview_roster_file", "reissue_link",
     "reissue_unused_links", "exclude_participant", "erase_participant",
+    "mail_invitations", "mail_invitation", "retry_mail",
     "set_payment_rules", "record_payment_batch", "cancel_payment_batch",
     "add_webhook", "delete_webhook", "resend_events", "list_deliveries",
     "download_design", "list_webhooks",  # Completion codes and webhooks' addresses are secrets.

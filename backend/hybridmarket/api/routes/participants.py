@@ -9,7 +9,10 @@ from hybridmarket.api.dependencies import Config, Db, Live
 from hybridmarket.api.paging import Paged, Search
 from hybridmarket.api.uploads import TableUpload
 from hybridmarket.errors import Conflict
+from hybridmarket.live import Exchange
+from hybridmarket.settings import Settings
 from hybridmarket.store.tables.studies import participants
+from hybridmarket.studies.mail.invitations import welcome
 from hybridmarket.studies.people import enrolment, listing, removal
 from hybridmarket.studies.people.participant import Participant, load_participant
 from hybridmarket.studies.people.roster import RosterPreview, preview_roster, read_roster
@@ -31,14 +34,20 @@ RosterUpload = Annotated[TableUpload, Form(media_type="multipart/form-data")]
 def invite_participants(
     admin: Admin, live: Live, settings: Config, study_id: str, body: Invitations
 ) -> list[Invitation]:
-    return enrolment.invite(live, study_id, body, settings.address)
+    return _with_mail(live, settings, enrolment.invite(live, study_id, body, settings.address))
 
 
 @router.post("/studies/{study_id}/participants/roster")
 def invite_roster(admin: Admin, live: Live, settings: Config, study_id: str, form: RosterUpload) -> list[Invitation]:
     """One participant for each row of a table with a name or an email column, unless the study has them already."""
     wanted = Invitations(roster=read_roster(form.file.file.read(), form.encoding))
-    return enrolment.invite(live, study_id, wanted, settings.address, only_new=True)
+    return _with_mail(live, settings, enrolment.invite(live, study_id, wanted, settings.address, only_new=True))
+
+
+def _with_mail(live: Exchange, settings: Settings, invited: list[Invitation]) -> list[Invitation]:
+    if settings.smtp_url:
+        welcome(live.database, [each.id for each in invited if each.email])
+    return invited
 
 
 @router.post("/studies/{study_id}/participants/roster/preview")

@@ -47,6 +47,8 @@ class Letter:
 
 def message(letter: Letter, sender: str, recipient: str, now: datetime) -> bytes:
     mail = EmailMessage(_POLICY)
+    mail.set_content(_plain(letter), cte="quoted-printable")
+    mail.add_alternative(_template().render(letter=letter), subtype="html", cte="quoted-printable")
     name = _header(letter.title)
     headers = {
         "From": f"{name} <{sender}>" if "=?" in name else formataddr((name, sender)),
@@ -61,8 +63,6 @@ def message(letter: Letter, sender: str, recipient: str, now: datetime) -> bytes
     }
     for header, value in headers.items():
         mail.set_raw(header, value)
-    mail.set_content(_plain(letter), cte="quoted-printable")
-    mail.add_alternative(_template().render(letter=letter), subtype="html", cte="quoted-printable")
     return mail.as_string().encode()
 
 

@@ -11,6 +11,7 @@ import { dotted } from "../parts/display/words";
 import { Section } from "../parts/layout/Page";
 import { DataTable, NameCell } from "../parts/tables/DataTable";
 import { Pager, SearchBox, useListQuery } from "../parts/tables/paging";
+import { useSendsMail } from "../recruitment/Mail";
 import { ArmFilter } from "../studies/ArmFilter";
 import { LIVE_MS, queryStudy, useStudy } from "../studies/study";
 import { participantActions, reissueUnused } from "./participantActions";
@@ -32,6 +33,7 @@ function details({ name, email, prolific_id, excluded_items }: ParticipantRow): 
 
 export function Participants() {
   const study = useStudy();
+  const sendsMail = useSendsMail() && !study.rehearsal_of;
   const list = useListQuery<Filters>();
   const page = api.useQuery(
     "get",
@@ -96,7 +98,7 @@ export function Participants() {
                     <ActionMenu
                       inRow
                       label={`Actions for ${person.pseudonym}`}
-                      actions={participantActions(study, person)}
+                      actions={participantActions(study, person, sendsMail)}
                     />
                   ),
                 },

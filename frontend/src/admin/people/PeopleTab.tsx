@@ -1,6 +1,7 @@
 import { SimpleGrid } from "@mantine/core";
 import { useSession } from "../account/session";
 import { Notes } from "../parts/display/Notes";
+import { Mail } from "../recruitment/Mail";
 import { OpenLink } from "../recruitment/OpenLink";
 import { OtherPanels } from "../recruitment/OtherPanels";
 import { PersonalLinks } from "../recruitment/PersonalLinks";
@@ -19,6 +20,7 @@ export function PeopleTab() {
         <OpenLink />
         <Prolific />
       </SimpleGrid>
+      <Mail />
       <OtherPanels />
       <Participants />
     </>

@@ -4,21 +4,29 @@ import type { Action } from "../parts/actions/actions";
 import { openDialog } from "../parts/forms/Form";
 import { StillOwed } from "../payments/cost";
 import { showInvitations } from "../recruitment/Invitations";
+import { mailLink } from "../recruitment/Mail";
 import { inStudy } from "../studies/study";
 import { ItemChooser } from "./ItemChooser";
 
-export function participantActions(study: StudyDetail, person: ParticipantRow): (Action | false)[] {
+export function participantActions(
+  study: StudyDetail,
+  person: ParticipantRow,
+  sendsMail: boolean,
+): (Action | false)[] {
   const { pseudonym, standing } = person;
   const who = { params: { path: { participant_id: person.id } } };
   const exclude = (body: Exclusion) =>
     client.POST("/api/v1/participants/{participant_id}/exclude", { ...who, body });
   const active = standing === "active";
   return [
+    active && sendsMail && study.status !== "closed" && person.source !== "prolific" && mailLink(person),
     active && {
       label: "Reissue link",
       confirm: {
         title: `Reissue ${pseudonym}'s link?`,
-        text: "The old link stops working and signs them out. Their trades and their stakes stay.",
+        text: sendsMail
+          ? "All their links stop working, mailed ones too, and they get no mail until you mail them a link. Their trades and their stakes stay."
+          : "The old link stops working and signs them out. Their trades and their stakes stay.",
       },
       run: async () =>
         showInvitations([await result(client.POST("/api/v1/participants/{participant_id}/reissue", who))]),

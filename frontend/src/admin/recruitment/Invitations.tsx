@@ -7,6 +7,7 @@ import { downloadCsv } from "../parts/actions/downloads";
 import { CopyField } from "../parts/display/CopyField";
 import { openDialog } from "../parts/forms/Form";
 import { Pager, useListQuery } from "../parts/tables/paging";
+import { useSendsMail } from "./Mail";
 
 /** Links cannot be shown again, so only Done closes their dialog, and no stray click or key. */
 export function showInvitations(invitations: Invitation[]) {
@@ -20,6 +21,7 @@ export function showInvitations(invitations: Invitation[]) {
 
 function Invitations({ invitations }: { invitations: Invitation[] }) {
   const list = useListQuery(6);
+  const mailable = useSendsMail() && invitations.some(({ email }) => email);
   const { offset, limit } = list.query;
   const save = () =>
     downloadCsv("links.csv", [
@@ -30,6 +32,7 @@ function Invitations({ invitations }: { invitations: Invitation[] }) {
     <Stack>
       <Text size="sm" c="dimmed">
         Links are shown only now, so save them before you close this. A lost one can be reissued.
+        {mailable && " To have them mailed, close this and send the invitations under Mail."}
       </Text>
       <Stack gap="xs">
         {invitations.slice(offset, offset + limit).map(({ id, name, email, pseudonym, link }) => (

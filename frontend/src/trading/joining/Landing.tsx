@@ -1,30 +1,38 @@
 import { Anchor, Button, Group, Stack, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { MarkIcon } from "../../shared/chart/Legend";
+import { rich, t } from "../../shared/language";
 import { CardPage } from "../shell/CardPage";
-
-const STORY = [
-  ["bot", "Bots go first.", "They learned from past cases, and set the opening price of each question."],
-  ["me", "You say what you think.", "One slider turns your probability into a trade."],
-  ["person", "The forecast joins you all.", "It weighs people and bots by how well they have done."],
-] as const;
+import { FreshLink } from "./FreshLink";
 
 export function Landing() {
+  const story = [
+    [
+      "bot",
+      rich("<b>Bots go first.</b> They learned from past cases, and set the opening price of each question."),
+    ],
+    ["me", rich("<b>You say what you think.</b> One slider turns your probability into a trade.")],
+    [
+      "person",
+      rich("<b>The forecast joins you all.</b> It weighs people and bots by how well they have done."),
+    ],
+  ] as const;
   return (
-    <CardPage title="People and bots, forecasting together">
+    <CardPage title={t("People and bots, forecasting together")}>
       <Stack gap="sm" my="xs">
-        {STORY.map(([kind, lead, rest]) => (
+        {story.map(([kind, text]) => (
           <Group key={kind} wrap="nowrap" align="baseline" gap="sm">
             <MarkIcon kind={kind} />
-            <Text>
-              <b>{lead}</b> {rest}
-            </Text>
+            <Text>{text}</Text>
           </Group>
         ))}
       </Stack>
-      <Text c="dimmed">To take part, open the link or scan the code that your researcher gave you.</Text>
+      <Text c="dimmed">
+        {t("To take part, open the link or scan the code that your researcher gave you.")}
+      </Text>
+      <FreshLink />
       <Button component={Link} to="/admin" variant="default" mr="auto">
-        Sign in as a researcher
+        {t("Sign in as a researcher")}
       </Button>
     </CardPage>
   );
@@ -32,13 +40,11 @@ export function Landing() {
 
 export function NotFound() {
   return (
-    <CardPage title="There is no such page">
+    <CardPage title={t("There is no such page")}>
       <Text>
-        Check that the whole link was copied, or go to the{" "}
-        <Anchor component={Link} to="/">
-          front page
-        </Anchor>
-        .
+        {rich("Check that the whole link was copied, or go to the <link>front page</link>.", {
+          link: <Anchor component={Link} to="/" />,
+        })}
       </Text>
     </CardPage>
   );

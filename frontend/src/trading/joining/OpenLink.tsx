@@ -2,6 +2,7 @@ import { Button, Group, Text } from "@mantine/core";
 import { useState } from "react";
 import { Link, Navigate, useParams, useSearchParams } from "react-router";
 import { api } from "../../api/client";
+import { rich, t } from "../../shared/language";
 import { pageOf } from "../session";
 import { CardPage } from "../shell/CardPage";
 import { Arrival, ONCE } from "./Arrival";
@@ -22,16 +23,14 @@ export function OpenLink() {
   const home = { to: pageOf(participant_id), replace: true, state: "arrived" };
   if (!returning || !may_share) return <Navigate {...home} />;
   return (
-    <CardPage title="Welcome back">
-      <Text>
-        This browser has already joined as <b>{pseudonym}</b>.
-      </Text>
+    <CardPage title={t("Welcome back")}>
+      <Text>{rich("This browser has already joined as <b>{name}</b>.", { name: pseudonym })}</Text>
       <Group>
         <Button component={Link} {...home}>
-          Continue as {pseudonym}
+          {t("Continue as {name}", { name: pseudonym })}
         </Button>
         <Button variant="default" onClick={() => setSomeoneElse(true)}>
-          I am someone else
+          {t("I am someone else")}
         </Button>
       </Group>
     </CardPage>

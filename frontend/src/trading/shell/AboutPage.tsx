@@ -3,6 +3,7 @@ import { Link } from "react-router";
 import { dateTime } from "../../shared/format";
 import { plural, t } from "../../shared/language";
 import { Prose } from "../../shared/Prose";
+import { MailSection } from "../joining/MailSection";
 import { pageOf, useProfile } from "../session";
 import { PaySection } from "../steps/Pay";
 import { Withdraw } from "../steps/Withdraw";
@@ -81,6 +82,7 @@ export function AboutPage() {
           <Prose size="sm">{consent}</Prose>
         </Section>
       )}
+      <MailSection />
       <Section title={t("Leaving")}>
         <Text size="sm">{t("You may withdraw at any time, without giving a reason.")}</Text>
         <Group>

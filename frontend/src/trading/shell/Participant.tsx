@@ -9,6 +9,7 @@ import { t } from "../../shared/language";
 import { browserLanguage } from "../../shared/language/current";
 import { InLanguage, Waiting } from "../../shared/language/InLanguage";
 import { ErrorState } from "../../shared/states";
+import { FreshLink } from "../joining/FreshLink";
 import { ConnectionContext, ProfileContext, profileQuery } from "../session";
 import { Connection } from "../socket/Connection";
 import type { ServerMessage } from "../socket/frames";
@@ -50,6 +51,7 @@ function NotLoaded({ error, onRetry }: { error: unknown; onRetry(): void }) {
           "This browser is not signed in to the study. Use the link that you were given, or ask the researcher for a new one.",
         )}
       </Text>
+      <FreshLink />
     </CardPage>
   ) : (
     <CardPage title={t("The study could not be loaded")}>
