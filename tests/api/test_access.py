@@ -58,6 +58,7 @@ ALLOWED = {
         "get_payments", "set_payment_rules", "record_payment_batch", "download_payment_batch",
         "cancel_payment_batch", "get_market_path", "replay_market", "resolve_outcomes_file", "get_report",
         "download_export", "get_registration", "get_people_scores", "get_why",
+        "list_events", "add_webhook", "list_webhooks", "delete_webhook", "list_deliveries", "resend_events",
         "list_encoders", "upload_model", "change_study_model", "list_model_changes",
         "post_source_view", "list_source_views", "add_language_model", "list_language_models", "change_language_model",
         "delete_language_model", "try_language_model", "get_calls", "retry_calls",
