@@ -7,7 +7,7 @@ from hybridmarket.bots.arrays import sigmoid, softmax
 from hybridmarket.bots.cores import all_cores
 from hybridmarket.bots.encoding.fitting import fit_robust
 from hybridmarket.bots.ensemble.training import LEARNERS
-from hybridmarket.bots.species.growing import bin_inputs, boost
+from hybridmarket.bots.species.growing import bin_inputs, boost, grow_forest
 from hybridmarket.bots.species.learner import Part, TrainingSet
 from hybridmarket.bots.species.logistic import fit_logistic
 from hybridmarket.bots.species.target import Target
@@ -48,6 +48,14 @@ def test_stored_trees_give_what_boosting_computed(kind):
     trees = Trees(*join_trees([boost(*data, 10, 2, 3, 4, 0.1, seed) for seed in (1, 2)], edges))
     trees.check(4, target.shape)
     assert trees.logits(inputs) == pytest.approx(scores.squeeze(), abs=1e-5) and scores.std() > 0.2
+
+
+def test_deep_trees_lead_each_row_to_its_own_leaf():
+    random = np.random.default_rng(0)
+    inputs, labels = random.normal(size=(250, 3)), random.normal(size=(250, 1))
+    bins, edges = bin_inputs(inputs)
+    trees = Trees(*join_trees([grow_forest(bins, labels, np.ones(250), np.arange(250), 5, 3, 1.0, 0)], edges, 1 / 5))
+    assert trees.logits(inputs) == pytest.approx(labels[:, 0], abs=1e-5)
 
 
 def test_the_regression_recovers_true_weights_and_shrinks_noise():

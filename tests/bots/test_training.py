@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from hybridmarket.bots.ensemble.money import share_money
 from hybridmarket.bots.files import dump_model, load_model
 from hybridmarket.bots.species.target import Target
 from hybridmarket.bots.training import train
-from hybridmarket.engine import Open, run_market
+from hybridmarket.engine import Market, Open, run_market
 from hybridmarket.errors import Refusal, TooLarge
 from tests.bots.tables import draw, mixed
 
@@ -33,12 +34,27 @@ def test_the_ensemble_comes_close_to_the_true_probabilities(ensemble):
     assert ensemble.population.count == 20 and sum(ensemble.money.values()) == pytest.approx(1)
 
 
-def test_a_forecast_is_the_closing_price_of_a_market(model):
-    features = mixed(20, seed=1)[0]
-    bots = model.bots(features)
-    markets = [run_market(Open(model.settings.offline(), model.seed, bots[item])).market for item in range(20)]
-    prices = [market.price if market.scored else np.nan for market in markets]
+@pytest.mark.parametrize("changes", [{"liquidity": 500}, {"opening": "even"}, {"engine_version": 1}])
+def test_a_forecast_is_the_closing_price_of_a_market_that_has_to_find_it(model, changes):
+    model, features = replace(model, settings=model.settings.changed(**changes)), mixed(20, seed=1)[0]
+    prices = [market.price if market.scored else np.nan for market in markets_of(model, features)]
     np.testing.assert_array_equal(model.predict(features), prices)
+
+
+@pytest.mark.parametrize(("name", "luck"), [("ensemble", 3e-5), ("options_model", 0.005), ("number_model", 0.005)])
+def test_a_forecast_is_the_price_at_which_a_deep_market_opens_and_stays(name, luck, request):
+    model, features = request.getfixturevalue(name), mixed(20, seed=1)[0]
+    bots, closed = model.bots(features), markets_of(model, features)
+    opened = [Market(market.spec) for market in closed]
+    before, after = ([each.price if bots.outcomes == 2 else each.prices for each in own] for own in (opened, closed))
+    np.testing.assert_array_equal(model.predict(features), before)
+    np.testing.assert_allclose(model.predict(features), after, rtol=0, atol=luck)
+
+
+def markets_of(model, features):
+    bots, settings = model.bots(features), model.settings.offline()
+    specs = [Open(settings, model.seed, bots[item], outcomes=bots.outcomes) for item in range(len(features))]
+    return [run_market(spec).market for spec in specs]
 
 
 def test_a_forecast_does_not_depend_on_the_other_rows(model):

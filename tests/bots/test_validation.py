@@ -5,7 +5,7 @@ import pytest
 from hybridmarket.bots.folds import split
 from hybridmarket.bots.validation import cross_validate, out_of_fold
 from hybridmarket.data import load_dataset
-from hybridmarket.engine import MarketSettings, forecast
+from hybridmarket.engine import MarketSettings, bots_prices
 from hybridmarket.errors import Refusal
 from tests.bots.tables import mixed
 
@@ -46,7 +46,7 @@ def test_twins_in_one_group_cannot_give_each_other_away():
 def test_each_rows_bots_give_its_forecast(preset):
     features, labels, _ = mixed(60)
     result, settings = out_of_fold(features, labels, preset=preset), MarketSettings.preset(preset)
-    prices = [forecast(settings, bots).probabilities[0] for bots in result.bots]
+    prices = [bots_prices(settings, bots)[0] for bots in result.bots]
     np.testing.assert_array_equal(prices, result.probabilities)
     assert all(fold.model.rows == 48 for fold in result.folds)
 

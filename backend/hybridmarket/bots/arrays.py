@@ -44,7 +44,7 @@ def softmax(logits: Floats, axis: int = -1) -> Floats:
 
 def logit(probabilities: Floats, margin: float = 1e-3) -> Floats:
     """The log odds, of probabilities kept `margin` away from 0 and 1."""
-    kept = np.clip(probabilities, margin, 1 - margin)
+    kept = np.minimum(np.maximum(probabilities, margin), 1 - margin)
     logits: Floats = np.log(kept / (1 - kept))
     return logits
 

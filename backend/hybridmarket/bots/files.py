@@ -164,6 +164,7 @@ def _model_of(contents: _Contents, blob: Blob) -> Model:
     width = len(encoder.owners) + len(contents.readings) * math.prod(shape)
     require(width, "it has no features")
     require(isinstance(outcomes, YesNo) or not contents.settings.stepwise, "its market knows only yes or no")
+    require(contents.settings.depth() >= 1, "its market has no depth")
 
     cases = None
     if contents.cases is not None:

@@ -25,8 +25,9 @@ from hybridmarket.bots.progress import Progress, gather
 from hybridmarket.bots.text.readings import Reading
 from hybridmarket.bots.text.sentences import SentenceReader
 from hybridmarket.data import conform
+from hybridmarket.data.columns.features import match_columns
 from hybridmarket.data.words import listing, name_key
-from hybridmarket.engine import Bots, MarketSettings, Preset, forecast
+from hybridmarket.engine import Bots, MarketSettings, Preset, bots_prices
 from hybridmarket.errors import Refusal
 
 _NUMBERS_AT_ONCE = 2**21
@@ -82,22 +83,22 @@ class Model:
 
     def bots(self, items: Items) -> Bots:
         """What the bots think of each item: a batch, from which markets open."""
-        return self.population.bots(self.inputs(self.cells(self.conform(items))))
+        return self.population.bots(self.inputs(self.cells(items)))
 
     def predict(self, items: Items, progress: Progress | None = None) -> Floats:
-        """The closing prices of each item's market, with only bots in it. NaN where none traded.
+        """The prices of each item's market, with only bots in it. NaN where none traded.
 
         For yes or no the shape is (items,), and the price that of yes. Otherwise it is (items, options or bins).
         """
-        cells = self.cells(self.conform(items))
-        return self.in_blocks(lambda inputs: self.closing_prices(self.population.bots(inputs)), cells, progress)
+        cells = self.cells(items)
+        return self.in_blocks(lambda inputs: self.prices(self.population.bots(inputs)), cells, progress)
 
     def quantiles(self, items: Items, levels: ArrayLike, progress: Progress | None = None) -> Floats:
         """Shape (items, levels), for a number. They are those of a market with endlessly many bins."""
         population, wanted = self._number_ensemble(), np.asarray(levels, float)
         if wanted.ndim != 1 or not ((wanted > 0) & (wanted < 1)).all():
             raise Refusal("bad_levels", "Levels are a list of numbers between 0 and 1, such as [0.05, 0.5, 0.95].")
-        cells = self.cells(self.conform(items))
+        cells = self.cells(items)
         return self.in_blocks(lambda inputs: population.quantiles(inputs, wanted), cells, progress)
 
     def mean(self, items: Items) -> Floats:
@@ -126,9 +127,7 @@ class Model:
 
     def conform(self, items: Items) -> pd.DataFrame:
         """The model's columns of `items`, with free text as it was written. Beside other columns, it may be absent."""
-        if isinstance(items, pd.DataFrame) and self.encoder.columns:
-            items = items.assign(**dict.fromkeys(self._lacking_texts(items)))
-        return conform(items, self.encoder.kinds | dict.fromkeys(self.texts, "text"))
+        return conform(self._table(items), self.encoder.kinds | dict.fromkeys(self.texts, "text"))
 
     def notes_on(self, table: pd.DataFrame) -> list[str]:
         """What a user should know about forecasts of this table."""
@@ -137,17 +136,18 @@ class Model:
             lacking
         )
 
-    def cells(self, features: pd.DataFrame) -> Floats:
-        """The encoder's cells of a table that conforms, and after them the readings' inputs."""
-        cells = self.encoder.cells(features)
+    def cells(self, items: Items) -> Floats:
+        """The encoder's cells, and after them the readings' inputs."""
         if not self.readings:
-            return cells
+            return self.encoder.cells(items)
+        table = self._table(items)
+        cells, features = self.encoder.cells(table), conform(table, dict.fromkeys(self.texts, "text"))
         blocks = [features[first : first + _TEXTS_AT_ONCE] for first in range(0, len(features) or 1, _TEXTS_AT_ONCE)]
         return np.hstack([cells, *(np.vstack(list(map(each.inputs, blocks))) for each in self.readings)])
 
     def inputs(self, cells: Floats) -> Floats:
         """What the bots see. Where `cells` holds the encoder's alone, the texts say nothing either way."""
-        own, read = np.hsplit(cells, [len(self.encoder.columns)])
+        own, read = cells[:, : len(self.encoder.columns)], cells[:, len(self.encoder.columns) :]
         inputs = self.encoder.inputs(own)
         if not self.readings:
             return inputs
@@ -158,13 +158,13 @@ class Model:
         """How many inputs the bots see."""
         return len(self.encoder.owners) + sum(reading.width for reading in self.readings)
 
-    def closing_prices(self, bots: Bots) -> Floats:
-        return forecast(self.settings, bots, self.seed).probabilities
+    def prices(self, bots: Bots) -> Floats:
+        return bots_prices(self.settings, bots, self.seed)
 
     def in_blocks(self, judge: Callable[[Floats], Floats], cells: Floats, progress: Progress | None = None) -> Floats:
         """What `judge` makes of the inputs of each row of `cells`, in bounded memory."""
         beliefs = self.population.count * self.outcome_count
-        size = int(np.clip(_NUMBERS_AT_ONCE // (beliefs + self.width), 1, 2048))
+        size = min(max(_NUMBERS_AT_ONCE // (beliefs + self.width), 1), 1024)
 
         def judge_block(first: int) -> Floats:
             return judge(self.inputs(cells[first : first + size]))
@@ -179,6 +179,11 @@ class Model:
     def outcome_count(self) -> int:
         """How many probabilities make up one belief."""
         return 1 if self.outcomes.kind == "yes_no" else self.outcomes.count
+
+    def _table(self, items: Items) -> pd.DataFrame:
+        if isinstance(items, pd.DataFrame) and self.encoder.columns:
+            items = items.assign(**dict.fromkeys(self._lacking_texts(items)))
+        return match_columns(items, self.features)[0]
 
     def _lacking_texts(self, table: pd.DataFrame) -> list[str]:
         return [name for name in self.texts if name_key(name) not in map(name_key, table.columns)]

@@ -145,7 +145,7 @@ def _train_ellipsoids(
             "table_too_large",
             f"The paper's bots train on at most {most:,} rows this wide, not {count:,}; use the balanced preset.",
         )
-    cells, copies = encoder.cells(features), np.repeat(np.arange(len(features)), rows.weights.astype(int))
+    cells, copies = encoder.cells(rows.features), np.repeat(np.arange(len(features)), rows.weights.astype(int))
     population = evolve(encoder.inputs(cells[copies]), rows.labels.values[copies], settings, evolution, seed, progress)
     return _Trained(encoder, population, cells, np.ones(width))
 
@@ -169,7 +169,7 @@ def _train_ensemble(
     schema.update(dict.fromkeys(texts, "text"))
     features = conform(rows.features, schema)
     encoder = fit_robust(features.drop(columns=texts), target.leanings, outside)
-    cells = encoder.cells(features)
+    cells = encoder.cells(rows.features)
 
     units = len(values) if rows.groups is None else len(np.unique(rows.groups))
     # Levels and texts are summarised over other folds than the bots are judged on: shared ones flatter the trees.

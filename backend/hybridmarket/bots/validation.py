@@ -44,7 +44,7 @@ class OutOfFold:
 
     @cached_property
     def probabilities(self) -> Floats:
-        """Each row's closing prices with only bots in the market; NaN where none traded."""
+        """Each row's prices with only bots in the market; NaN where none traded."""
         return np.concatenate([fold.model.predict(fold.items) for fold in self.folds])[self._order]
 
     def quantiles(self, levels: ArrayLike) -> Floats:

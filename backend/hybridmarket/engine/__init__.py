@@ -1,7 +1,7 @@
 """The market itself: the maker, money, traders' rules and replay. It has no clock, database or model."""
 
 from hybridmarket.engine.accounts import Position
-from hybridmarket.engine.forecast import Forecasts, forecast
+from hybridmarket.engine.forecast import Forecasts, bots_prices, forecast
 from hybridmarket.engine.ledger import (
     MAX_OUTCOMES,
     SIDES,
@@ -79,6 +79,7 @@ __all__ = [
     "TraderKind",
     "Trades",
     "affordable",
+    "bots_prices",
     "buys",
     "clipped",
     "counterfactual",

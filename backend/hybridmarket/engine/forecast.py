@@ -12,9 +12,12 @@ from hybridmarket.engine.ledger import BOT, YES, Open, Trades
 from hybridmarket.engine.lmsr import Reals, write_prices
 from hybridmarket.engine.market import Market
 from hybridmarket.engine.settings import MarketSettings
-from hybridmarket.engine.state import NO_RECORD, TRADER_INDEX, State
+from hybridmarket.engine.state import NO_RECORD, TRADER_INDEX, State, new_state
 from hybridmarket.engine.stepwise import trading as stepwise
 from hybridmarket.engine.traders import Bots, Simulated
+
+DEEP_LIQUIDITY = 2_500
+"""From here on, one share moves a price by at most 0.0001."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +45,39 @@ def forecast(
     values = np.atleast_2d(bots.values)
     seeds = np.empty(len(values), np.uint64)
     seeds[:] = np.array(seed, dtype=object) % 2**64
-    blank = replace(bots, values=np.zeros(values.shape[1], np.float32))
-    state = Market(Open(settings, 0, blank, tuple(simulated), outcomes=bots.outcomes)).state
+    state = Market(Open(settings, 0, _blank(bots), tuple(simulated), outcomes=bots.outcomes)).state
     prices = np.empty((len(values), bots.outcomes))
     scored, traders = np.full(len(values), settings.opening == "belief"), np.zeros(len(values), np.int64)
     run_all = _run_stepwise if settings.stepwise else _run_kelly
     run_all(state, NO_RECORD, values, seeds, settings.duration_us, settings.closing_call, prices, scored, traders)
     return Forecasts(prices[:, YES].copy() if bots.outcomes == 2 else prices, scored, traders)
+
+
+def bots_prices(settings: MarketSettings, bots: Bots, seed: int = 0) -> Reals:
+    """The prices that bots alone give each item of a batch, shaped like `Forecasts.probabilities`.
+
+    A deep market that opens at the bots' belief is at rest from the start. Their trades only share out positions, and
+    what those leave in the price is the luck of their turns. Its opening prices are thus given, with no trade made.
+    """
+    if settings.stepwise or settings.opening != "belief" or settings.depth() < DEEP_LIQUIDITY:
+        return forecast(settings, bots, seed).probabilities
+    values = np.atleast_2d(bots.values)
+    prices = np.empty((len(values), bots.outcomes))
+    _open_kelly(new_state(Open(settings, 0, _blank(bots), outcomes=bots.outcomes)), values, prices)
+    return prices[:, YES].copy() if bots.outcomes == 2 else prices
+
+
+def _blank(bots: Bots) -> Bots:
+    return replace(bots, values=np.zeros(bots.values.shape[-1], np.float32))
+
+
+@kernel
+def _open_kelly(state: State, values: NDArray[np.float32], prices: Reals) -> None:
+    for item in range(len(values)):
+        for place in range(len(state.values)):
+            state.values[place] = values[item, place]
+        kelly.reset(state, np.uint64(0))
+        write_prices(state.header[0]["liquidity"], state.sold, prices[item])
 
 
 @inlined

@@ -1,7 +1,9 @@
 """The paper's genetic training: bots trade on the training rows, and the profitable ones breed."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,8 +11,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from scipy.spatial.distance import cdist
 
-from hybridmarket.bots.ellipsoids.population import Ellipsoids, Floats, value_item
-from hybridmarket.engine import MICROS, Market, MarketSettings, Open, Trades
+from hybridmarket.bots.ellipsoids.population import Ellipsoids, Floats, steepness_of, value_item
+from hybridmarket.engine import MICROS, Bots, Market, MarketSettings, Open, Trades
 from hybridmarket.engine.compiled import kernel
 from hybridmarket.engine.state import NO_RECORD, TRADER_INDEX, State
 from hybridmarket.engine.stepwise.trading import run_alone
@@ -19,6 +21,8 @@ SHARPNESS_RANGE = (0.01, 5.0)
 MAX_SLOPE = 2.5
 """Below this a bot's value rises more slowly than its cost, so it has one price above which it stops buying."""
 
+_SHARPNESS, _SLOPE = -2, -1
+"""The places of a bot's last two genes. Its radii come first."""
 _MIN_RADIUS = 1e-6
 _DISTANCES_AT_ONCE = 2**22
 
@@ -80,51 +84,52 @@ class Nests:
         """Train a population. `progress` hears the share of the generations that is done."""
         evolution = evolution or Evolution()
         random = np.random.default_rng(seed)
-        population = self._founders(evolution.per_row, random)
-        bots = population.bots(self.x[:1])[0]
-        state = Market(Open(settings, bots=bots)).state
+        genes, rows = self._founders(evolution.per_row, random), len(self.x)
+        blank = np.zeros(evolution.per_row * rows, np.float32)
+        state = Market(Open(settings, bots=Bots.ellipsoid(blank, np.tile(self.y, evolution.per_row), blank))).state
         for generation in range(evolution.generations):
-            state.slopes[:] = population.slopes.ravel()
-            prices, profits = np.empty(len(self.x)), np.zeros(population.count, np.int64)
-            seeds = random.integers(2**64, size=len(self.x), dtype=np.uint64)
-            arrays = population.kernel_arrays()
-            _trade(state, NO_RECORD, self.x, self.y, *arrays, seeds, settings.duration_us, prices, profits)
-            step = min(1.0, 2 * float(np.sqrt(np.mean((prices - self.y) ** 2))))
-            population = self._breed(population, profits.reshape(-1, len(self.x)), evolution, step, random)
+            state.slopes[:] = genes[:, _SLOPE].ravel()
+            prices, profits = np.empty(rows), np.zeros(len(blank), np.int64)
+            seeds = random.integers(2**64, size=rows, dtype=np.uint64)
+            sharpness = genes[:, _SHARPNESS].copy()
+            shapes = self._centres, sharpness, steepness_of(sharpness, genes[:, :_SHARPNESS])
+            _trade(state, NO_RECORD, self.x, self.y, *shapes, seeds, settings.duration_us, prices, profits)
+            step = min(1.0, 2 * math.sqrt(np.square(prices - self.y).sum() / rows))
+            genes = self._breed(genes, profits.reshape(-1, rows), evolution, step, random)
             if progress:
                 progress((generation + 1) / evolution.generations)
-        return population
+        return Ellipsoids(self.x, self.y, genes[:, :_SHARPNESS], genes[:, _SHARPNESS], genes[:, _SLOPE])
 
-    def _founders(self, per_row: int, random: np.random.Generator) -> Ellipsoids:
-        shape = (per_row, len(self.x))
-        spheres = random.uniform(self.min_radii, self.max_radii, shape).astype(np.float32)
-        return Ellipsoids(
-            centres=self.x,
-            labels=self.y,
-            radii=np.repeat(spheres[:, None], self.x.shape[1], axis=1),
-            sharpness=random.uniform(*SHARPNESS_RANGE, shape).astype(np.float32),
-            slopes=random.standard_normal(shape, np.float32).clip(-MAX_SLOPE, MAX_SLOPE),
-        )
+    @cached_property
+    def _centres(self) -> Floats:
+        return self.x.T.copy()
+
+    @cached_property
+    def _ranges(self) -> tuple[Floats, Floats]:
+        """The least and the most of each gene on each row."""
+        low, high = np.empty((2, self.x.shape[1] + 2, len(self.x)), np.float32)
+        low[:_SHARPNESS], low[_SHARPNESS], low[_SLOPE] = self.min_radii, SHARPNESS_RANGE[0], -MAX_SLOPE
+        high[:_SHARPNESS], high[_SHARPNESS], high[_SLOPE] = self.max_radii, SHARPNESS_RANGE[1], MAX_SLOPE
+        return low, high
+
+    def _founders(self, per_row: int, random: np.random.Generator) -> Floats:
+        """Genes, of shape (per row, genes, rows). The first bots are spheres."""
+        shape, genes = (per_row, len(self.x)), np.empty((per_row, self.x.shape[1] + 2, len(self.x)), np.float32)
+        genes[:, :_SHARPNESS] = random.uniform(self.min_radii, self.max_radii, shape).astype(np.float32)[:, None]
+        genes[:, _SHARPNESS] = random.uniform(*SHARPNESS_RANGE, shape)
+        genes[:, _SLOPE] = random.standard_normal(shape, np.float32).clip(-MAX_SLOPE, MAX_SLOPE)
+        return genes
 
     def _breed(
-        self,
-        population: Ellipsoids,
-        profits: NDArray[np.int64],
-        evolution: Evolution,
-        step: float,
-        random: np.random.Generator,
-    ) -> Ellipsoids:
+        self, genes: Floats, profits: NDArray[np.int64], evolution: Evolution, step: float, random: np.random.Generator
+    ) -> Floats:
         """Each row keeps its best bots. A child takes each gene from one of that row's parents, and mutates it
         by up to half of `step` times the gene's range either way."""
-        genes = np.concatenate([population.radii, population.sharpness[:, None], population.slopes[:, None]], axis=1)
-        low, high = np.empty((2, *genes.shape[1:]), np.float32)
-        low[:-2], low[-2], low[-1] = self.min_radii, SHARPNESS_RANGE[0], -MAX_SLOPE
-        high[:-2], high[-2], high[-1] = self.max_radii, SHARPNESS_RANGE[1], MAX_SLOPE
-        ranking = np.argsort(-profits, axis=0, kind="stable")
-        chance = random.random((evolution.per_row - evolution.keep, *low.shape), np.float32)
+        ranking = (-profits).argsort(axis=0, kind="stable")
+        chance = random.random((evolution.per_row - evolution.keep, *genes.shape[1:]), np.float32)
         bred = np.empty_like(genes)
-        _cross(genes, ranking, evolution.parents, chance, step, low, high, bred)
-        return replace(population, radii=bred[:, :-2], sharpness=bred[:, -2], slopes=bred[:, -1])
+        _cross(genes, ranking, evolution.parents, chance, step, *self._ranges, bred)
+        return bred
 
 
 def evolve(
@@ -160,7 +165,7 @@ def _trade(
             state.values[own] = -np.inf
         prices[row] = run_alone(state, out, seeds[row], duration_us, False)
         for column in range(state.header[0]["watched"]):
-            index = state.watch[TRADER_INDEX, column]
+            index = np.uint32(state.watch[TRADER_INDEX, column])
             bot = state.traders[index]
             won = state.shares[index, int(y[row])]
             profits[index] += bot["cash_micros"] + won * MICROS - bot["stake_micros"]
@@ -183,12 +188,12 @@ def _cross(
     for gene in range(gene_count):
         for place in range(keep):
             for row in range(rows):
-                bred[place, gene, row] = genes[ranking[place, row], gene, row]
+                bred[place, gene, row] = genes[np.uint64(ranking[place, row]), gene, row]
         for child in range(len(chance)):
             for row in range(rows):
                 # The whole part of one draw picks the parent, and its fraction is the mutation.
                 draw = chance[child, gene, row] * parents
                 parent, least, most = int(draw), low[gene, row], high[gene, row]
-                value = bred[parent, gene, row] + step * (most - least) * (draw - parent - 0.5)
+                value = bred[np.uint64(parent), gene, row] + step * (most - least) * (draw - parent - 0.5)
                 # Reflected, not clipped: bots piled on the lowest sharpness pull every market back to 50%.
                 bred[keep + child, gene, row] = min(max(value, 2 * least - value), 2 * most - value)

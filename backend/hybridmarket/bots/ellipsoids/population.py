@@ -1,6 +1,7 @@
 """The paper's bots: each values its own side by how far an item lies inside its ellipsoid."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,32 +55,46 @@ class Ellipsoids:
             raise ValueError("The items do not have the ellipsoids' features.")
         items = np.clip(x, -_MAX_DEVIATIONS, _MAX_DEVIATIONS).astype(np.float32, order="C")
         values = np.empty((len(x), self.count), np.float32)
-        centres, sharpness, steepness = self.kernel_arrays()
-        _value_all(items, centres, sharpness, steepness, values)
+        _value_all(items, *self._shapes, values)
         return Bots.ellipsoid(values, np.tile(self.labels, len(self.radii)), self.slopes.ravel())
 
-    def kernel_arrays(self) -> tuple[Floats, Floats, Floats]:
+    @cached_property
+    def _shapes(self) -> tuple[Floats, Floats, Floats]:
         """Centres, sharpness and steepness as `value_item` takes them."""
-        steepness = self.sharpness[:, None] / self.radii**2
-        centres, sharpness, steepness = (
-            np.require(array, np.float32, ["C", "W"]) for array in (self.centres.T, self.sharpness, steepness)
-        )
-        return centres, sharpness, steepness
+        sharpness = self.sharpness.astype(np.float32, "C")
+        return self.centres.T.astype(np.float32, "C"), sharpness, steepness_of(sharpness, self.radii)
+
+
+def steepness_of(sharpness: Floats, radii: Floats) -> Floats:
+    """sharpness / radius², shaped like `radii`."""
+    squares = np.square(radii, order="C", dtype=np.float32)
+    return np.divide(sharpness[:, None], squares, out=squares)
 
 
 @kernel
 def value_item(item: Floats, centres: Floats, sharpness: Floats, steepness: Floats, values: Floats) -> None:
     """Each bot's log-odds for its own side at a price of 50%, into `values` of shape (bots,).
 
-    item (features,), centres (features, rows), sharpness (per row, rows), and steepness, which is
-    sharpness / radius², (per row, features, rows). Rows come last so that the inner loop runs in vector registers.
+    item (features,), centres (features, rows), sharpness (per row, rows), and steepness (per row, features, rows).
+    Rows come last so that the inner loop runs in vector registers.
     """
     per_row, features, rows = steepness.shape
     for nest in range(per_row):
         out = values[nest * rows : (nest + 1) * rows]
         for row in range(rows):
             out[row] = sharpness[nest, row]
-        for feature in range(features):
+        # Four features at a time, since fetching and storing the sum costs as much as adding to it.
+        for feature in range(0, features - 3, 4):
+            x, c, s = (
+                item[feature : feature + 4],
+                centres[feature : feature + 4],
+                steepness[nest, feature : feature + 4],
+            )
+            x0, x1, x2, x3 = x[0], x[1], x[2], x[3]
+            for row in range(rows):
+                half = out[row] - s[0, row] * (x0 - c[0, row]) ** 2 - s[1, row] * (x1 - c[1, row]) ** 2
+                out[row] = half - s[2, row] * (x2 - c[2, row]) ** 2 - s[3, row] * (x3 - c[3, row]) ** 2
+        for feature in range(features & -4, features):
             for row in range(rows):
                 out[row] -= steepness[nest, feature, row] * (item[feature] - centres[feature, row]) ** 2
 

@@ -12,14 +12,14 @@ import pandas as pd
 from pydantic import BaseModel, Field, model_validator
 
 from hybridmarket.bots.arrays import Floats, Ints, logit, require, require_array
-from hybridmarket.data import FeatureKind, conform
-from hybridmarket.data.reading.cells import cell_refusal
+from hybridmarket.bots.encoding.curves import EMPTY_FLAG, Curve, Curves
+from hybridmarket.data import FeatureKind
+from hybridmarket.data.columns.features import as_feature, match_columns, number_columns
+from hybridmarket.data.reading.cells import Cells, cell_refusal
+from hybridmarket.data.words import value_key
 
 Items = pd.DataFrame | list[dict[str, Any]]
 """Columns are matched by name, whatever their order, case and padding. Other columns are ignored."""
-
-FARTHEST = 1e6
-"""No input lies further from 0, so that nothing overflows on a wild value."""
 
 EPOCH = pd.Timestamp("1970-01-01")
 
@@ -53,13 +53,10 @@ class Number(_Stored, frozen=True):
         return 1 + self.flags_empty
 
     def cells(self, values: "pd.Series[Any]") -> Floats:
-        return as_numbers(values)
+        return as_numbers(as_feature(values, self.kind))
 
-    def inputs(self, cells: Floats) -> list[Floats]:
-        empty = np.isnan(cells)
-        beyond = cells - np.clip(cells, self.knots[0], self.knots[-1])
-        height = np.where(empty, 0, np.interp(cells, self.knots, self.heights) + self.slope * beyond)
-        return [height, empty.astype(float)] if self.flags_empty else [height]
+    def curves(self) -> list[Curve]:
+        return [Curve(self.knots, self.heights, self.slope), *[EMPTY_FLAG] * self.flags_empty]
 
 
 class Forecast(_Stored, frozen=True):
@@ -72,13 +69,15 @@ class Forecast(_Stored, frozen=True):
         return 2
 
     def cells(self, values: "pd.Series[Any]") -> Floats:
+        values = as_feature(values, "number")
         numbers = values.to_numpy(float)
         if (outside := (numbers < 0) | (numbers > 1)).any():
             raise cell_refusal(values, int(outside.argmax()), "not_a_probability", "is not a probability from 0 to 1")
         return numbers
 
-    def inputs(self, cells: Floats) -> list[Floats]:
-        return [np.nan_to_num(logit(cells, margin=0.01) / 2), np.isnan(cells).astype(float)]
+    def curves(self) -> list[Curve]:
+        """Of the cell's log odds."""
+        return [Curve(slope=0.5), EMPTY_FLAG]
 
 
 class Category(_Stored, frozen=True):
@@ -99,8 +98,8 @@ class Category(_Stored, frozen=True):
         return self
 
     @cached_property
-    def _index(self) -> "pd.Index[Any]":
-        return pd.Index(self.levels, dtype=object)
+    def _positions(self) -> dict[str, int]:
+        return {level: position for position, level in enumerate(self.levels)}
 
     @property
     def width(self) -> int:
@@ -108,15 +107,15 @@ class Category(_Stored, frozen=True):
 
     def cells(self, values: "pd.Series[Any]") -> Floats:
         """Positions among the levels: -1 for one that training never saw."""
-        position, seen = pd.factorize(values)
-        return np.append(self._index.get_indexer(seen.astype(object)), np.nan)[position]
+        seen = Cells(values)
+        return np.array([*(self._positions.get(value_key(each), -1) for each in seen.values), np.nan])[seen.codes]
 
-    def inputs(self, cells: Floats) -> list[Floats]:
-        level = np.nan_to_num(cells, nan=-1).astype(int)
-        inputs = [np.where(level == number, on, off) for number, (off, on) in enumerate(self.flags)]
-        if self.flags_empty:
-            inputs.append(np.isnan(cells).astype(float))
-        return inputs + [np.append(values, 0)[level] for values in self.summaries]
+    def curves(self) -> list[Curve]:
+        return [
+            *(Curve((n - 1, n, n + 1), (off, on, off), if_empty=off) for n, (off, on) in enumerate(self.flags)),
+            *[EMPTY_FLAG] * self.flags_empty,
+            *(Curve(range(-1, len(values)), [0, *values]) for values in self.summaries),
+        ]
 
 
 Column = Annotated[Number | Forecast | Category, Field(discriminator="kind")]
@@ -134,22 +133,35 @@ class Encoder(BaseModel, frozen=True):
     def kinds(self) -> dict[str, FeatureKind]:
         return {each.name: "number" if each.kind == "forecast" else each.kind for each in self.columns}
 
-    def conform(self, items: Items) -> pd.DataFrame:
-        return conform(items, self.kinds)
-
-    def cells(self, features: pd.DataFrame) -> Floats:
-        """Shape (items, columns), of a table that conforms."""
-        cells = [column.cells(features[column.name]) for column in self.columns]
-        return np.array(cells).reshape(len(cells), len(features)).T
+    def cells(self, items: Items) -> Floats:
+        """Shape (items, columns)."""
+        frame, names = match_columns(items, [column.name for column in self.columns])
+        cells, numbers = np.empty((len(names), len(frame))), self._places["number"]
+        cells[numbers] = number_columns(frame, [names[place] for place in numbers])
+        for place, column in enumerate(self.columns):
+            if column.kind != "number":
+                cells[place] = column.cells(frame[names[place]])
+        return cells.T
 
     def inputs(self, cells: Floats) -> Floats:
         """Shape (items, inputs)."""
-        inputs = [each for column, own in zip(self.columns, cells.T, strict=True) for each in column.inputs(own)]
-        matrix = np.array(inputs, float).reshape(len(inputs), len(cells))
-        return np.ascontiguousarray(matrix.clip(-FARTHEST, FARTHEST, out=matrix).T)
+        if forecasts := self._places["forecast"]:
+            cells = cells.copy("K")
+            cells[:, forecasts] = logit(cells[:, forecasts], margin=0.01)
+        return self._curves.heights(cells)
 
     def transform(self, items: Items) -> Floats:
-        return self.inputs(self.cells(self.conform(items)))
+        return self.inputs(self.cells(items))
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        return {
+            kind: [n for n, each in enumerate(self.columns) if each.kind == kind] for kind in ("number", "forecast")
+        }
+
+    @cached_property
+    def _curves(self) -> Curves:
+        return Curves([curve for column in self.columns for curve in column.curves()], self.owners)
 
     def check_cells(self, cells: Floats, rows: int) -> None:
         """Require that cells from a model file are ones that these columns could have given."""

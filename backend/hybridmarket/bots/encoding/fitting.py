@@ -56,7 +56,7 @@ def fit_robust(features: pd.DataFrame, leanings: Floats, forecasts: Collection[s
 
 def training_inputs(encoder: Encoder, cells: Floats, leanings: Floats, fold: Ints) -> Floats:
     """The training rows' inputs. Levels are summarised from the other folds, so no row sees its own label."""
-    inputs = encoder.inputs(cells)
+    inputs = np.ascontiguousarray(encoder.inputs(cells))
     ends = np.cumsum([column.width for column in encoder.columns])
     for column, own, end in zip(encoder.columns, cells.T, ends, strict=True):
         if isinstance(column, Category) and column.summaries:

@@ -1,7 +1,7 @@
 """Calibrating each species and sharing out the money, from scores of rows that the bots never saw."""
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy  # It imports its slow optimisers on first use, which spares all that does not train.
 
 from hybridmarket.bots.arrays import Floats, sigmoid, softmax
 from hybridmarket.bots.species.target import Target
@@ -65,7 +65,9 @@ def share_money(scores: Floats, target: Target) -> tuple[Floats, Floats, Floats]
     scale = np.abs(scores.mean(axis=1) - labels).mean() + 1e-6
     count = 2 * species + centre.size
     limits = {"maxiter": 200} if target.is_yes_no else {"maxiter": 60, "ftol": 1e-6}
-    best = minimize(cost, np.zeros(count), jac=True, method="L-BFGS-B", bounds=[(-8, 8)] * count, options=limits).x
+    best = scipy.optimize.minimize(
+        cost, np.zeros(count), jac=True, method="L-BFGS-B", bounds=[(-8, 8)] * count, options=limits
+    ).x
     slopes = np.exp(best[species : 2 * species])
     shifts = best[2 * species :].reshape(-1, species) + centre[..., 0] * (1 - slopes)
     return softmax(best[:species]), slopes, shifts.T.reshape(species, *target.shape)

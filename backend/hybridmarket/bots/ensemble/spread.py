@@ -7,7 +7,7 @@ way to the others'. The width is the item's, and the errors follow one curve, wh
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy  # It imports its slow optimisers on first use, which spares all that does not train.
 
 from hybridmarket.bots.arrays import Floats, Shape, logit, require, require_array, sigmoid
 from hybridmarket.bots.species.forest import grow
@@ -107,7 +107,9 @@ def _fit_powers(signs: Floats, sizes: Target) -> Floats:
         loss = sizes.weights @ (logs + ratios) + pull @ (powers - start) / 2
         return loss, (sizes.weights * (1 - ratios)) @ centred + pull
 
-    powers: Floats = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=[(-25, 5), (0, 2), (0, 1)]).x
+    powers: Floats = scipy.optimize.minimize(
+        cost, start, jac=True, method="L-BFGS-B", bounds=[(-25, 5), (0, 2), (0, 1)]
+    ).x
     powers[0] -= centre @ powers
     return powers
 

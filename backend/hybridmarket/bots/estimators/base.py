@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import lru_cache
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -106,6 +107,11 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
             warnings.warn(note, stacklevel=3)
         return frame
 
+    def _is_plain(self, X: Any) -> bool:
+        """Whether scikit-learn would pass X as it is. Its own check costs as much as the bots' forecast of one row."""
+        fits = type(X) is np.ndarray and X.dtype == float and X.shape[1:] == (self.n_features_in_,)
+        return fits and len(X) > 0 and not hasattr(self, "feature_names_in_") and not np.isinf(X).any()
+
     def _frame(self, X: Any, reset: bool = False) -> pd.DataFrame:
         """X with named columns. Where X or the training data has no names, position decides."""
         if not reset:
@@ -116,11 +122,18 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
             # Columns that pandas numbered have no names. Any other numbers are names.
             X = X if X.columns.equals(pd.RangeIndex(X.shape[1])) else open_table(X)
             validate_data(self, X, reset=reset, skip_check_array=True)
-        else:
+        elif reset or not self._is_plain(X):
             has_text = np.dtype(getattr(X, "dtype", object)).kind in "OU" and _has_text(X)
             X = validate_data(self, X, reset=reset, dtype=object if has_text else float, ensure_all_finite="allow-nan")
-        names = getattr(self, "feature_names_in_", [f"x{number}" for number in range(self.n_features_in_)])
-        return pd.DataFrame(X).infer_objects().set_axis(list(names), axis=1)
+        names = _names(tuple(getattr(self, "feature_names_in_", ())), self.n_features_in_)
+        if isinstance(X, np.ndarray) and X.dtype == float:
+            return pd.DataFrame(X, columns=names, copy=False)
+        return pd.DataFrame(X).infer_objects().set_axis(names, axis=1)
+
+
+@lru_cache(maxsize=16)
+def _names(given: tuple[str, ...], count: int) -> "pd.Index[str]":
+    return pd.Index(given or [f"x{number}" for number in range(count)])
 
 
 def _has_text(X: Any) -> bool:

@@ -127,7 +127,8 @@ class MarketClassifier(ClassifierMixin, MarketEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """Shape (rows, classes). A market in which no bot traded stays even."""
-        prices = np.nan_to_num(self.forecast(X), nan=1 / len(self.classes_))
+        prices = self.forecast(X)
+        prices[np.isnan(prices)] = 1 / len(self.classes_)
         return prices if prices.ndim == 2 else np.column_stack([1 - prices, prices])
 
     def predict(self, X: Any) -> NDArray[Any]:

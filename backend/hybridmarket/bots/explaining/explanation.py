@@ -61,8 +61,7 @@ class Explanation(BaseModel, frozen=True):
 
 def explain(model: Model, items: Items, *, cases: bool = False, progress: Progress | None = None) -> list[Explanation]:
     """Explain each item's forecast. Training rows are disclosed only if `cases` is true and the model has them."""
-    features = model.conform(items)
-    cells, values = model.cells(features), features.to_numpy(object)
+    cells, values = model.cells(items), model.conform(items).to_numpy(object)
     cells_an_item = trial_count(model) * cells.shape[1] + model.population.count * model.outcome_count
     size = int(np.clip(_CELLS_AT_ONCE // cells_an_item, 1, 200))
     explanations: list[Explanation] = []
@@ -75,7 +74,7 @@ def explain(model: Model, items: Items, *, cases: bool = False, progress: Progre
 def _explain_block(model: Model, cells: Floats, values: np.ndarray, cases: bool) -> list[Explanation]:
     population, likeness, inputs = model.population, model.likeness, model.inputs(cells)
     bots = population.bots(inputs)
-    prices, likely = model.closing_prices(bots), None
+    prices, likely = model.prices(bots), None
     names = model.outcomes.names if isinstance(model.outcomes, Options) else None
     leading = prices.argmax(axis=1) if names else np.zeros(len(cells), int)
     if isinstance(population, NumberEnsemble):

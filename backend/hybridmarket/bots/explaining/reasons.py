@@ -117,7 +117,7 @@ def _leans(model: Model, inputs: Floats) -> Floats:
     if isinstance(population, Ensemble):
         # Kelly bots settle at their weighted belief, which spares the markets and their rounding to whole shares.
         return np.tensordot(population.beliefs(inputs), 100 * population.money, (1, 0))
-    return 100 * np.nan_to_num(model.closing_prices(population.bots(inputs)), nan=0.5)
+    return 100 * np.nan_to_num(model.prices(population.bots(inputs)), nan=0.5)
 
 
 def _columns_tried(model: Model) -> Ints:

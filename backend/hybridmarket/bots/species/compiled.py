@@ -9,5 +9,6 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def compiled(function: _Function) -> _Function:
-    fast: _Function = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})(function)
+    options = {"error_model": "numpy", "fastmath": {"reassoc"}, "no_cfunc_wrapper": True}
+    fast: _Function = njit(cache=True, nogil=True, **options)(function)
     return fast

@@ -1,6 +1,7 @@
 """A Gaussian process on a few hundred landmark rows: smooth, curved boundaries."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import cholesky, lapack
@@ -13,6 +14,7 @@ MAX_LANDMARKS = 350
 MAX_INPUTS = 300
 TYPICAL_SQUARED_DISTANCE = 1 / 3
 """For yes or no. Options and numbers tell more in each row, and so bear twice that, which is a narrower kernel."""
+_ROWS_IN_CACHE = 128
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,15 @@ class Kernel:
     intercept: Floats
 
     def logits(self, inputs: Floats) -> Floats:
-        points = inputs[:, self.used] * self.scales
-        blocks = np.array_split(points, 1 + len(points) // 256)
-        sums = [_closeness(block, self.landmarks) @ self.weights for block in blocks]
-        return np.concatenate(sums) + self.intercept
+        points, sums = _lifted(inputs[:, self.used] * self.scales), np.empty((len(inputs), *self.weights.shape[1:]))
+        for first in range(0, len(points), _ROWS_IN_CACHE):
+            rows = slice(first, first + _ROWS_IN_CACHE)
+            np.matmul(_closeness(points[rows], self._marks), self.weights, out=sums[rows])
+        return sums + self.intercept
+
+    @cached_property
+    def _marks(self) -> Floats:
+        return _as_marks(self.landmarks.astype(float))
 
     def check(self, width: int, shape: Shape) -> None:
         require_indices(self.used, width)
@@ -56,20 +63,31 @@ class _Basis:
         points, scales = inputs[np.ix_(part.random.permutation(part.rows), self.used)], part.emphasis(0.5)[self.used]
         self.scales = scales / np.sqrt(2 * points.var(axis=0) @ scales**2 / squared_distance + 0.01)
         self.landmarks = (points[:MAX_LANDMARKS] * self.scales).astype(np.float32)
-        among = _closeness(self.landmarks.astype(float), self.landmarks) + 1e-4 * np.eye(len(self.landmarks))
+        exact = self.landmarks.astype(float)
+        among = _closeness(_lifted(exact), _as_marks(exact)) + 1e-4 * np.eye(len(exact))
         self.whiten = lapack.dtrtri(cholesky(among, lower=True), lower=True)[0].T
 
     def __call__(self, rows: Ints) -> Floats:
         points = (self._inputs[np.ix_(rows, self.used)] * self.scales).astype(np.float32)
-        terms: Floats = _closeness(points, self.landmarks) @ self.whiten.astype(np.float32)
+        terms: Floats = _closeness(_lifted(points), _as_marks(self.landmarks)) @ self.whiten.astype(np.float32)
         return terms
 
 
-def _closeness(points: Floats, landmarks: Floats) -> Floats:
+def _lifted(points: Floats) -> Floats:
+    """Each point p as (p, |p|², 1)."""
+    lifted = np.ones((points.shape[1] + 2, len(points)), points.dtype).T
+    lifted[:, :-2], lifted[:, -2] = points, np.square(points).sum(axis=1)
+    return lifted
+
+
+def _as_marks(landmarks: Floats) -> Floats:
+    """Each landmark m as a column (-2m, 1, 1 + |m|²), whose product with a lifted point is 1 + |p - m|²."""
+    squares = np.square(landmarks).sum(axis=1)
+    return np.vstack([-2 * landmarks.T, np.ones_like(squares), 1 + squares])
+
+
+def _closeness(lifted: Floats, marks: Floats) -> Floats:
     """1 / (1 + squared distance): a blend of Gaussian kernels of many widths, so no width needs tuning."""
-    marks = landmarks.astype(points.dtype)
-    squares = points @ (-2 * marks.T)
-    squares += np.square(points).sum(axis=1, keepdims=True)
-    squares += 1 + np.square(marks).sum(axis=1)
-    closeness: Floats = np.reciprocal(squares, out=squares)
+    squares = lifted @ marks
+    closeness: Floats = np.divide(1, squares, out=squares)
     return closeness

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -25,9 +26,15 @@ class Trees:
     answers: Floats = field(default_factory=lambda: np.empty((0, 1), np.float32))
 
     def logits(self, inputs: Floats) -> Floats:
-        points = inputs.astype(np.float32, "C")
-        sums = _add_leaves(points, self.roots, self.input, self.child, self.value, self.answers)
+        sums = np.zeros((len(inputs), self.answers.shape[1]))
+        _add_leaves(inputs.T.astype(np.float32, "C"), *self._walkable, self.value, self.answers, sums)
         return sums if len(self.answers) else sums[:, 0]
+
+    @cached_property
+    def _walkable(self) -> tuple[Ints, Ints, Ints, Floats]:
+        """Where each tree starts and ends, and `input`, `child` and the cuts. No item exceeds a leaf's cut."""
+        cuts = np.where(self.child == np.arange(len(self.child)), np.float32(np.inf), self.value)
+        return np.append(self.roots, len(cuts)), self.input.view(np.uint32), self.child.view(np.uint32), cuts
 
     def check(self, width: int, shape: Shape) -> None:
         """Require that every walk stays within its own tree and only goes forward."""
@@ -67,32 +74,50 @@ def join_trees(batches: Iterable[Grown], edges: Floats, scale: float = 1) -> tup
     return roots, inputs, children, values, answers[firsts]
 
 
-_BLOCK = 32
+_TOP_NODES = 63
+"""Enough for a boosted tree."""
 
 
 @compiled
-def _add_leaves(inputs: Floats, roots: Ints, input: Ints, child: Ints, value: Floats, answers: Floats) -> Floats:
-    # A block of items steps down a tree together: the processor overlaps their loads, and predicts no branch.
-    sums = np.zeros((len(inputs), answers.shape[1]))
-    at = np.empty(_BLOCK, np.uint32)
-    for root in roots:
-        for first in range(0, len(inputs), _BLOCK):
-            block = inputs[first : first + _BLOCK]
-            at[:] = root
-            moving = True
-            while moving:
-                moving = False
-                for item in range(len(block)):
-                    node = at[item]
-                    inner = child[node] != node
-                    at[item] = child[node] + (inner & (block[item, np.uint32(input[node])] > value[node]))
-                    moving |= inner
-            if not len(answers):
-                for item in range(len(block)):
-                    sums[first + item, 0] += value[at[item]]
-                continue
-            for item in range(len(block)):
-                row = np.uint32(value[at[item]])
-                for option in range(answers.shape[1]):
-                    sums[first + item, option] += answers[row, option]
-    return sums
+def _add_leaves(
+    columns: Floats, bounds: Ints, input: Ints, child: Ints, cuts: Floats, value: Floats, answers: Floats, sums: Floats
+) -> None:
+    """`columns` has shape (inputs, items). No loop over the items has a branch for the processor to guess wrong."""
+    items = columns.shape[1]
+    reached, walkers, at = np.empty(items, np.uint32), np.empty(items, np.uint32), np.empty(items, np.uint32)
+    for tree in range(len(bounds) - 1):
+        root, end = bounds[tree], bounds[tree + 1]
+        for item in range(items):
+            reached[item] = root
+        # Near the root it is quicker to show each node all the items, in vector registers, than to follow each item.
+        for node in range(root, min(end, root + _TOP_NODES)):
+            here, left, cut, column = np.uint32(node), child[node], cuts[node], columns[input[node]]
+            if left != here:
+                for item in range(items):
+                    step = np.uint32(left + np.uint32(column[item] > cut))
+                    reached[item] = step if reached[item] == here else reached[item]
+        walking = items if end > root + _TOP_NODES else 0
+        for item in range(walking):
+            walkers[item], at[item] = item, reached[item]
+        # Below, items take two steps in turn, so that their loads overlap. Every four steps, those at a leaf drop out.
+        while walking:
+            for _ in range(2):
+                for place in range(walking):
+                    walker, last = walkers[place], np.uint64(at[place])
+                    for _ in range(2):
+                        last = np.uint64(child[last]) + np.uint64(columns[input[last], walker] > cuts[last])
+                    at[place] = last
+            kept = np.uint64(0)
+            for place in range(walking):
+                walker, here = walkers[place], at[place]
+                reached[walker], walkers[kept], at[kept] = here, walker, here
+                kept += np.uint64(child[here] != here)
+            walking = int(np.int64(kept))
+        if not len(answers):
+            for item in range(items):
+                sums[item, 0] += value[reached[item]]
+            continue
+        for item in range(items):
+            row = np.uint32(value[reached[item]])
+            for option in range(answers.shape[1]):
+                sums[item, option] += answers[row, option]

@@ -2,11 +2,13 @@
 
 import difflib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype, is_numeric_dtype
 
 from hybridmarket.data.reading.cells import Cells, cell_refusal
 from hybridmarket.data.reading.dates import read_dates
@@ -14,6 +16,7 @@ from hybridmarket.data.words import listing, name_key, value_key
 from hybridmarket.errors import Refusal
 
 FeatureKind = Literal["number", "date", "category", "text"]
+Items = pd.DataFrame | Sequence[Mapping[str, object]]
 
 
 def as_feature(column: pd.Series, kind: FeatureKind) -> pd.Series:
@@ -50,18 +53,56 @@ def stored_kind(column: pd.Series) -> FeatureKind | None:
     return "date" if column.dtype.kind == "M" else None
 
 
-def conform(items: pd.DataFrame | Sequence[Mapping[str, object]], schema: Mapping[str, FeatureKind]) -> pd.DataFrame:
-    """The schema's columns of `items`, in its order, whatever their order, case and padding.
+def conform(items: Items, schema: Mapping[str, FeatureKind]) -> pd.DataFrame:
+    """The schema's columns of `items`, in its order."""
+    frame, found = match_columns(items, list(schema))
+    columns = {
+        name: as_feature(frame[own], kind).array for (name, kind), own in zip(schema.items(), found, strict=True)
+    }
+    return pd.DataFrame(columns, index=frame.index)
+
+
+def match_columns(items: Items, names: list[str]) -> tuple[pd.DataFrame, list[str]]:
+    """`items` as a table, and what it calls each of these columns, whatever their order, case and padding.
 
     A table must have every column. An item given as a mapping may leave some out, as empty.
     """
-    frame = items if isinstance(items, pd.DataFrame) else _frame_of(items, list(schema))
-    by_key = {name_key(name): name for name in frame.columns}
-    found = {name: name if name in frame.columns else by_key.get(name_key(name)) for name in schema}
-    if lacking := [name for name in schema if found[name] is None]:
+    frame = items if isinstance(items, pd.DataFrame) else _frame_of(items, names)
+    given = dict.fromkeys(frame.columns.tolist())
+    if all(name in given for name in names):
+        return frame, names
+    by_key = {name_key(name): name for name in given}
+    if lacking := [name for name in names if name not in given and name_key(name) not in by_key]:
         raise Refusal("missing_column", f"The table lacks columns that the model needs: {listing(lacking)}.")
-    columns = {name: as_feature(frame[found[name]], kind).array for name, kind in schema.items()}
-    return pd.DataFrame(columns, index=frame.index)
+    return frame, [name if name in given else by_key[name_key(name)] for name in names]
+
+
+def number_columns(frame: pd.DataFrame, names: list[str]) -> NDArray[np.float64]:
+    """These columns as `as_feature` reads numbers, of shape (columns, rows).
+
+    Those that hold nothing but numbers are taken together, since pandas spends longer on a column than on its cells.
+    """
+    places = {name: place for place, name in enumerate(frame.columns.tolist())}
+    kinds = [each.kind if isinstance(each, np.dtype) else "" for each in frame.dtypes.tolist()]
+
+    def block(wanted: tuple[str, ...], dtype: type) -> tuple[list[int], NDArray[Any]]:
+        ours = [number for number, name in enumerate(names) if kinds[places[name]] in wanted]
+        theirs = [places[names[number]] for number in ours]
+        if not ours:
+            return ours, np.empty((0, len(frame)))
+        return ours, (frame if theirs == [*range(len(kinds))] else frame.take(theirs, axis=1)).to_numpy(dtype).T
+
+    # A column that is unread is as good as one with an infinity, which `as_feature` refuses.
+    numbers = np.full((len(names), len(frame)), np.inf)
+    stored, values = block(("f", "i", "u", "b"), float)
+    numbers[stored] = values
+    for number, cells in zip(*block(("O",), object), strict=True):
+        if infer_dtype(cells) in ("floating", "integer", "mixed-integer-float", "empty"):
+            with suppress(OverflowError, TypeError):
+                numbers[number] = cells.astype(float)
+    for number in np.flatnonzero(np.isinf(numbers).any(axis=1)).tolist():
+        numbers[number] = as_feature(frame[names[number]], "number")
+    return numbers
 
 
 def _frame_of(items: Sequence[Mapping[str, object]], names: list[str]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from hybridmarket.engine.compiled import inlined, kernel
+from hybridmarket.engine.compiled import Whole, inlined, kernel
 from hybridmarket.engine.ledger import BOT, NO, SIMULATED, YES
 from hybridmarket.engine.lmsr import Curve, cost_on_curve, point
 from hybridmarket.engine.settings import MICROS
@@ -32,14 +32,14 @@ def net_of(state: State) -> int:
 
 
 @inlined
-def _wealth_micros(state: State, index: int, outcome: int) -> int:
+def _wealth_micros(state: State, index: Whole, outcome: int) -> int:
     row = np.uint64(index)
     wealth: int = state.traders[row]["cash_micros"] + MICROS * state.shares[row, np.uint64(outcome)]
     return wealth
 
 
 @inlined
-def _budget_micros(state: State, index: int, side: int) -> int:
+def _budget_micros(state: State, index: Whole, side: int) -> int:
     """What a trader may put on `side`. Selling the other side counts as buying this one."""
     trader = state.traders[np.uint64(index)]
     budget: int = _wealth_micros(state, index, 1 - side) - trader["floor_micros"]
@@ -69,12 +69,14 @@ def _belief_in(side: int, belief_in_yes: float) -> float:
 
 
 @inlined
-def rebid(state: State, index: int) -> None:
+def rebid(state: State, index: Whole) -> None:
     """Bring what depends on a watched trader's money up to date."""
     trader = state.traders[np.uint64(index)]
     column = np.uint64(trader["column"])
     for side in range(2):
-        state.watch[side, column] = min(max(_budget_micros(state, index, side), 0), MICROS)
+        budget = min(max(_budget_micros(state, index, side), 0), MICROS)
+        if budget != state.watch[side, column]:  # The next scan would have to wait for even a needless store.
+            state.watch[side, column] = budget
         if trader["rule"] == KELLY:
             won, lost = _wealth_micros(state, index, side), _wealth_micros(state, index, 1 - side)
             bid = _kelly_bid(_belief_in(side, state.beliefs[index, YES]), won, lost)
@@ -89,13 +91,13 @@ def rebid_watched(state: State, indexes: NDArray[np.int32]) -> None:
 
 
 @inlined
-def watch(state: State, index: int) -> None:
+def watch(state: State, index: Whole) -> None:
     """Put a trader on the watch list, or renew its column after a change of rule or money."""
     market, trader = state.header[0], state.traders[index]
     if trader["column"] < 0:
         trader["column"] = market["watched"]
         market["watched"] += 1
-    column, rule = trader["column"], trader["rule"]
+    column, rule = np.uint64(trader["column"]), trader["rule"]
     state.watch[TRADER_INDEX, column] = index
     state.watch[RESPONDS, column] = rule == KELLY and trader["kind"] != SIMULATED
     for side in range(2):
@@ -103,7 +105,7 @@ def watch(state: State, index: int) -> None:
         state.bids[side, column] = np.inf if buys else -np.inf
     state.bids[SLOPE, column] = 0
     if rule == ELLIPSOID:
-        state.bids[int(state.sides[index]), column] = state.values[index]
+        state.bids[np.uint8(state.sides[index] > 0), column] = state.values[index]
         state.bids[SLOPE, column] = state.slopes[index]
     rebid(state, index)
 

@@ -5,6 +5,7 @@ this price. Work then follows trades rather than visits, and no generator needs 
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from hybridmarket.engine.chance import after_us, wait_us
 from hybridmarket.engine.compiled import Whole, inlined, kernel
@@ -44,16 +45,21 @@ def _wake(state: State) -> None:
     yes_ask = point(state.curve, market["low"])["ask_logit"]
     no_ask = point(state.curve, -market["high"])["ask_logit"]
     for index in range(len(state.values)):
-        yes = state.sides[index] > 0
-        tilt, ask = (yes_tilt, yes_ask) if yes else (no_tilt, no_ask)
-        state.woken[index] |= wants(state.values[index], state.slopes[index], tilt, ask)
+        yes, value, slope = state.sides[index] > 0, state.values[index], state.slopes[index]
+        state.woken[index] |= yes & wants(value, slope, yes_tilt, yes_ask) | ~yes & wants(value, slope, no_tilt, no_ask)
+    # The flags of 64 bots are folded into one word, since the processor cannot guess which of them are set.
     words = state.woken.view(np.uint64)
-    for word in range(len(words)):
-        if words[word] & ~(words[word] >> np.uint64(1)) & _EVERY_BYTE:
-            for index in range(8 * word, 8 * word + 8):
-                if state.woken[index] == _WILLING:
-                    state.woken[index] |= _WATCHED
-                    watch(state, index)
+    for first in range(0, len(words), 8):
+        fresh = np.uint64(0)
+        for word in range(min(8, len(words) - first)):
+            flags = words[np.uint64(first + word)]
+            fresh |= (flags & ~(flags >> np.uint64(1)) & _EVERY_BYTE) << np.uint64(word)
+        while fresh:
+            bit = np.int64(trailing_zeros(fresh))
+            fresh &= fresh - np.uint64(1)
+            bot = np.uint64(8 * (first + (bit & 7)) + (bit >> 3))
+            state.woken[bot] = _WILLING | _WATCHED
+            watch(state, bot)
 
 
 @inlined
@@ -76,12 +82,13 @@ def first_willing(state: State, key: np.uint32, earliest: np.uint32, responding:
     yes, no = point(state.curve, net_of(state)), point(state.curve, -net_of(state))
     tilt = np.float32(yes["price"] - 0.5)
     last = market["last_turn"]  # were it a constant, LLVM would rewrite the minimum in a way that it cannot vectorise
-    count, first = np.int32(0), last
+    count, first, picky = np.int32(0), last, responding > 0 or earliest > 0
     for column in range((market["watched"] + LANES - 1) & -LANES):
         turn = _mix(np.uint32(state.watch[TRADER_INDEX, column] + np.int32(key)), *_FACTORS)
         willing = _buys(state, column, YES, tilt, yes["ask_logit"], yes["ask_micros"])
         willing |= _buys(state, column, NO, tilt, no["ask_logit"], no["ask_micros"])
-        willing &= (state.watch[RESPONDS, column] >= responding) & (turn >= earliest)
+        if picky:  # LLVM moves this test out of the loop.
+            willing &= (state.watch[RESPONDS, column] >= responding) & (turn >= earliest)
         count = np.int32(count + willing)
         first = min(first, turn if willing else last)
     return int(count), first

@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from hybridmarket.bots.model import Model
-from hybridmarket.engine import Bots, MarketSettings, Open, Run, forecast, suggest
+from hybridmarket.engine import Bots, MarketSettings, Open, Run, bots_prices, suggest
 from hybridmarket.models.stored import load_model
 from hybridmarket.studies.design.launch import complete
 from hybridmarket.studies.design.requests import ArmInfluence
@@ -49,7 +49,7 @@ def _undecided_bots(model: Model, settings: MarketSettings) -> Bots:
     """The bots' view of the training row on which they come nearest to even odds."""
     cells = model.cases.cells[:_CASES_TRIED] if model.cases else model.profile.typical
     bots = model.population.bots(model.inputs(cells))
-    distance = np.abs(forecast(settings, bots).probabilities - 0.5)
+    distance = np.abs(bots_prices(settings, bots) - 0.5)
     return bots[int(np.argmin(np.nan_to_num(distance, nan=1)))]
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection, delete, func, insert, select
 
 from hybridmarket.bots.model import Model
 from hybridmarket.data.words import listing
-from hybridmarket.engine import Belief, Bots, forecast
+from hybridmarket.engine import Belief, Bots, bots_prices
 from hybridmarket.errors import Conflict, Refusal, TooLarge
 from hybridmarket.live import Exchange, MarketSpec, Transaction
 from hybridmarket.live.outcomes import headline, listed
@@ -83,11 +84,11 @@ def appraise(connection: Connection, design: Design, new: Sequence[NewItem]) -> 
     if len(new) > (most := _MAX_OPINIONS // (model.population.count * widest * len(design.arms))):
         raise TooLarge("too_many_items", f"With so many bots in each market, add at most {most:,} items at a time.")
     for places, bots in bots_by_question(model, new):
-        alone = forecast(design.shared_settings(), bots, design.seed or 0)
+        alone = bots_prices(design.shared_settings(), bots, design.seed or 0)
         _refuse_training_rows(connection, design.model_id, model, [new[place] for place in places])
-        for row, (place, prices) in enumerate(zip(places, alone.prices.tolist(), strict=True)):
+        for row, (place, prices) in enumerate(zip(places, alone.tolist(), strict=True)):
             belief = tuple(prices) if bots.outcomes > 2 else prices
-            appraised[place] = AppraisedItem(new[place], bots[row], belief if alone.scored[row] else None)
+            appraised[place] = AppraisedItem(new[place], bots[row], None if np.isnan(prices).any() else belief)
     return appraised
 
 
