@@ -1438,6 +1438,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/{study_id}/coverage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Coverage
+         * @description How the items are shared out, with the items that nobody is asked and the people who have none.
+         */
+        get: operations["get_coverage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/outcomes": {
         parameters: {
             query?: never;
@@ -2140,6 +2160,23 @@ export interface paths {
         put?: never;
         /** Give Consent */
         post: operations["give_consent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/{participant_id}/entry-questions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer Entry Questions */
+        post: operations["answer_entry_questions"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3512,6 +3549,23 @@ export interface components {
             name?: string | null;
             /** Email */
             email?: string | null;
+            /**
+             * Arm
+             * @description By default, one of those with the fewest people.
+             */
+            arm?: string | null;
+            /** Language */
+            language?: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+            /** Time Zone */
+            time_zone?: string | null;
+            /**
+             * Details
+             * @description The roster's other columns.
+             * @default {}
+             */
+            details?: {
+                [key: string]: boolean | number | string | null;
+            };
         };
         /**
          * Correction
@@ -3594,6 +3648,34 @@ export interface components {
              * @description Of a number, at each of those times.
              */
             estimates: components["schemas"]["Estimate"][] | null;
+        };
+        /**
+         * Coverage
+         * @description Of active people. An item that was voided counts for nobody.
+         */
+        Coverage: {
+            items_per_person: components["schemas"]["Span"] | null;
+            /** @description In one arm, over the items that have not closed. */
+            people_per_item: components["schemas"]["Span"] | null;
+            /**
+             * Asked
+             * @description Summed over people.
+             */
+            asked: number;
+            /** Answered */
+            answered: number;
+            /**
+             * Items Without People
+             * @description Those that have not closed, and have nobody in some arm.
+             */
+            items_without_people: string[];
+            /**
+             * People Without Items
+             * @description By id.
+             */
+            people_without_items: string[];
+            /** Notes */
+            notes: string[];
         };
         /** CreatedStudy */
         CreatedStudy: {
@@ -3764,6 +3846,11 @@ export interface components {
             correct?: boolean;
             /** Link Column */
             link_column?: string | null;
+            /**
+             * Topics Column
+             * @description By default, one named as the design's `match_column`.
+             */
+            topics_column?: string | null;
             /**
              * Picture Column
              * @description It holds the names of the rows' pictures.
@@ -4565,15 +4652,6 @@ export interface components {
              * @description By default, the whole study.
              */
             item_id?: string | number | null;
-        };
-        /** ExitAnswers */
-        ExitAnswers: {
-            /**
-             * Answers
-             * @description One for each exit question, in order. An empty one skips it.
-             * @default []
-             */
-            answers?: string[];
         };
         /** Explanation */
         Explanation: {
@@ -5506,6 +5584,11 @@ export interface components {
             final_price: number;
             /** End Seconds */
             end_seconds: number;
+            /**
+             * Started At
+             * @description When `seconds` was 0, unless a pause has set them off the clock.
+             */
+            started_at: string | null;
             /** Outcome */
             outcome: (string | number) | null;
             /**
@@ -6042,6 +6125,17 @@ export interface components {
             quantiles?: {
                 [key: string]: number;
             } | null;
+            /** Description */
+            description: string;
+            /** Criteria */
+            criteria: string;
+            /** Links */
+            links: string[];
+            /**
+             * Changes
+             * @description Its corrections and notes, the oldest first.
+             */
+            changes: components["schemas"]["ItemChange"][];
             /** Id */
             id: string;
             /** Question */
@@ -6082,10 +6176,16 @@ export interface components {
             last_forecasts?: number[] | null;
             /** Traded */
             traded: boolean;
-            /** Description */
-            description: string;
-            /** Links */
-            links: string[];
+            /**
+             * Profit Micros
+             * @description What their stake gained, once it is paid out.
+             */
+            profit_micros: number | null;
+            /**
+             * News
+             * @description Why it leads their list.
+             */
+            news: ("changed" | "closing" | "new") | null;
             /** Features */
             features: components["schemas"]["Feature"][] | null;
             /**
@@ -6093,6 +6193,10 @@ export interface components {
              * @description The outside forecasters, if their trades or views are shown.
              */
             sources: components["schemas"]["SourceTrader"][];
+            /** Description Html */
+            readonly description_html: string;
+            /** Criteria Html */
+            readonly criteria_html: string;
         };
         /** MyMail */
         MyMail: {
@@ -6173,6 +6277,16 @@ export interface components {
             last_forecasts?: number[] | null;
             /** Traded */
             traded: boolean;
+            /**
+             * Profit Micros
+             * @description What their stake gained, once it is paid out.
+             */
+            profit_micros: number | null;
+            /**
+             * News
+             * @description Why it leads their list.
+             */
+            news: ("changed" | "closing" | "new") | null;
         };
         /** MyMarkets */
         MyMarkets: {
@@ -6181,8 +6295,18 @@ export interface components {
              * Format: date-time
              */
             now: string;
-            /** Total */
+            /**
+             * Total
+             * @description Of those that match the search.
+             */
             total: number;
+            /** Opened */
+            opened: number;
+            /**
+             * Next Opens At
+             * @description If every upcoming market has a date, the first.
+             */
+            next_opens_at: string | null;
             /**
              * Upcoming
              * @description Markets not yet open, whose questions are not shown.
@@ -6356,6 +6480,11 @@ export interface components {
              * @default []
              */
             links?: string[];
+            /**
+             * Topics
+             * @description What the design's `match_column` is compared with.
+             */
+            topics?: string[] | string | null;
             /**
              * Forecasts
              * @description Outside models' probabilities, by name. Each trades as a bot.
@@ -7101,6 +7230,20 @@ export interface components {
             trades: number;
             /** Excluded Items */
             excluded_items: string[];
+            /**
+             * Details
+             * @description The roster's other columns.
+             */
+            details: {
+                [key: string]: string;
+            };
+            /**
+             * Asked
+             * @description The items in their share. Null where everyone is asked all.
+             */
+            asked: number | null;
+            /** Answered */
+            answered: number;
         };
         /** PasswordChange */
         PasswordChange: {
@@ -7157,6 +7300,11 @@ export interface components {
             needs_answer: boolean;
             /** Minimum Trades */
             minimum_trades: number;
+            /**
+             * Own Share
+             * @description They are asked only some of the items, and only those count.
+             */
+            own_share: boolean;
             /**
              * Minimum For
              * @enum {string}
@@ -7723,7 +7871,7 @@ export interface components {
              * Step
              * @enum {string}
              */
-            step: "consent" | "instructions" | "practice_questions" | "trading" | "exit" | "done" | "withdrawn" | "excluded";
+            step: "consent" | "entry_questions" | "instructions" | "practice_questions" | "trading" | "exit" | "done" | "withdrawn" | "excluded";
             shows: components["schemas"]["Shows-Output"];
             allowed: components["schemas"]["Allowed"];
             /** Has Bots */
@@ -7748,6 +7896,11 @@ export interface components {
             consent: string;
             /** Consent Version */
             consent_version: string | null;
+            /**
+             * Entry Questions
+             * @description While they are the step.
+             */
+            entry_questions: components["schemas"]["SurveyQuestion-Output"][];
             /** Instructions */
             instructions: string;
             /** Practice Questions */
@@ -7769,6 +7922,12 @@ export interface components {
             completion_url: string | null;
             /** Announcements */
             announcements: components["schemas"]["Announcement"][];
+            /** Consent Html */
+            readonly consent_html: string;
+            /** Instructions Html */
+            readonly instructions_html: string;
+            /** Debrief Html */
+            readonly debrief_html: string;
         };
         /** ProjectedMarket */
         ProjectedMarket: {
@@ -8303,11 +8462,22 @@ export interface components {
             name: string | null;
             /** Email */
             email: string | null;
+            /** Arm */
+            arm: string | null;
+            /** Details */
+            details: {
+                [key: string]: string;
+            };
             /**
              * Enrolled
              * @description The study has them already, so they get no second link.
              */
             enrolled: boolean;
+            /**
+             * Changed
+             * @description The study has other details for them, which these replace.
+             */
+            changed: boolean;
         };
         /** RowPage */
         RowPage: {
@@ -8857,6 +9027,13 @@ export interface components {
              */
             revised_at: string | null;
         };
+        /** Span */
+        Span: {
+            /** Fewest */
+            fewest: number;
+            /** Most */
+            most: number;
+        };
         /** StudyCard */
         StudyCard: {
             /** Id */
@@ -9018,6 +9195,15 @@ export interface components {
             language: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
             /** Subscribed */
             subscribed: boolean;
+        };
+        /** SurveyAnswers */
+        SurveyAnswers: {
+            /**
+             * Answers
+             * @description One for each exit question, in order. An empty one skips it.
+             * @default []
+             */
+            answers?: string[];
         };
         /** SurveyQuestion */
         "SurveyQuestion-Input": {
@@ -9646,6 +9832,7 @@ export type Correction = components['schemas']['Correction'];
 export type Cost = components['schemas']['Cost'];
 export type CostEstimate = components['schemas']['CostEstimate'];
 export type Course = components['schemas']['Course'];
+export type Coverage = components['schemas']['Coverage'];
 export type CreatedStudy = components['schemas']['CreatedStudy'];
 export type CurrentAdmin = components['schemas']['CurrentAdmin'];
 export type DatasetChange = components['schemas']['DatasetChange'];
@@ -9666,7 +9853,6 @@ export type Event = components['schemas']['Event'];
 export type EventAnswer = components['schemas']['EventAnswer'];
 export type EventData = components['schemas']['EventData'];
 export type Exclusion = components['schemas']['Exclusion'];
-export type ExitAnswers = components['schemas']['ExitAnswers'];
 export type Explanation = components['schemas']['Explanation'];
 export type Extension = components['schemas']['Extension'];
 export type Feature = components['schemas']['Feature'];
@@ -9829,6 +10015,7 @@ export type SnapshotFrame = components['schemas']['SnapshotFrame'];
 export type SourceScores = components['schemas']['SourceScores'];
 export type SourceTrader = components['schemas']['SourceTrader'];
 export type SourceView = components['schemas']['SourceView'];
+export type Span = components['schemas']['Span'];
 export type StudyCard = components['schemas']['StudyCard'];
 export type StudyDetail = components['schemas']['StudyDetail'];
 export type StudyFromFile = components['schemas']['StudyFromFile'];
@@ -9837,6 +10024,7 @@ export type StudyPage = components['schemas']['StudyPage'];
 export type StudyRow = components['schemas']['StudyRow'];
 export type Subscribing = components['schemas']['Subscribing'];
 export type Subscription = components['schemas']['Subscription'];
+export type SurveyAnswers = components['schemas']['SurveyAnswers'];
 export type SurveyQuestionInput = components['schemas']['SurveyQuestion-Input'];
 export type SurveyQuestionOutput = components['schemas']['SurveyQuestion-Output'];
 export type SweepGrid = components['schemas']['SweepGrid'];
@@ -12150,6 +12338,7 @@ export interface operations {
     list_my_markets: {
         parameters: {
             query?: {
+                q?: string;
                 offset?: number;
                 limit?: number;
             };
@@ -12831,6 +13020,37 @@ export interface operations {
             };
         };
     };
+    get_coverage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Coverage"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     resolve_outcomes_file: {
         parameters: {
             query?: never;
@@ -12899,7 +13119,7 @@ export interface operations {
         parameters: {
             query?: {
                 q?: string;
-                only?: ("not_joined" | "present" | "not_traded") | null;
+                only?: ("not_joined" | "present" | "not_traded" | "no_items") | null;
                 arm?: string;
                 offset?: number;
                 limit?: number;
@@ -14263,6 +14483,41 @@ export interface operations {
             };
         };
     };
+    answer_entry_questions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                participant_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SurveyAnswers"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            /** @description Refused; nothing has changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     pass_instructions: {
         parameters: {
             query?: never;
@@ -14341,7 +14596,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ExitAnswers"];
+                "application/json": components["schemas"]["SurveyAnswers"];
             };
         };
         responses: {

@@ -58,6 +58,7 @@ export function Replay({ market, rules }: Props) {
               lines={path.lines}
               followed={changed?.replay.overlay?.option}
               seconds={path.end_seconds}
+              startMs={path.started_at ? Date.parse(path.started_at) : undefined}
               overlays={overlays}
             />
             {path.trades > steps.length && (

@@ -36,6 +36,8 @@ type Props = {
   followed?: string | null;
   /** Where the time axis ends, if past the last step. */
   seconds?: number;
+  /** When the market opened, for a long axis to show dates. */
+  startMs?: number;
   overlays?: Line[];
   /** For a time that is not in seconds. */
   formatTime?: (time: number) => string;
@@ -109,6 +111,7 @@ export function Scrubber(props: Props) {
         range={asked.range}
         height={260}
         formatX={formatTime}
+        startMs={props.startMs}
         playhead={chosen === null ? undefined : (step?.seconds ?? 0)}
         onSeek={(time) => moveTo(tradesBy(time))}
       />

@@ -3,16 +3,16 @@ import type { Feature } from "../api/schema";
 import { cell } from "./format";
 import classes from "./Item.module.css";
 import { t } from "./language";
-import { Prose } from "./Prose";
+import { Markdown } from "./Markdown";
 
 export function pictureUrl(id: string): string {
   return `/api/v1/pictures/${id}`;
 }
 
-type ItemProps = { picture_id: string | null; description: string; links: string[] };
+type ItemProps = { picture_id: string | null; description_html: string; links: string[] };
 
 /** What a question is about: its picture, description and links. */
-export function Item({ picture_id, description, links }: ItemProps) {
+export function Item({ picture_id, description_html, links }: ItemProps) {
   return (
     <div className={classes.item}>
       {picture_id && (
@@ -20,9 +20,9 @@ export function Item({ picture_id, description, links }: ItemProps) {
           <img src={pictureUrl(picture_id)} alt={t("What the question asks about")} />
         </a>
       )}
-      {(description || links.length > 0) && (
+      {(description_html || links.length > 0) && (
         <Stack gap={6} className={classes.words}>
-          {description && <Prose size="sm">{description}</Prose>}
+          {description_html && <Markdown html={description_html} small />}
           {links.map((link) => (
             <Anchor
               key={link}

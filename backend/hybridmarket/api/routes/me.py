@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from hybridmarket.api.auth.participants import Bearer, Me
 from hybridmarket.api.dependencies import Db
-from hybridmarket.api.paging import Paged
+from hybridmarket.api.paging import Paged, Search
 from hybridmarket.api.queueing import queued
 from hybridmarket.studies.participant import item_pages, scores, steps
 from hybridmarket.studies.participant.leaderboard import leaderboard
@@ -36,15 +36,13 @@ def get_profile(me: Me, db: Db) -> Profile:
 
 
 @router.get("/me/{participant_id}/markets")
-def list_my_markets(me: Me, db: Db, page: Paged) -> MyMarkets:
-    with db.read() as connection:
-        return item_pages.my_markets(connection, Visitor.admitted(connection, me), page)
+def list_my_markets(me: Me, db: Db, page: Paged, q: Search = "") -> MyMarkets:
+    return item_pages.my_markets(db, me, page, q)
 
 
 @router.get("/me/{participant_id}/markets/{market_id}")
 def get_my_item(me: Me, db: Db, market_id: str) -> MyItem:
-    with db.read() as connection:
-        return item_pages.my_item(connection, Visitor.admitted(connection, me), market_id)
+    return item_pages.my_item(db, me, market_id)
 
 
 @router.get("/me/{participant_id}/markets/{market_id}/explanation")

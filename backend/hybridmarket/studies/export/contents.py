@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Integer, Select, Table, cast, exists, literal, select
+from sqlalchemy import ColumnElement, Connection, Integer, Select, Table, cast, exists, func, literal, select
 
 from hybridmarket.bots.outcomes import Options, Range
 from hybridmarket.engine import SIDES, SOURCE_PREFIX, TRADER_KINDS, Belief, Close, Extend, Order, Revise, SetAutopilot
@@ -22,6 +22,7 @@ from hybridmarket.live.ledger.steps import steps_after
 from hybridmarket.live.ledger.views import as_belief, views_in
 from hybridmarket.live.outcomes import belief_of, shown_outcome
 from hybridmarket.store.tables import studies as tables
+from hybridmarket.store.tables.changes import changes_read, item_changes, last_visits
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.design.schemas import PANEL_FIELDS, SurveyQuestion
 from hybridmarket.studies.export.details import common, exportable
@@ -126,6 +127,22 @@ class Contents:
         columns = items.c["item_id", "round", "question", "description", "bots_forecast", "bots_forecasts"]
         rows = self._stream(select(*columns).filter_by(study_id=self._study.id).order_by(items.c.number))
         return ((*row, _cell(each or one)) for *row, one, each in rows)
+
+    def _asked(self, *columns: Any) -> Select[*tuple[Any, ...]]:
+        """An item that was voided unopened may yet get new dates, and that must change no hash."""
+        asked = study_markets(self._study.id, items.c.id).where(markets.c.opened | markets.c.unfinished)
+        chosen = items.c.id.in_(asked.order_by(None).correlate(None))
+        return select(items.c.item_id, *columns).select_from(items).where(chosen).order_by(items.c.number)
+
+    def terms(self) -> Rows:
+        rows = self._stream(self._asked(*items.c["opens_at", "closes_at", "criteria"]))
+        return ((item, _time(opens_at), _time(closes_at), criteria) for item, opens_at, closes_at, criteria in rows)
+
+    def corrections(self) -> Rows:
+        number = func.row_number().over(partition_by=items.c.id, order_by=item_changes.c.id)
+        query = self._asked(number, *item_changes.c["changed_at", "field", "before", "after", "while_open"])
+        for item, place, at, *change, while_open in self._stream(query.join(item_changes).order_by(item_changes.c.id)):
+            yield item, place, _time(at), *change, int(while_open)
 
     def options(self) -> Rows:
         query = study_markets(self._study.id, items.c.item_id, markets.c.outcomes).where(item_markets.c.arm == 0)
@@ -262,6 +279,17 @@ class Contents:
             names = dict(self._connection.execute(study_markets(self._study.id, markets.c.id, items.c.item_id)).all())
             for person in self._people:
                 yield from ((self._names[person.id], names[key]) for key in asked.markets(person.id, with_barred=True))
+
+    def visits(self) -> Rows:
+        for person, *times in self._of_participants(last_visits, *last_visits.c["seen_at", "seen_before_at"]):
+            yield self._names[person], *map(_time, times)
+
+    def corrections_read(self) -> Rows:
+        read = changes_read.c
+        name = select(items.c.item_id).where(items.c.id == read.item_row_id).scalar_subquery()
+        up_to = item_changes.c.item_row_id == read.item_row_id, item_changes.c.id <= read.change_id
+        number = select(func.count()).where(*up_to).correlate(changes_read).scalar_subquery()
+        return ((self._names[person], *row) for person, *row in self._of_participants(changes_read, name, number))
 
     def exclusions(self) -> Rows:
         """Being kept from an item marks its author, so by default only those that change the report are listed."""

@@ -12,7 +12,7 @@ Version = Literal[1, 2]
 _TRADING = ("items.csv", "markets.csv", "openings.jsonl", "inputs.csv", "trades.csv", "forecasts.csv")
 REGISTERED: dict[Version, tuple[str, ...]] = {
     1: _TRADING,
-    2: (*_TRADING, "order_terms.csv", "results.csv", "steps.csv", "options.csv"),
+    2: (*_TRADING, "order_terms.csv", "results.csv", "steps.csv", "options.csv", "terms.csv", "corrections.csv"),
 }
 """The files that nothing changes once trading is over: no outcome, payment, exclusion or erasure."""
 
@@ -73,9 +73,24 @@ TABLES: dict[str, dict[str, str]] = {
     "items.csv": _ITEM
     | {
         "round": "The round that its markets opened in, from 0.",
-        "question": "The question as it was shown.",
+        "question": "The question as it was last shown. Earlier wordings are in corrections.csv.",
         "description": "The text below the question.",
         "bots_forecast": "The closing price of the bots alone. Empty without a model, or if no bot traded.",
+    },
+    "terms.csv": _ITEM
+    | {
+        "opens_at": "Its own opening date in UTC, if it had one. Items that were voided unopened have no row.",
+        "closes_at": "Its own closing date, as last set. markets.csv has the times that came about.",
+        "criteria": "How it was to be resolved, in Markdown.",
+    },
+    "corrections.csv": _ITEM
+    | {
+        "number": "The change's place among those to its item, from 1.",
+        "changed_at": "In UTC.",
+        "field": "question, description, criteria, links, opens_at, closes_at, or note: a clarification.",
+        "before": "What it replaced.",
+        "after": "The new text or date.",
+        "while_open": "1 if the item had opened, so that participants were told.",
     },
     "options.csv": _ITEM
     | {
@@ -185,6 +200,14 @@ TABLES: dict[str, dict[str, str]] = {
         "value": "Their cell. Without free text, only one that three people share.",
     },
     "asked.csv": _PARTICIPANT | {"item_id": "An item in their share. There are no rows where everyone is asked all."},
+    "visits.csv": _PARTICIPANT
+    | {
+        "seen_at": "When they last had their list of markets, in UTC, to within five minutes.",
+        "seen_before_at": "When their visit before that one ended.",
+    },
+    "corrections_read.csv": _PARTICIPANT
+    | _ITEM
+    | {"number": "That of the last row of corrections.csv that they had on screen."},
     "exclusions.csv": _PARTICIPANT
     | {"item_id": "An item that they were excluded from. Without free text, only one that they had answered."},
     "practice_answers.csv": _PARTICIPANT

@@ -93,7 +93,9 @@ def _correct(
         return
     named = listing([item.item_id])
     # The registered hash covers what people were asked, so that is fixed when they can no longer answer.
-    if study.closed_at or (opened and not any(state.status in UNFINISHED for state in states)):
+    # One that was voided unopened can still get new dates, ahead of undoing that.
+    only_dates = not (opened or note or changed.keys() - _DATES)
+    if study.closed_at or not (only_dates or any(state.status in UNFINISHED for state in states)):
         what = next(iter(changed), "notes")
         raise Conflict("item_closed", f"The item {named} has closed, so its {what} can no longer change.")
     if opened and "opens_at" in changed:

@@ -1,5 +1,6 @@
 """What a participant reads about their markets: the items, the bots' reasons and other people's."""
 
+from datetime import datetime
 from threading import Lock
 from typing import Any
 
@@ -11,17 +12,20 @@ from hybridmarket.bots.outcomes import Options, Outcomes
 from hybridmarket.data.words import name_key
 from hybridmarket.errors import Forbidden
 from hybridmarket.live.ledger.records import no_such_market
-from hybridmarket.live.ledger.relations import latest_rationales, own_markets
+from hybridmarket.live.ledger.relations import as_seen_by, latest_rationales, own_markets
 from hybridmarket.live.ledger.specs import RUNNING
 from hybridmarket.models.stored import load_model
 from hybridmarket.schemas import Cell
-from hybridmarket.store.paging import Page
+from hybridmarket.store import Database
+from hybridmarket.store.paging import Page, matching
+from hybridmarket.store.tables.changes import item_changes
 from hybridmarket.store.tables.studies import items, participants
 from hybridmarket.studies.items.asking import in_order, model_for
+from hybridmarket.studies.items.corrections import changes_of
 from hybridmarket.studies.items.markets import ITEM_DETAILS, standing
 from hybridmarket.studies.items.showing import shown_features
 from hybridmarket.studies.items.stored import labelled
-from hybridmarket.studies.participant.schemas import BotsView, MyItem, MyMarket, MyMarkets, Rationale
+from hybridmarket.studies.participant.schemas import BotsView, MyItem, MyMarket, MyMarkets, News, Rationale
 from hybridmarket.studies.participant.visitor import (
     MY_MARKETS,
     MY_OPENED_MARKETS,
@@ -29,31 +33,80 @@ from hybridmarket.studies.participant.visitor import (
     require_shown,
     visible_price,
 )
+from hybridmarket.studies.participant.visits import NEWS, PLACE, UNREAD, as_of, note_reading, note_visit
+from hybridmarket.studies.people.participant import Participant
 from hybridmarket.studies.sources.schemas import SourceTrader
 from hybridmarket.studies.sources.views import source_views
 from hybridmarket.studies.study import clock
 
 _LATEST_RATIONALES = 100
-_RUNNING_FIRST = MY_OPENED_MARKETS.order_by(own_markets.c.closed_at.desc().nulls_first(), items.c.number)
+_SEARCHED_WORDS = 8
+_NEWS_FIRST = MY_OPENED_MARKETS.add_columns(PLACE).order_by(
+    PLACE, own_markets.c.closed_at.desc().nulls_first(), own_markets.c.closes_at.nulls_last(), items.c.number
+)
+_IN_DETAIL = MY_OPENED_MARKETS.add_columns(*ITEM_DETAILS, items.c.model_id, UNREAD.label("unread"))
+_PENDING = own_markets.c.status == "pending"
 _OPENED_AND_UPCOMING = MY_MARKETS.with_only_columns(
-    func.count(own_markets.c.opened_at), func.count().filter(own_markets.c.status == "pending")
+    func.count(own_markets.c.opened_at),
+    func.count().filter(_PENDING),
+    func.count(own_markets.c.planned_open_at).filter(_PENDING),
+    func.min(own_markets.c.planned_open_at).filter(_PENDING),
 )
 
 
-def my_markets(connection: Connection, visitor: Visitor, page: Page) -> MyMarkets:
-    """Running markets first, then the others from the last to close."""
-    [(total, upcoming)] = visitor.rows(connection, _OPENED_AND_UPCOMING)
-    listed = [_summary(row) for row in visitor.rows(connection, page.of(_RUNNING_FIRST))]
-    return MyMarkets(now=clock(connection), total=total, upcoming=upcoming, markets=listed)
+def my_markets(database: Database, person: Participant, page: Page, text: str = "") -> MyMarkets:
+    """What is news first, then the other running markets from the next to close, then the rest from the last."""
+    with database.read() as connection:
+        visitor = Visitor.admitted(connection, person)
+    since = note_visit(database, person.id)
+    with database.read() as connection:
+        return _my_markets(connection, visitor, page, text, since)
 
 
-def my_item(connection: Connection, visitor: Visitor, market_id: str) -> MyItem:
-    row = _my_market(connection, visitor, market_id)
+def _my_markets(connection: Connection, visitor: Visitor, page: Page, text: str, since: datetime | None) -> MyMarkets:
+    now = clock(connection)
+    [(opened, upcoming, dated, first_date)] = visitor.rows(connection, _OPENED_AND_UPCOMING)
+    total, study = opened, visitor.study
+    next_opening = (
+        max(first_date, study.opens_at) if 0 < dated == upcoming and study.opens_at and not study.paused else now
+    )
+    found = [matching(word, items.c.question, items.c.description) for word in text.split()[:_SEARCHED_WORDS]]
+    if found:
+        [(total,)] = visitor.rows(connection, MY_OPENED_MARKETS.with_only_columns(func.count()).where(*found))
+    rows = connection.execute(
+        page.of(_NEWS_FIRST.where(*found)), as_seen_by(visitor.study.id, visitor.access) | as_of(now, since)
+    )
+    return MyMarkets(
+        now=now,
+        total=total,
+        opened=opened,
+        upcoming=upcoming,
+        next_opens_at=next_opening if next_opening > now else None,
+        markets=[_summary(row, NEWS[row.place] if row.place < len(NEWS) else None) for row in rows],
+    )
+
+
+def my_item(database: Database, person: Participant, market_id: str) -> MyItem:
+    """Its changes count as read from now on."""
+    with database.read() as connection:
+        visitor = Visitor.admitted(connection, person)
+        row = _my_market(connection, visitor, market_id)
+        item = _my_item(connection, visitor, row)
+    if row.unread:
+        note_reading(database, person.id, row.item_row_id, item.changes[-1].id)
+    return item
+
+
+def _my_item(connection: Connection, visitor: Visitor, row: Row[*tuple[Any, ...]]) -> MyItem:
+    market_id = row.id
+    told = item_changes.c.while_open | (item_changes.c.field == "note")
     named = visitor.shows.trades or visitor.shows.explanation
     views = source_views(connection, visitor.study.design, market_id) if named else []
     return MyItem(
         **_summary(row).model_dump(),
         description=row.description,
+        criteria=row.criteria,
+        changes=changes_of(connection, row.item_row_id, told),
         links=row.links,
         sources=[SourceTrader(**view.model_dump()) for view in views],
         features=labelled(visitor.study.design, shown_features(row.features, row.shown))
@@ -147,9 +200,7 @@ def rationales(connection: Connection, visitor: Visitor, market_id: str) -> list
 
 def _my_market(connection: Connection, visitor: Visitor, market_id: str) -> Row[*tuple[Any, ...]]:
     """Another arm's market gets the same refusal as one that does not exist."""
-    for row in visitor.rows(
-        connection, MY_OPENED_MARKETS.add_columns(*ITEM_DETAILS, items.c.model_id).where(own_markets.c.id == market_id)
-    ):
+    for row in visitor.rows(connection, _IN_DETAIL.where(own_markets.c.id == market_id)):
         return row
     raise no_such_market()
 
@@ -161,7 +212,7 @@ def _answered_market(connection: Connection, visitor: Visitor, market_id: str) -
     return row
 
 
-def _summary(row: Row[*tuple[Any, ...]]) -> MyMarket:
+def _summary(row: Row[*tuple[Any, ...]], news: News | None = None) -> MyMarket:
     price = visible_price(row)
     return MyMarket(
         id=row.id,
@@ -176,4 +227,6 @@ def _summary(row: Row[*tuple[Any, ...]]) -> MyMarket:
         private_forecasts=row.private_probabilities,
         last_forecasts=row.probabilities,
         traded=row.stake_micros is not None,
+        profit_micros=None if row.payout_micros is None else row.payout_micros - row.stake_micros,
+        news=news,
     )

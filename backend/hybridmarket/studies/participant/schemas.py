@@ -6,7 +6,7 @@ No field here names an arm or holds a label. A null stands for something the stu
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, computed_field
 
 from hybridmarket.bots.explaining.explanation import Explanation
 from hybridmarket.bots.metrics import CalibrationBin
@@ -17,7 +17,8 @@ from hybridmarket.live.kinds import Asked, Each, Priced
 from hybridmarket.live.outcomes import Resolution
 from hybridmarket.schemas import Body, Reply, optional
 from hybridmarket.studies.design.schemas import BonusFor, Shows, SurveyQuestion
-from hybridmarket.studies.items.schemas import Feature
+from hybridmarket.studies.items.schemas import Feature, Worded
+from hybridmarket.studies.markdown import as_html
 from hybridmarket.studies.people.schemas import Key
 from hybridmarket.studies.running.schemas import Announcement
 from hybridmarket.studies.sources.schemas import SourceTrader, SourceView
@@ -34,7 +35,7 @@ Step = Literal[
     "withdrawn",
     "excluded",
 ]
-
+News = Literal["changed", "closing", "new"]
 
 _EACH = "For each option or bin."
 
@@ -116,6 +117,21 @@ class Profile(Reply):
     completion_url: str | None
     announcements: list[Announcement]
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def consent_html(self) -> str:
+        return as_html(self.consent)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def instructions_html(self) -> str:
+        return as_html(self.instructions)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def debrief_html(self) -> str:
+        return as_html(self.debrief or "")
+
 
 class Consent(Body):
     version: Key
@@ -146,18 +162,20 @@ class MyMarket(Reply, Priced):
     private_forecasts: Each = optional(_EACH)
     last_forecasts: Each = optional(_EACH)
     traded: bool
+    profit_micros: int | None = Field(description="What their stake gained, once it is paid out.")
+    news: News | None = Field(description="Why it leads their list.")
 
 
 class MyMarkets(Reply):
     now: datetime
-    total: int
+    total: int = Field(description="Of those that match the search.")
+    opened: int
+    next_opens_at: datetime | None = Field(description="If every upcoming market has a date, the first.")
     upcoming: int = Field(description="Markets not yet open, whose questions are not shown.")
     markets: list[MyMarket]
 
 
-class MyItem(MyMarket):
-    description: str
-    links: list[str]
+class MyItem(MyMarket, Worded):
     features: list[Feature] | None
     sources: list[SourceTrader] = Field(description="The outside forecasters, if their trades or views are shown.")
 

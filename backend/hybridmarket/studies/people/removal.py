@@ -6,6 +6,7 @@ from hybridmarket.errors import Conflict
 from hybridmarket.live import Exchange
 from hybridmarket.live.ledger.answers import erase_rationales
 from hybridmarket.store import upsert
+from hybridmarket.store.tables.changes import changes_read, last_visits
 from hybridmarket.store.tables.studies import exit_answers, item_exclusions, participants, roster, submissions
 from hybridmarket.studies.items.stored import find_item
 from hybridmarket.studies.mail.mailboxes import forget_mailbox
@@ -47,7 +48,7 @@ def erase(exchange: Exchange, person: Participant) -> None:
         if person.standing == "erased":
             return
         prolific_id = connection.scalar(select(roster.c.prolific_id).filter_by(participant_id=person.id))
-        for table in (roster, submissions, exit_answers):
+        for table in (roster, last_visits, changes_read, submissions, exit_answers):
             connection.execute(delete(table).where(table.c.participant_id == person.id))
         forget_mailbox(connection, person.id)
         update_participant(

@@ -43,6 +43,7 @@ def market_path(connection: Connection, market_id: str) -> MarketPath:
         opening_price=record.state.opening_price,
         final_price=record.state.price,
         end_seconds=record.entries[-1].at_us / MICROS,
+        started_at=record.state.opened_at if record.state.origin_us == record.state.opened_at_us else None,
         outcome=shown_outcome(outcomes, record.state.outcome),
         **asked(outcomes),
         **deals,

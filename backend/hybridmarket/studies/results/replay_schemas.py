@@ -1,5 +1,7 @@
 """What admins send and receive to replay a market."""
 
+from datetime import datetime
+
 from pydantic import Field
 
 from hybridmarket.engine import Side, TraderKind
@@ -26,6 +28,7 @@ class MarketPath(Reply, Asked):
     opening_price: float
     final_price: float
     end_seconds: float
+    started_at: datetime | None = Field(description="When `seconds` was 0, unless a pause has set them off the clock.")
     outcome: Resolution | None
     trades: int = Field(description="All the trades, of which the columns may hold a part.")
     seq: list[int]

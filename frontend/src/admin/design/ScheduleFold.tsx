@@ -26,9 +26,10 @@ export function ScheduleFold({ design, change, fixed }: Editing) {
     setTyped(undefined);
     change({ items_per_round: ORDERS[next] });
   }
+  const quorum = design.quorum ? `, closing on a quorum of ${design.quorum}` : "";
   const ending = design.resolve_at_close ? ", resolved at the close" : "";
   return (
-    <Fold title="Schedule" summary={orderOf(design.items_per_round) + ending}>
+    <Fold title="Schedule" summary={orderOf(design.items_per_round) + quorum + ending}>
       <Columns min="16rem">
         <NativeSelect
           label="Markets open"
@@ -62,6 +63,17 @@ export function ScheduleFold({ design, change, fixed }: Editing) {
         value={design.close_when_all_answered}
         onChange={(close_when_all_answered) => change({ close_when_all_answered })}
       />
+      <Columns min="16rem">
+        <NumberField
+          label="Close on a quorum of"
+          description="A market closes once this many of those asked have answered."
+          placeholder="No quorum"
+          allowDecimal={false}
+          disabled={fixed.includes("quorum")}
+          value={design.quorum}
+          onChange={(quorum) => change({ quorum })}
+        />
+      </Columns>
       <Toggle
         label="More items will come"
         description="The study goes on until you close it, even while no market is open."

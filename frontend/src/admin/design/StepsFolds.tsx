@@ -1,4 +1,5 @@
 import { Fieldset, NativeSelect, Stack, TagsInput, Text, Textarea, TextInput } from "@mantine/core";
+import { MARKDOWN } from "../markets/TermsFields";
 import { sentenceCase } from "../parts/display/words";
 import { ListEditor } from "../parts/forms/ListEditor";
 import { Toggle } from "../parts/forms/Toggle";
@@ -20,6 +21,7 @@ function PageText({ design, change, page, description }: PageProps) {
     <Textarea
       label={sentenceCase(page)}
       description={description}
+      placeholder={MARKDOWN}
       autosize
       minRows={2}
       maxRows={14}

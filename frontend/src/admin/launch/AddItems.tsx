@@ -6,6 +6,7 @@ import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { useUnsaved } from "../parts/forms/drafts";
 import { Form } from "../parts/forms/Form";
+import { Toggle } from "../parts/forms/Toggle";
 import { Section } from "../parts/layout/Page";
 import { hasOpened, inStudy, useStudy } from "../studies/study";
 import { ItemPicker } from "./ItemPicker";
@@ -16,15 +17,19 @@ export function AddItems() {
   const navigate = useNavigate();
   const models = api.useQuery("get", "/api/v1/models");
   const [items, setItems] = useState(NO_ITEMS);
+  const [correct, setCorrect] = useState(false);
   const { discard } = useUnsaved();
   const where = inStudy(study.id);
   async function add() {
     const { table, typed } = await items.ready();
     await (table
-      ? client.POST("/api/v1/studies/{study_id}/markets/from-dataset", { ...where, body: table })
+      ? client.POST("/api/v1/studies/{study_id}/markets/from-dataset", {
+          ...where,
+          body: { ...table, correct },
+        })
       : client.POST("/api/v1/studies/{study_id}/markets", { ...where, body: typed }));
   }
-  const opening = hasOpened(study) ? " New markets open as soon as their round does." : "";
+  const opening = hasOpened(study) ? " New markets open with their round, or on their own date." : "";
   return (
     <Section title="Add items" hint={`A row that the study already has is not added twice.${opening}`}>
       <Form
@@ -50,6 +55,14 @@ export function AddItems() {
             />
           )}
         </Loaded>
+        {items.fromTable && study.items > 0 && (
+          <Toggle
+            label="Correct the rows that the study already has"
+            description="They take these words and dates. Otherwise they stay as they are."
+            value={correct}
+            onChange={setCorrect}
+          />
+        )}
       </Form>
     </Section>
   );

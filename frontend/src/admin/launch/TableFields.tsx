@@ -10,6 +10,7 @@ import { Choice } from "../parts/forms/selects";
 import { Fold } from "../parts/layout/Fold";
 import type { Answer } from "./answers";
 import { ColumnTicks } from "./ColumnTicks";
+import { DateColumns } from "./DateColumns";
 import { type OnPick, useReport } from "./picked";
 import { uploadPictures } from "./pictures";
 import { useTableAnswer } from "./tableAnswer";
@@ -42,6 +43,7 @@ export function TableFields(props: Props) {
     useMemo(
       () => ({
         count: picked,
+        fromTable: true,
         ready: async () => ({
           typed: [],
           table: picked
@@ -69,6 +71,7 @@ export function TableFields(props: Props) {
       </WordingFields>
       <div>
         <Shown source={source} columns={columns} wording={wording} reword={reword} />
+        <DateColumns columns={columns} wording={wording} reword={reword} />
         <Fold title="Pictures" summary={wording.picture_column ? count(uploaded, "picture") : "None"}>
           <Choice
             label="Picture column"
@@ -115,12 +118,16 @@ function Shown({
     wording.question.includes(`{${name}}`) ||
     name === wording.description_column ||
     name === wording.link_column;
+  const apart = [
+    wording.picture_column,
+    wording.criteria_column,
+    wording.opens_column,
+    wording.closes_column,
+  ];
   const shown =
     wording.shown_columns ??
     usual
-      .filter(
-        ({ name, shown }) => shown && name !== wording.picture_column && (isFeature(name) || !isWorded(name)),
-      )
+      .filter(({ name, shown }) => shown && !apart.includes(name) && (isFeature(name) || !isWorded(name)))
       .map(({ name }) => name);
   const withheld = usual.filter(({ name, reason }) => reason && isFeature(name) && !shown.includes(name));
   return (

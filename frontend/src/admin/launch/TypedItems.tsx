@@ -1,10 +1,12 @@
-import { Button, FileButton, Group, Image, Stack, Text, Textarea, TextInput } from "@mantine/core";
+import { Button, FileButton, Group, Image, Stack, Text, TextInput } from "@mantine/core";
 import { IconPhoto } from "@tabler/icons-react";
 import { useEffect, useMemo } from "react";
 import type { ModelDetail, NewItem } from "../../api/schema";
+import { dateTime } from "../../shared/format";
 import { pictureUrl } from "../../shared/Item";
 import { notifyError } from "../../shared/states";
 import { OutcomeField } from "../markets/OutcomeField";
+import { TermsFields } from "../markets/TermsFields";
 import { useDraft } from "../parts/forms/drafts";
 import { ListEditor } from "../parts/forms/ListEditor";
 import { Columns } from "../parts/layout/Columns";
@@ -124,7 +126,10 @@ function Question({ item, edit, bots, yesNoOnly }: ItemProps & { yesNoOnly: bool
           The bots were trained on other answers, so people trade this one alone.
         </Text>
       )}
-      <Fold title="Description, picture, link and answer">
+      <Fold
+        title="Description, dates, picture and answer"
+        summary={item.closes_at ? `Closes ${dateTime(item.closes_at)}` : ""}
+      >
         <Details {...{ item, edit, bots }} />
       </Fold>
     </Stack>
@@ -142,13 +147,7 @@ function Details({ item, edit, bots }: ItemProps) {
   }
   return (
     <>
-      <Textarea
-        label="Description"
-        autosize
-        minRows={2}
-        value={item.description ?? ""}
-        onChange={(event) => edit({ description: event.target.value })}
-      />
+      <TermsFields terms={item} edit={edit} />
       <Columns>
         <TextInput
           label="Link"

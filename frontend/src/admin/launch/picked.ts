@@ -3,6 +3,7 @@ import type { DatasetItems, NewItem } from "../../api/schema";
 
 export type PickedItems = {
   count: number;
+  fromTable?: boolean;
   /** What to send, once any pictures that are on their way have arrived. */
   ready: () => Promise<{ typed: NewItem[]; table: DatasetItems | null }>;
 };

@@ -8,8 +8,17 @@ import { Columns } from "../parts/layout/Columns";
 /** How a table's rows are put to people. */
 export type Wording = { question: string } & Pick<
   DatasetItems,
-  "description_column" | "link_column" | "picture_column" | "shown_columns"
+  | "description_column"
+  | "link_column"
+  | "picture_column"
+  | "shown_columns"
+  | "criteria_column"
+  | "opens_column"
+  | "closes_column"
+  | "time_zone"
 >;
+
+export const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 type Target = Pick<DatasetDetail, "label" | "positive">;
 
@@ -33,6 +42,10 @@ export function likelyWording(columns: Column[], target?: Target | null): Wordin
     question: asked ? `{${asked}}` : question,
     description_column: named(/^(description|abstract|summary|details)$/i) ?? null,
     link_column: named(/^(link|url)$/i) ?? null,
+    criteria_column: named(/^(resolution[ _]?)?criteria$/i) ?? null,
+    opens_column: named(/^(opens([ _]?(at|on))?|open(ing)?[ _]?(date|time))$/i) ?? null,
+    closes_column: named(/^(closes([ _]?(at|on))?|clos(e|ing)[ _]?(date|time)|deadline)$/i) ?? null,
+    time_zone: OWN_ZONE,
   };
 }
 

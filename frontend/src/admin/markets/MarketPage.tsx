@@ -6,7 +6,9 @@ import { Replay } from "../../replay/Replay";
 import { Countdown } from "../../shared/Countdown";
 import { count, dateTime } from "../../shared/format";
 import { Features, Item } from "../../shared/Item";
+import ItemChanges from "../../shared/ItemChanges";
 import { figure, forecastOf, priceOf, viewInWords, withUnit } from "../../shared/kinds/words";
+import { Markdown } from "../../shared/Markdown";
 import { Loaded } from "../../shared/states";
 import { presetRules, useDefaults, useModel } from "../design/editing";
 import { setRules } from "../design/RulesFields";
@@ -16,6 +18,7 @@ import { Stats } from "../parts/display/Stats";
 import { dotted } from "../parts/display/words";
 import { Page, Section } from "../parts/layout/Page";
 import { LIVE_MS, useLiveStudy } from "../studies/study";
+import { correcting } from "./correcting";
 import { MarketStatus } from "./MarketStatus";
 import { resolving } from "./resolving";
 import { Spread } from "./Spread";
@@ -53,6 +56,13 @@ function Market({ study, market }: { study: StudyDetail; market: MarketDetail })
   };
   const model = useModel(market.model_id);
   const opened = market.opens_at !== null && market.status !== "pending";
+  const missed =
+    !opened &&
+    market.status === "void" &&
+    !!market.planned_close_at &&
+    Date.parse(market.planned_close_at) < Date.parse(study.now);
+  const opensAt = market.opens_at ?? market.planned_open_at;
+  const closesAt = market.closes_at ?? market.planned_close_at;
   const trading = market.status === "open" || market.status === "paused";
   const opening = market.opening_prices ?? market.opening_price;
   const openedAt = opening === null ? "" : `Opened at ${viewInWords(market, opening)}`;
@@ -62,12 +72,17 @@ function Market({ study, market }: { study: StudyDetail; market: MarketDetail })
       back={{ to: `/admin/studies/${study.id}`, label: study.name }}
       badge={<MarketStatus market={market} />}
       lead={design.arms.length > 1 && `In the arm “${market.arm}”`}
-      actions={resolving(study, market).map((action) => <ActionButton key={action.label} action={action} />)}
+      actions={[correcting(study, market), ...resolving(study, market)].map(
+        (action) => action && <ActionButton key={action.label} action={action} />,
+      )}
     >
       <Notes
         color="yellow"
         notes={[
+          missed &&
+            "Its closing date passed before it could open. To ask it after all, give it new dates and undo the voiding.",
           market.closed_while_down &&
+            opened &&
             "The server was down when this market's time ran out, so people had less time.",
         ]}
       />
@@ -103,6 +118,20 @@ function Market({ study, market }: { study: StudyDetail; market: MarketDetail })
       {opened && <Replay market={market} rules={rules} />}
       <Section title="Item" hint={dotted(`Id: ${market.item_id}`, model && `Bots: ${model.name}`)}>
         {(market.picture_id || market.description || market.links.length > 0) && <Item {...market} />}
+        {market.criteria && (
+          <div>
+            <Text size="xs" c="dimmed">
+              Resolution criteria
+            </Text>
+            <Markdown html={market.criteria_html} small />
+          </div>
+        )}
+        {market.changes.length > 0 && <ItemChanges changes={market.changes} />}
+        {(opensAt || closesAt) && (
+          <Text size="sm">
+            {dotted(opensAt && `From ${dateTime(opensAt)}`, closesAt && `Until ${dateTime(closesAt)}`)}
+          </Text>
+        )}
         {!opened && options && <Text size="sm">The options are: {options.join(" · ")}</Text>}
         {range && (
           <Text size="sm">

@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import { api } from "../../api/client";
 import type { MarketRow, StudyDetail } from "../../api/schema";
 import { Countdown } from "../../shared/Countdown";
-import { count } from "../../shared/format";
+import { count, dateTime } from "../../shared/format";
 import { forecastOf, priceOf } from "../../shared/kinds/words";
 import { Empty, Loaded } from "../../shared/states";
 import { ActionButton, ActionMenu } from "../parts/actions/actions";
@@ -17,6 +17,7 @@ import { DataTable, NameCell } from "../parts/tables/DataTable";
 import { PAGE_SIZE, Pager, SearchBox, useListQuery } from "../parts/tables/paging";
 import { ArmFilter } from "../studies/ArmFilter";
 import { hasOpened, LIVE_MS, queryStudy, useStudy } from "../studies/study";
+import { correcting } from "./correcting";
 import { MarketStatus } from "./MarketStatus";
 import { OutcomesFile } from "./OutcomesFile";
 import { closing, removing, resolveKnown, resolving } from "./resolving";
@@ -28,6 +29,13 @@ function nextStep({ participants, open_link, prolific_link }: StudyDetail): stri
   return participants || open_link || prolific_link
     ? "People who come now wait for you. Open the markets when you are ready."
     : "Next, go to People to make links. Then open the markets.";
+}
+
+function plannedDates({ planned_open_at, planned_close_at }: MarketRow): string {
+  return dotted(
+    planned_open_at && `Opens ${dateTime(planned_open_at)}`,
+    planned_close_at && `Closes ${dateTime(planned_close_at)}`,
+  );
 }
 
 export function MarketsTab() {
@@ -108,7 +116,10 @@ export function MarketsTab() {
                         to={`/admin/markets/${market.id}`}
                         note={dotted(
                           study.design.arms.length > 1 && market.arm,
-                          study.design.items_per_round && `Round ${market.round + 1}`,
+                          !market.planned_open_at &&
+                            study.design.items_per_round &&
+                            `Round ${market.round + 1}`,
+                          market.status === "pending" && plannedDates(market),
                           market.closed_while_down && "Closed while the server was down",
                         )}
                       />
@@ -159,7 +170,12 @@ export function MarketsTab() {
                     <ActionMenu
                       inRow
                       label={`Actions for ${market.question}`}
-                      actions={[closing(market), ...resolving(study, market), removing(study, market)]}
+                      actions={[
+                        correcting(study, market),
+                        closing(market),
+                        ...resolving(study, market),
+                        removing(study, market),
+                      ]}
                     />
                   ),
                 },

@@ -17,7 +17,9 @@ export function resolving(study: StudyDetail, market: MarketRow): Action[] {
         label: "Undo the resolution",
         confirm: {
           title: "Undo this resolution?",
-          text: `${item} It goes back to closed. Scores, bonuses and stakes in markets not yet open follow.`,
+          text: market.opens_at
+            ? `${item} It goes back to closed. Scores, bonuses and stakes in markets not yet open follow.`
+            : `${item} It has never opened, and waits for its turn again.`,
         },
         run: () =>
           client.POST("/api/v1/studies/{study_id}/items/undo", { ...inStudy(study.id), body: { item_id } }),

@@ -1,6 +1,7 @@
 import { Group, Stack, Text } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
 import { percent } from "../format";
+import { sentences, t } from "../language";
 import { MarkIcon } from "./Legend";
 import { cssColor, MARKS } from "./marks";
 import type { MarkKind } from "./types";
@@ -39,7 +40,7 @@ export function CurveChart({ curves, xLabel, yLabel, yMin = 0, diagonal, rule, h
   const heaviest = Math.max(...curves.flatMap(({ points }) => points.map(({ weight }) => weight ?? 0)));
   const inWords = curves.map(
     ({ label, points }) =>
-      `${label}: ${points.map(({ x, y }) => `${percent(y)} at ${percent(x)}`).join(", ")}.`,
+      `${label}: ${points.map(({ x, y }) => t("{y} at {x}", { y: percent(y), x: percent(x) })).join(", ")}.`,
   );
   return (
     <Stack ref={ref} gap={4} miw={0}>
@@ -47,7 +48,7 @@ export function CurveChart({ curves, xLabel, yLabel, yMin = 0, diagonal, rule, h
         width="100%"
         height={height}
         role="img"
-        aria-label={`${yLabel}, by ${xLabel}. ${inWords.join(" ")}`}
+        aria-label={sentences(t("{y}, by {x}.", { y: yLabel, x: xLabel }), ...inWords)}
       >
         <g fontSize={12} fill="var(--mantine-color-dimmed)" textAnchor="middle">
           <text y={12} textAnchor="start">

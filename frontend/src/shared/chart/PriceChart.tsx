@@ -4,8 +4,10 @@ import { useElementSize } from "@mantine/hooks";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import uPlot from "uplot";
 import type { Range } from "../../api/schema";
-import { duration, percent } from "../format";
+import { dateTime, duration, percent } from "../format";
 import { quantity } from "../kinds/words";
+import { t } from "../language";
+import { CALENDAR_FROM_SECONDS } from "./calendar";
 import { Legend } from "./Legend";
 import { drawMarks, drawPlayhead, MARKS } from "./marks";
 import { axisOptions, columns, seriesOptions, yScale } from "./options";
@@ -20,6 +22,8 @@ type Props = {
   xMax?: number;
   /** For an x that is not seconds since the opening. */
   formatX?: (x: number) => string;
+  /** When x was 0. With it, a long axis shows the reader's own days and hours. */
+  startMs?: number;
   playhead?: number;
   onSeek?: (x: number) => void;
   height?: number;
@@ -34,6 +38,7 @@ export function PriceChart({
   range,
   xMax,
   formatX,
+  startMs,
   playhead,
   onSeek,
   height = 220,
@@ -43,8 +48,11 @@ export function PriceChart({
   const plot = useRef<uPlot>(null);
   const [readout, setReadout] = useState("");
   const scheme = useComputedColorScheme();
+  const isLong = Math.max(xMax ?? 0, lines[0]?.x.at(-1) ?? 0) > CALENDAR_FROM_SECONDS;
+  const calendarMs = isLong ? startMs : undefined;
   const styles = JSON.stringify([
     range,
+    calendarMs,
     lines.map(({ label, color, dash, band }) => [label, color, dash, !!band]),
   ]);
   const named = lines.filter(({ faint }) => !faint);
@@ -61,7 +69,8 @@ export function PriceChart({
   const hover = useEffectEvent((chart: uPlot) => {
     const x = chart.posToVal(chart.cursor.left ?? -1, "x");
     const prices = named.map((line) => formatY(line.y[line.x.findLastIndex((at) => at <= x)]));
-    setReadout(chart.cursor.idx == null ? "" : `${(formatX ?? duration)(x)} · ${prices.join(" · ")}`);
+    const when = calendarMs ? dateTime(calendarMs + x * 1000) : (formatX ?? duration)(x);
+    setReadout(chart.cursor.idx == null ? "" : `${when} · ${prices.join(" · ")}`);
   });
   const seek = useEffectEvent((chart: uPlot, left: number) => onSeek?.(chart.posToVal(left, "x")));
   const create = useEffectEvent((target: HTMLElement) => {
@@ -72,7 +81,7 @@ export function PriceChart({
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: false } },
       scales: { x: { time: false, range: (_, min, max) => xRange(min, max) }, y: yScale(range) },
-      axes: axisOptions(formatX ?? duration, !formatX, range),
+      axes: axisOptions(formatX ?? duration, !formatX, range, calendarMs),
       hooks: { draw: [(chart) => decorate(chart)], setCursor: [(chart) => hover(chart)] },
       ...seriesOptions(lines),
     };
@@ -94,10 +103,12 @@ export function PriceChart({
 
   const keys = (Object.keys(MARKS) as MarkKind[])
     .filter((kind) => marks.some((mark) => mark.kind === kind))
-    .map((kind) => ({ kind, label: MARKS[kind].label }));
+    .map((kind) => ({ kind, label: MARKS[kind].label() }));
   const summary = named.map(({ label, y, band }) => {
-    const ends = band ? `, in a band from ${formatY(band.low.at(-1))} to ${formatY(band.high.at(-1))}` : "";
-    return `${label} went from ${formatY(y[0])} to ${formatY(y.at(-1))}${ends}.`;
+    const move = { line: label, first: formatY(y[0]), last: formatY(y.at(-1)) };
+    if (!band) return t("{line} went from {first} to {last}.", move);
+    const ends = { low: formatY(band.low.at(-1)), high: formatY(band.high.at(-1)) };
+    return t("{line} went from {first} to {last}, in a band from {low} to {high}.", { ...move, ...ends });
   });
   return (
     <Stack ref={ref} gap={4} miw={0}>

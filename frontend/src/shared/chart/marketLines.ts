@@ -1,5 +1,6 @@
 import { LEVELS } from "../kinds/scale";
 import { type Asked, leading } from "../kinds/words";
+import { t } from "../language";
 import type { Line } from "./types";
 
 /** As the server sends them: a value for each time. */
@@ -24,10 +25,15 @@ export function marketLines({ options }: Asked, x: number[], { price, prices, qu
   if (quantiles) {
     const at = (level: number) => quantiles[level] ?? [];
     return [
-      { label: "The median", x, y: at(LEVELS.middle), band: { low: at(LEVELS.low), high: at(LEVELS.high) } },
+      {
+        label: t("The median"),
+        x,
+        y: at(LEVELS.middle),
+        band: { low: at(LEVELS.low), high: at(LEVELS.high) },
+      },
     ];
   }
-  if (!prices) return [{ label: "The price", x, y: price }];
+  if (!prices) return [{ label: t("The price"), x, y: price }];
   // By their peaks, so that lines seldom swap colours as prices move.
   const named = leading(prices.map((line) => Math.max(...line)))
     .slice(0, STYLES.length)

@@ -1,21 +1,30 @@
 import type uPlot from "uplot";
+import { t } from "../language";
 import type { Mark, MarkKind } from "./types";
 
 /** In order of precedence. Each outline is an SVG path about the origin, shared by the canvas and the legend. */
-export const MARKS: Record<MarkKind, { label: string; color: string; outline: string; spacing: number }> = {
+export const MARKS: Record<
+  MarkKind,
+  { label: () => string; color: string; outline: string; spacing: number }
+> = {
   me: {
-    label: "You",
+    label: () => t("You"),
     color: "var(--mantine-color-yellow-5)",
     outline: "M0-7.5l7.5 7.5l-7.5 7.5l-7.5-7.5z",
     spacing: 6,
   },
   person: {
-    label: "People",
+    label: () => t("People"),
     color: "var(--mantine-color-yes-5)",
     outline: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
     spacing: 32,
   },
-  bot: { label: "Bots", color: "var(--mantine-color-bot-5)", outline: "M-3.5-3.5h7v7h-7z", spacing: 32 },
+  bot: {
+    label: () => t("Bots"),
+    color: "var(--mantine-color-bot-5)",
+    outline: "M-3.5-3.5h7v7h-7z",
+    spacing: 32,
+  },
 };
 
 const CLEARANCE = 11;

@@ -3,6 +3,7 @@ import type { Range } from "../../api/schema";
 import { percent } from "../format";
 import { ticksOf } from "../kinds/scale";
 import { shortFigure } from "../kinds/words";
+import { calendarLabel, calendarTicks } from "./calendar";
 import { cssColor, resolve } from "./marks";
 import type { Line } from "./types";
 
@@ -50,6 +51,7 @@ export function axisOptions(
   formatX: (x: number) => string,
   isTime: boolean,
   range?: Range | null,
+  startMs?: number,
 ): uPlot.Axis[] {
   const splits = range ? ticksOf(range) : [0, 0.25, 0.5, 0.75, 1];
   const labels = splits.map((tick) => (range ? shortFigure(tick) : percent(tick)));
@@ -66,7 +68,8 @@ export function axisOptions(
       space: 70,
       grid: { show: false },
       ...(isTime && { incrs: TIME_STEPS }),
-      values: (_, ticks) => ticks.map(formatX),
+      values: (_, ticks) => ticks.map(startMs ? (x) => calendarLabel(startMs + x * 1000) : formatX),
+      ...(startMs && { splits: (_, __, ___, max, step) => calendarTicks(startMs, max, step) }),
     },
     {
       ...common,

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { api } from "../../api/client";
 import type { SourceTrader } from "../../api/schema";
 import { BotReasons } from "../../shared/BotReasons";
+import { t } from "../../shared/language";
 import { SourceViews } from "../../shared/SourceViews";
 import { Empty, Loaded } from "../../shared/states";
 import { mine, useLive, useProfile } from "../session";
@@ -17,7 +18,7 @@ export function Details({ id, sources }: { id: string; sources: SourceTrader[] }
   const tabs = [
     priced && {
       key: "trades",
-      label: shows.trades ? "Trades" : "Your trades",
+      label: shows.trades ? t("Trades") : t("Your trades"),
       content: <RecentTrades id={id} sources={sources} />,
     },
     !waiting &&
@@ -25,10 +26,10 @@ export function Details({ id, sources }: { id: string; sources: SourceTrader[] }
       shows.explanation &&
       shows.price && {
         key: "bots",
-        label: "Bots’ view",
+        label: t("Bots’ view"),
         content: <BotsView id={id} canChange={sources.length > 0} />,
       },
-    !waiting && shows.rationales && { key: "reasons", label: "Reasons", content: <Rationales id={id} /> },
+    !waiting && shows.rationales && { key: "reasons", label: t("Reasons"), content: <Rationales id={id} /> },
   ].filter((tab) => !!tab);
   const [chosen, choose] = useState<string | null>(null);
   const shown = tabs.find(({ key }) => key === chosen) ?? tabs[0];
@@ -67,7 +68,7 @@ function BotsView({ id, canChange }: { id: string; canChange: boolean }) {
             {explanation && <BotReasons explanation={explanation} />}
           </Stack>
         ) : (
-          <Empty title="The bots have no view of this one" />
+          <Empty title={t("The bots have no view of this one")} />
         )
       }
     </Loaded>

@@ -2,6 +2,7 @@ import { Button, Card } from "@mantine/core";
 import { useState } from "react";
 import type { Feature } from "../../api/schema";
 import { Features } from "../../shared/Item";
+import { t } from "../../shared/language";
 
 const FIRST = 8;
 
@@ -9,7 +10,7 @@ const FIRST = 8;
 export function Facts({ features }: { features: Feature[] }) {
   const [unfolded, setUnfolded] = useState(false);
   return (
-    <Card component="section" aria-label="Facts" padding="md">
+    <Card component="section" aria-label={t("Facts")} padding="md">
       <Features features={unfolded ? features : features.slice(0, FIRST)} />
       {features.length > FIRST && (
         <Button
@@ -20,7 +21,7 @@ export function Facts({ features }: { features: Feature[] }) {
           aria-expanded={unfolded}
           onClick={() => setUnfolded(!unfolded)}
         >
-          {unfolded ? "Show fewer" : `Show all ${features.length}`}
+          {unfolded ? t("Show fewer") : t("Show all {count}", { count: features.length })}
         </Button>
       )}
     </Card>

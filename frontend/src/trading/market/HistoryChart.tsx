@@ -6,6 +6,7 @@ import { PriceChart } from "../../shared/chart/PriceChart";
 import { useClock } from "../../shared/clock";
 import { LEVELS } from "../../shared/kinds/scale";
 import { t } from "../../shared/language";
+import { isOver } from "../markets/status";
 import { columnsOf, type MarketHistory } from "../socket/history";
 import { markKind } from "./moves";
 
@@ -16,7 +17,7 @@ export function HistoryChart({ market, history }: { market: MarketView; history:
   const { status, closes_at_ms, holding, options, range } = market;
   const start = market.opened_at_ms ?? 0;
   const close = closes_at_ms === null ? Infinity : (closes_at_ms - start) / 1000;
-  const ended = status !== "open" && closes_at_ms !== null;
+  const ended = isOver(status) && closes_at_ms !== null;
   const elapsed = useClock((now) => Math.min(close, ended ? close : Math.floor((now - start) / 1000)));
 
   const lines = useMemo(() => {
@@ -60,7 +61,14 @@ export function HistoryChart({ market, history }: { market: MarketView; history:
             : t("The market’s best guess and likely range")}
         </Text>
       )}
-      <PriceChart lines={lines} marks={marks} range={range} xMax={Math.min(axis, close)} height={200} />
+      <PriceChart
+        lines={lines}
+        marks={marks}
+        range={range}
+        startMs={start}
+        xMax={Math.min(axis, close)}
+        height={200}
+      />
     </>
   );
 }

@@ -15,6 +15,7 @@ import { Facts } from "./Facts";
 import { Heading } from "./Heading";
 import { HistoryChart } from "./HistoryChart";
 import { MarketLayout } from "./MarketLayout";
+import { Terms } from "./Terms";
 import { TradePanel } from "./TradePanel";
 
 export function MarketPage() {
@@ -38,6 +39,7 @@ export function MarketPage() {
       item={
         <>
           {(picture_id || description || links.length > 0) && <Item {...item.data} />}
+          <Terms {...item.data} />
           {!!features?.length && <Facts features={features} />}
         </>
       }

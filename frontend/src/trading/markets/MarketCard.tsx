@@ -5,6 +5,7 @@ import { percent, signedCredits } from "../../shared/format";
 import { pictureUrl } from "../../shared/Item";
 import { Standing } from "../../shared/kinds/Standing";
 import { answerOf, forecastOf, headline, priceOf, viewInWords } from "../../shared/kinds/words";
+import { phrases, t } from "../../shared/language";
 import { pageOf, useLive } from "../session";
 import classes from "./markets.module.css";
 import { hasAnswered, StatusLabel } from "./status";
@@ -23,6 +24,7 @@ export const MarketCard = memo(function MarketCard({ item, me }: { item: MyMarke
 });
 
 function Live({ item }: { item: MyMarket }) {
+  // One that finished long ago is not on the socket, and the list says all there is of it.
   const market = useLive((live) => live.markets.get(item.id));
   const shown = market ?? item;
   const { forecast } = shown;
@@ -33,12 +35,12 @@ function Live({ item }: { item: MyMarket }) {
       {chance !== null && (
         <span className={classes.price}>
           {percent(chance)}
-          {forecast !== null && <small>forecast</small>}
+          {forecast !== null && <small>{t("forecast")}</small>}
         </span>
       )}
       {Array.isArray(view) ? (
         <div className={classes.standing}>
-          {forecast !== null && <small>Forecast</small>}
+          {forecast !== null && <small>{t("Forecast")}</small>}
           <Standing asked={shown} view={view} outcome={shown.outcome} />
         </div>
       ) : (
@@ -46,26 +48,29 @@ function Live({ item }: { item: MyMarket }) {
       )}
       <span className={classes.foot}>
         <StatusLabel market={shown} />
-        {market && <Mine market={market} />}
+        <Mine item={item} market={market} />
       </span>
     </>
   );
 }
 
-function Mine({ market }: { market: MarketView }) {
-  const { status, holding } = market;
-  if (!hasAnswered(market)) {
-    return <span data-todo={status === "open" || undefined}>Not traded{status === "open" && " yet"}</span>;
+function Mine({ item, market }: { item: MyMarket; market?: MarketView }) {
+  const { status } = market ?? item;
+  const holding = market?.holding;
+  if (!(market ? hasAnswered(market) : item.traded || (item.price === null && item.last_forecast !== null))) {
+    return status === "open" ? <span data-todo>{t("Not traded yet")}</span> : <span>{t("Not traded")}</span>;
   }
-  if (holding.payout_micros !== null)
-    return <b>{signedCredits(holding.payout_micros - holding.stake_micros)}</b>;
-  const answer = answerOf(holding);
-  const said =
-    answer !== null && (market.range ? headline(market, answer).figure : viewInWords(market, answer));
+  const paid = holding?.payout_micros == null ? null : holding.payout_micros - holding.stake_micros;
+  const profit = holding ? paid : item.profit_micros;
+  if (profit !== null) return <b>{signedCredits(profit)}</b>;
+  const view = holding ? answerOf(holding) : (item.last_forecasts ?? item.last_forecast);
+  const answer = view !== null && (item.range ? headline(item, view).figure : viewInWords(item, view));
   return (
     <span>
-      {said ? `You said ${said}` : "Traded"}
-      {holding.autopilot && ", autopilot on"}
+      {phrases(
+        answer ? t("You said {answer}", { answer }) : t("Traded"),
+        holding?.autopilot && t("autopilot on"),
+      )}
     </span>
   );
 }

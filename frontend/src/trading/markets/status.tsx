@@ -3,6 +3,7 @@ import type { Holding, MarketView } from "../../api/schema";
 import { Countdown } from "../../shared/Countdown";
 import { duration } from "../../shared/format";
 import { type Asked, outcomeInWords } from "../../shared/kinds/words";
+import { rich, t } from "../../shared/language";
 import classes from "./markets.module.css";
 
 /** Whether the participant has put anything into a market. A private forecast alone is not a trade. */
@@ -32,20 +33,20 @@ export function StatusLabel({ market }: { market: MarketStatus }) {
   const stage = (status === "resolved" && side) || status;
   const Icon = ICONS[stage as keyof typeof ICONS];
   const words = {
-    pending: "Not open yet",
+    pending: t("Not open yet"),
     open: closes_at_ms ? (
-      <span>
-        <Countdown until={closes_at_ms} /> left
-      </span>
+      <span>{rich("{time} left", { time: <Countdown until={closes_at_ms} /> })}</span>
     ) : (
-      "Open"
+      t("Open")
     ),
-    paused: remaining_ms ? `Paused with ${duration(remaining_ms / 1000)} left` : "Paused",
-    closed: "Closed",
-    resolved: <span>Resolved: {outcomeInWords(market, outcome ?? "")}</span>,
-    void: "Void",
-    yes: "Resolved YES",
-    no: "Resolved NO",
+    paused: remaining_ms
+      ? t("Paused with {time} left", { time: duration(remaining_ms / 1000) })
+      : t("Paused"),
+    closed: t("Closed"),
+    resolved: <span>{t("Resolved: {outcome}", { outcome: outcomeInWords(market, outcome ?? "") })}</span>,
+    void: t("Void"),
+    yes: t("Resolved YES"),
+    no: t("Resolved NO"),
   };
   return (
     <span className={classes.stage} data-stage={stage}>

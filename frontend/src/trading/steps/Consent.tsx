@@ -1,6 +1,6 @@
 import { Button, Group } from "@mantine/core";
 import { api, queryClient } from "../../api/client";
-import { Prose } from "../../shared/Prose";
+import { Markdown } from "../../shared/Markdown";
 import { ErrorState } from "../../shared/states";
 import { adoptProfile, mine, useProfile } from "../session";
 import { CardPage } from "../shell/CardPage";
@@ -16,7 +16,7 @@ export function Consent() {
   const body = { version: profile.consent_version ?? "" };
   return (
     <CardPage eyebrow={profile.study.name} title="Your consent">
-      <Prose>{profile.consent}</Prose>
+      <Markdown html={profile.consent_html} />
       {agree.error && <ErrorState error={agree.error} />}
       <Group mt="xs">
         <Button loading={agree.isPending} onClick={() => agree.mutate({ ...mine(profile), body })}>

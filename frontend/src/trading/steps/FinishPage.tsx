@@ -1,7 +1,7 @@
 import { Button, Card, Code, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { t } from "../../shared/language";
-import { Prose } from "../../shared/Prose";
+import { Markdown } from "../../shared/Markdown";
 import { Empty } from "../../shared/states";
 import { pageOf, useProfile } from "../session";
 import { Page, Section } from "../shell/Page";
@@ -9,7 +9,8 @@ import { ExitQuestions } from "./ExitQuestions";
 
 /** The exit questions, and after them the debrief and the completion code. */
 export function FinishPage() {
-  const { id, step, can_finish, exit_questions, debrief, completion_code, completion_url } = useProfile();
+  const { id, step, can_finish, exit_questions, debrief_html, completion_code, completion_url } =
+    useProfile();
   if (step !== "done") {
     return (
       <Page
@@ -31,9 +32,9 @@ export function FinishPage() {
   }
   return (
     <Page narrow title={t("Thank you for taking part")}>
-      {debrief && (
+      {debrief_html && (
         <Section title={t("About this study")}>
-          <Prose>{debrief}</Prose>
+          <Markdown html={debrief_html} />
         </Section>
       )}
       {(completion_code || completion_url) && (

@@ -1,6 +1,6 @@
 import { Button } from "@mantine/core";
 import { api } from "../../api/client";
-import { Prose } from "../../shared/Prose";
+import { Markdown } from "../../shared/Markdown";
 import { ErrorState } from "../../shared/states";
 import { adoptProfile, mine, useProfile } from "../session";
 import { CardPage } from "../shell/CardPage";
@@ -12,7 +12,7 @@ export function Instructions() {
   });
   return (
     <CardPage eyebrow={profile.study.name} title="Instructions">
-      <Prose>{profile.instructions}</Prose>
+      <Markdown html={profile.instructions_html} />
       {read.error && <ErrorState error={read.error} />}
       <Button mt="xs" mr="auto" loading={read.isPending} onClick={() => read.mutate(mine(profile))}>
         Continue

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Prose } from "../../shared/Prose";
+import { Markdown } from "../../shared/Markdown";
 import { useProfile } from "../session";
 import { CardPage } from "../shell/CardPage";
 import { Consent } from "./Consent";
@@ -9,7 +9,7 @@ import { PracticeQuestions } from "./PracticeQuestions";
 
 /** Shows whatever the study asks for before trading. The server decides the step, and enforces it. */
 export function Steps({ children }: { children: ReactNode }) {
-  const { step, study, debrief } = useProfile();
+  const { step, study, debrief_html } = useProfile();
   switch (step) {
     case "consent":
       return <Consent />;
@@ -19,7 +19,7 @@ export function Steps({ children }: { children: ReactNode }) {
       return (
         <CardPage eyebrow={study.name} title="You have withdrawn">
           <Text>Nothing more is asked of you. To have your data erased as well, contact the researcher.</Text>
-          {debrief && <Prose>{debrief}</Prose>}
+          {debrief_html && <Markdown html={debrief_html} />}
         </CardPage>
       );
     case "excluded":

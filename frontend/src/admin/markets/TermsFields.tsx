@@ -1,0 +1,55 @@
+import { Textarea } from "@mantine/core";
+import type { NewItem } from "../../api/schema";
+import { DateField } from "../parts/forms/DateField";
+import { Columns } from "../parts/layout/Columns";
+
+export type Terms = Pick<NewItem, "description" | "criteria" | "opens_at" | "closes_at">;
+
+export const MARKDOWN = "Markdown works: **bold**, lists, headings and [links](https://…).";
+
+type Props = { terms: Terms; opened?: boolean; edit: (changes: Terms) => void };
+
+/** What an item says beyond its question, and its dates. */
+export function TermsFields({ terms, opened, edit }: Props) {
+  const { opens_at, closes_at } = terms;
+  const backwards = !opened && !!opens_at && !!closes_at && Date.parse(closes_at) <= Date.parse(opens_at);
+  return (
+    <>
+      <Textarea
+        label="Description"
+        placeholder={MARKDOWN}
+        autosize
+        minRows={2}
+        maxRows={12}
+        value={terms.description ?? ""}
+        onChange={(event) => edit({ description: event.target.value })}
+      />
+      <Textarea
+        label="Resolution criteria"
+        placeholder="What must happen, by when, and who says so."
+        autosize
+        minRows={2}
+        maxRows={12}
+        value={terms.criteria ?? ""}
+        onChange={(event) => edit({ criteria: event.target.value })}
+      />
+      <Columns>
+        {!opened && (
+          <DateField
+            label="Opens"
+            none="If empty, with its round."
+            value={opens_at}
+            onChange={(opens_at) => edit({ opens_at })}
+          />
+        )}
+        <DateField
+          label="Closes"
+          none="If empty, after the study's duration."
+          error={backwards && "It must close after it opens."}
+          value={closes_at}
+          onChange={(closes_at) => edit({ closes_at })}
+        />
+      </Columns>
+    </>
+  );
+}

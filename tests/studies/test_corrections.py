@@ -1,0 +1,141 @@
+from datetime import UTC, datetime, timedelta
+
+import pandas as pd
+import pytest
+from sqlalchemy import update
+
+from hybridmarket.store.tables.changes import last_visits
+from hybridmarket.store.tables.ledger import markets
+from tests.support.models import upload
+from tests.support.studies import Study, item, ok, refusal, table
+
+
+@pytest.fixture
+def server(shared_server):
+    return shared_server
+
+
+def in_days(days):
+    return (datetime.now(UTC) + timedelta(days=days)).isoformat()
+
+
+def detail(study, place=0):
+    return ok(study.admin.get(f"/markets/{study.markets[place]}/item"))
+
+
+def correction(study, number=0, **changes):
+    return study.send("/items/correct", {"item_id": f"item-{number}"} | changes)
+
+
+def listed(person, query=""):
+    return [(row["question"], row["news"]) for row in person.get(f"/markets{query}")["markets"]]
+
+
+def test_a_correction_is_kept_exported_and_shown_to_those_who_answered(server):
+    study = Study(server, [item(0), item(1, question="Draft?")])
+    ok(correction(study, 1, question="Qestion 1?"))
+    answered, other = study.open().invite(2)
+    answered.buy_item("item-1", "yes", 5)
+    for _ in range(2):
+        ok(correction(study, 1, question="Question 1?", criteria="By the *first* report.", note="Preprints count."))
+    assert listed(answered) == [("Question 1?", "changed"), ("Question 0?", None)]
+    assert listed(other) == [("Question 0?", None), ("Question 1?", None)]
+    page = answered.get(f"/markets/{study.markets[1]}")
+    assert [(change["field"], change["before"], change["after"]) for change in page["changes"]] == [
+        ("question", "Qestion 1?", "Question 1?"),
+        ("criteria", "", "By the *first* report."),
+        ("note", "", "Preprints count."),
+    ]
+    assert listed(answered) == listed(other)
+    export = study.export()
+    assert [row["while_open"] for row in table(export, "corrections.csv")] == ["0", "1", "1", "1"]
+    assert [row["criteria"] for row in table(export, "terms.csv")] == ["", "By the *first* report."]
+    assert [(row["item_id"], row["number"]) for row in table(export, "corrections_read.csv")] == [("item-1", "4")]
+    assert len(table(export, "visits.csv")) == 2
+    ok(server.admin.post(f"/participants/{answered.id}/erase"))
+    assert [len(table(study.export(), name)) for name in ("visits.csv", "corrections_read.csv")] == [1, 0]
+
+
+def test_an_item_sent_again_is_corrected_but_undoes_no_other_correction(server):
+    first = item(description="Kept.", closes_at=in_days(3))
+    study = Study(server, [first]).open()
+    study.post("/markets", [item(question="Better?")])
+    assert (detail(study)["question"], detail(study)["description"]) == ("Better?", "Kept.")
+    ok(correction(study, question="Best?", closes_at=(later := in_days(5))))
+    study.post("/extend", {"seconds": 86_400})
+    study.post("/markets", [first | {"question": "Better?"}])
+    found = detail(study)
+    assert found["question"] == "Best?"
+    assert datetime.fromisoformat(found["closes_at"]) == datetime.fromisoformat(later) + timedelta(days=1)
+    assert datetime.fromisoformat(found["changes"][-1]["after"]) == datetime.fromisoformat(found["closes_at"])
+
+
+def test_what_cannot_change_is_refused_and_changes_nothing(server):
+    colours = item(options=["Red", "Green"], closes_at=in_days(3))
+    study = Study(server, [colours]).open()
+    assert refusal(study.send("/markets", [item(1), colours | {"options": ["Red", "Blue"]}])) == "cannot_change"
+    assert refusal(correction(study, question="New?", closes_at=in_days(-1))) == "time_passed"
+    assert refusal(correction(study, opens_at=in_days(1))) == "item_opened"
+    assert refusal(correction(study, closes_at=None)) == "item_opened"
+    assert study.get()["items"] == 1 and detail(study)["changes"] == []
+
+
+def test_the_registered_hash_covers_corrections_and_none_can_follow_it(server):
+    study = Study(server, [item(0), item(1, opens_at=in_days(1))]).open()
+    ok(correction(study, note="Preprints count."))
+    for market_id in study.markets:
+        ok(server.admin.post(f"/markets/{market_id}/close"))
+    registered = study.get("/registration")
+    assert {"terms.csv", "corrections.csv"} < set(registered["files"])
+    for number in (0, 1):
+        assert refusal(correction(study, number, criteria="Otherwise.")) == "item_closed"
+        assert refusal(study.send("/markets", [item(number, question="Other?")])) == "item_closed"
+    ok(correction(study, 1, opens_at=in_days(2)))
+    assert study.get("/registration")["sha256"] == registered["sha256"]
+
+
+def test_a_table_gives_dates_and_criteria_and_corrects_only_when_asked(server):
+    day = (datetime.now(UTC) + timedelta(days=9)).date()
+    sheet = pd.DataFrame({"id": ["a", "b"], "question": ["Rain?", "Snow?"], "rule": ["By gauge.", "By eye."]})
+    sheet = sheet.assign(closes=[f"{day:%d.%m.%Y}", ""])
+
+    def rows(sheet, **more):
+        columns = {"question_column": "question", "criteria_column": "rule", "closes_column": "closes"}
+        return {"dataset_id": ok(upload(server.admin, sheet, label=""))["id"], "item_ids": ["a"], **columns, **more}
+
+    study = Study(server, [], from_dataset=rows(sheet, time_zone="Asia/Tokyo"))
+    found = detail(study)
+    assert (found["planned_close_at"], found["criteria"], found["features"]) == (f"{day}T14:59:59Z", "By gauge.", [])
+    assert refusal(study.send("/markets/from-dataset", rows(sheet))) == "no_time_zone"
+    assert refusal(study.send("/markets/from-dataset", rows(sheet, time_zone="Tokyo"))) == "unknown_time_zone"
+    for correct, question in [(False, "Rain?"), (True, "Any rain?")]:
+        changed = sheet.assign(question=["Any rain?", "Snow?"])
+        study.post("/markets/from-dataset", rows(changed, time_zone="Asia/Tokyo", correct=correct))
+        assert detail(study)["question"] == question
+
+
+def test_on_return_the_list_leads_with_news_and_can_be_searched(any_server):
+    days = {"Answered": 4, "Far": 9, "Near": 5, "Closing": 1}
+    old = [item(number, question=name, closes_at=in_days(left)) for number, (name, left) in enumerate(days.items())]
+    study = Study(any_server, old).open()
+    [person] = study.invite()
+    person.buy_item("item-0", "yes", 5)
+    assert listed(person) == [("Closing", None), ("Answered", None), ("Near", None), ("Far", None)]
+    with any_server.database.write() as connection:  # They opened, and the person came, some days ago.
+        ours = markets.c.id.in_(study.markets)
+        connection.execute(update(markets).where(ours).values(opened_at_us=markets.c.opened_at_us - 3 * 86_400 * 10**6))
+        connection.execute(update(last_visits).values(seen_at=datetime.now(UTC) - timedelta(days=2)))
+    fresh = item(4, question="Fresh", description="On 100% far-off snow.", closes_at=in_days(20))
+    study.post("/markets", [fresh, item(5, question="Far ahead", opens_at=(opens_at := in_days(2)))])
+    for _ in range(2):
+        assert listed(person) == [
+            ("Closing", "closing"),
+            ("Fresh", "new"),
+            ("Near", None),
+            ("Far", None),
+            ("Answered", None),
+        ]
+    assert listed(person, "?q=FAR") == [("Fresh", "new"), ("Far", None)]
+    found = person.get("/markets?q=snow+100%25")
+    assert (found["total"], found["opened"], found["upcoming"]) == (1, 5, 1)
+    assert datetime.fromisoformat(found["next_opens_at"]) == datetime.fromisoformat(opens_at)
