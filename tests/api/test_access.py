@@ -53,7 +53,7 @@ ALLOWED = {
         "add_markets", "add_markets_from_dataset", "list_study_markets", "get_market_item", "resolve_item",
         "undo_item", "resolve_known", "resolve_market", "undo_resolution", "close_market", "extend_market",
         "invite_participants", "invite_roster", "list_participants", "reissue_unused_links", "reissue_link",
-        "exclude_participant", "erase_participant", "remove_study_item",
+        "exclude_participant", "erase_participant", "remove_study_item", "correct_study_item",
         "get_study_mail", "mail_invitations", "mail_invitation", "retry_mail",
         "get_payments", "set_payment_rules", "record_payment_batch", "download_payment_batch",
         "cancel_payment_batch", "get_market_path", "replay_market", "resolve_outcomes_file", "get_report",

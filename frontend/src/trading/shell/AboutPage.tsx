@@ -2,6 +2,7 @@ import { Button, Group, List, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { dateTime } from "../../shared/format";
 import { plural, t } from "../../shared/language";
+import { Markdown } from "../../shared/Markdown";
 import { Prose } from "../../shared/Prose";
 import { MailSection } from "../joining/MailSection";
 import { pageOf, useProfile } from "../session";
@@ -21,7 +22,7 @@ export function AboutPage() {
     >
       {instructions && (
         <Section title={t("Instructions")}>
-          <Prose>{instructions}</Prose>
+          <Markdown html={profile.instructions_html} />
         </Section>
       )}
       <PaySection />
@@ -79,7 +80,7 @@ export function AboutPage() {
       )}
       {consent && (
         <Section title={t("What you agreed to")}>
-          <Prose size="sm">{consent}</Prose>
+          <Markdown html={profile.consent_html} small />
         </Section>
       )}
       <MailSection />
