@@ -17,6 +17,7 @@ def send(study, content, step="", **form):
     [
         b"Student Name,Student ID,Email\nAda Roe,7,a@example.org\n",
         b"Student's first name,Student surname,Course name,Email\nAda,Roe,Logic,a@example.org\n",
+        "Name,Email\nAda\N{NO-BREAK SPACE}Roe,a@example.org\n```\n".encode(),
     ],
 )
 def test_a_name_is_found_under_a_longer_heading(content):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.studies import Study, item, ok, refusal
+from tests.support.studies import Study, item, ok, refusal, table
 
 PRACTICE = [{"question": "Is the sky blue?", "answer": True}, {"question": "Is ice hot?", "answer": False}]
 EXIT = [{"question": "Was it clear?", "choices": ["Yes", "No"]}, {"question": "Anything else?"}]
@@ -79,3 +79,24 @@ def test_a_panel_waits_for_an_expert_who_has_not_yet_consented(server):
         expert.forecast(study.markets[0], 0.8)
     assert study.statuses() == ["closed"]
     assert (study.get()["status"], expert.get()["step"]) == ("open", "trading")
+
+
+def test_entry_questions_come_after_consent_and_are_exported_and_erased(shared_server):
+    questions = [{"question": "Your field?", "choices": ["Law", "Art"]}, {"question": "Why are you here?"}]
+    study = Study(shared_server, consent="I agree.", entry_questions=questions, duration_seconds=3600).open()
+    [ada] = study.invite()
+    assert refusal(ada.send("/entry-questions", {"answers": ["Law", ""]})) == "not_this_step"
+    profile = ada.post("/consent", {"version": ada.get()["consent_version"]})
+    assert profile["step"] == "entry_questions" and len(profile["entry_questions"]) == 2
+    assert refusal(ada.fetch("/markets")) == "not_admitted" and ada.snapshot()["markets"] == []
+    for wrong in (["Law"], ["Music", ""]):
+        assert refusal(ada.send("/entry-questions", {"answers": wrong})) == "wrong_answers"
+    for answers in (["Law", "Curious"], ["Art", "Again"]):
+        assert ada.post("/entry-questions", {"answers": answers})["step"] == "trading"
+
+    def exported(**query):
+        return [row["answer"] for row in table(study.export(**query), "entry_answers.csv")]
+
+    assert (exported(), exported(free_text=True)) == (["Law"], ["Law", "Curious"])
+    ok(study.admin.post(f"/participants/{ada.id}/erase"))
+    assert exported(free_text=True) == []

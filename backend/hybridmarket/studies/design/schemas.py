@@ -184,6 +184,8 @@ class Design(Part):
     def check_shares(self) -> Self:
         if self.people_per_item and self.items_per_person:
             raise ValueError("give the people for each item or the items for each person, since one sets the other")
+        if self.people_per_item and (self.quorum or 0) > self.people_per_item:
+            raise ValueError(f"a quorum of {self.quorum} cannot be met by {self.people_per_item} people for each item")
         if self.match_column and (self.open_link or self.prolific_code):
             raise ValueError("people are matched by a roster's column, which those from an open link or Prolific lack")
         return self

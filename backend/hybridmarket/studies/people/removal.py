@@ -3,24 +3,32 @@
 from sqlalchemy import delete, select
 
 from hybridmarket.errors import Conflict
-from hybridmarket.live import Exchange
+from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.answers import erase_rationales
 from hybridmarket.store import upsert
 from hybridmarket.store.tables.changes import changes_read, last_visits
-from hybridmarket.store.tables.studies import exit_answers, item_exclusions, participants, roster, submissions
+from hybridmarket.store.tables.studies import (
+    entry_answers,
+    exit_answers,
+    item_exclusions,
+    participants,
+    roster,
+    submissions,
+)
 from hybridmarket.studies.items.stored import find_item
 from hybridmarket.studies.mail.mailboxes import forget_mailbox
 from hybridmarket.studies.people.participant import Participant, load_participant, update_access, update_participant
 from hybridmarket.studies.people.prolific import erased_digest
 from hybridmarket.studies.people.schemas import Exclusion
-from hybridmarket.studies.study import locked
+from hybridmarket.studies.people.shares import share_out
+from hybridmarket.studies.study import Study, locked
 
 
 def withdraw(exchange: Exchange, person: Participant) -> None:
     with locked(exchange, person.study_id) as (transaction, study):
         if (standing := load_participant(transaction.connection, person.id).standing) in ("active", "excluded"):
             update_participant(transaction.connection, person.id, standing="withdrawn", left_standing=standing)
-        update_access(transaction, study.design, participants.c.id == person.id)
+        _tell_markets(transaction, study, person)
 
 
 def exclude(exchange: Exchange, person: Participant, exclusion: Exclusion) -> None:
@@ -37,7 +45,7 @@ def exclude(exchange: Exchange, person: Participant, exclusion: Exclusion) -> No
             update_participant(connection, person.id, standing="excluded" if exclusion.excluded else "active")
         else:
             raise Conflict("participant_left", "This participant has left the study, which an admin cannot change.")
-        update_access(transaction, study.design, participants.c.id == person.id)
+        _tell_markets(transaction, study, person)
 
 
 def erase(exchange: Exchange, person: Participant) -> None:
@@ -48,7 +56,7 @@ def erase(exchange: Exchange, person: Participant) -> None:
         if person.standing == "erased":
             return
         prolific_id = connection.scalar(select(roster.c.prolific_id).filter_by(participant_id=person.id))
-        for table in (roster, last_visits, changes_read, submissions, exit_answers):
+        for table in (roster, last_visits, changes_read, submissions, entry_answers, exit_answers):
             connection.execute(delete(table).where(table.c.participant_id == person.id))
         forget_mailbox(connection, person.id)
         update_participant(
@@ -61,6 +69,12 @@ def erase(exchange: Exchange, person: Participant) -> None:
             time_zone=None,
             erased_digest=prolific_id and erased_digest(study, prolific_id),
         )
-        update_access(transaction, study.design, participants.c.id == person.id)
+        _tell_markets(transaction, study, person)
         erase_rationales(connection, person.id)
         transaction.disconnect([person.id])
+
+
+def _tell_markets(transaction: Transaction, study: Study, person: Participant) -> None:
+    """Others are asked in their place first, or a market that waits for everyone could close without them."""
+    share_out(transaction, study)
+    update_access(transaction, study.design, participants.c.id == person.id)

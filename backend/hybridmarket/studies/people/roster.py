@@ -92,7 +92,9 @@ def _contacts(table: pd.DataFrame) -> tuple[list[Contact], list[str]]:
     contacts, notes = [], dict[str, str]()
     for number, row in zip(table.index, records(table), strict=True):
         cells = {part: spell(row[column]) for part, column in columns.items() if row[column] is not None}
-        name, email = _full_name(cells), cells.get("email", "")
+        if not any(letter.isalnum() for cell in row.values() if cell is not None for letter in spell(cell)):
+            continue  # A rule or a fence under the table is nobody.
+        name, email = " ".join(_full_name(cells).split()), cells.get("email", "")
         email = email if "@" in email else ""  # Such as "n/a".
         if max(len(name), len(email), len(cells.get("arm", ""))) > _LONGEST:
             raise Refusal("bad_contact", f"Row {number} has a name, address or arm of over {_LONGEST} characters.")

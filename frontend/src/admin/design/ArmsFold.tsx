@@ -21,7 +21,7 @@ export function ArmsFold(editing: Editing) {
     >
       <Text size="sm" c="dimmed">
         Every arm trades the same items in markets of its own. People are spread evenly over the arms, by the
-        seed.
+        seed, unless their roster has an arm column.
       </Text>
       <Fieldset variant="unstyled" disabled={fixed.includes("arms")} miw={0}>
         <Stack gap="xs">

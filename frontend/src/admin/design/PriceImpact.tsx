@@ -9,7 +9,7 @@ import type { Design } from "./types";
 
 /** How far people could move a price under a design. It follows the form as it is filled in. */
 export function PriceImpact({ design }: { design: Design }) {
-  const body = useSettled(design, ["model_id", "preset", "rules", "arms"]);
+  const body = useSettled(design, ["model_id", "preset", "rules", "arms", "people_per_item"]);
   const impact = api.useQuery("post", "/api/v1/designs/reach", { body }, PREVIEW);
   const belief = impact.data?.[0]?.belief;
   return (

@@ -31,10 +31,49 @@ function PageText({ design, change, page, description }: PageProps) {
   );
 }
 
+function SurveyFields({ design, change, fixed, kind }: Editing & { kind: "entry" | "exit" }) {
+  const field = `${kind}_questions` as const;
+  return (
+    <Fieldset
+      variant="unstyled"
+      legend={sentenceCase(`${kind} questions`)}
+      disabled={fixed.includes(field)}
+      miw={0}
+      styles={LEGEND}
+    >
+      <ListEditor
+        noun={`${kind} question`}
+        entries={design[field]}
+        blank={{ question: "", choices: [] }}
+        onChange={(questions) => change({ [field]: questions })}
+      >
+        {({ question, choices }, edit) => (
+          <Stack gap="xs">
+            <TextInput
+              label="Question"
+              required
+              value={question}
+              onChange={(event) => edit({ question: event.target.value })}
+            />
+            <TagsInput
+              label="Choices"
+              description="Press Enter after each. With none, the answer is free text."
+              splitChars={[]}
+              value={choices}
+              onChange={(choices) => edit({ choices })}
+            />
+          </Stack>
+        )}
+      </ListEditor>
+    </Fieldset>
+  );
+}
+
 export function BeforeFold(editing: Editing) {
   const { design, change, fixed } = editing;
   const steps = {
     consent: design.consent,
+    "entry questions": design.entry_questions.length,
     instructions: design.instructions,
     practice: design.practice_market || design.practice_questions.length,
     "private forecast": design.private_forecast,
@@ -46,6 +85,7 @@ export function BeforeFold(editing: Editing) {
         page="consent"
         description="People must agree to it. The version and the time are recorded, and new wording is put to everyone again."
       />
+      <SurveyFields {...editing} kind="entry" />
       <PageText {...editing} page="instructions" description="Shown once, before the markets." />
       <Toggle
         label="Practice market"
@@ -99,44 +139,13 @@ export function BeforeFold(editing: Editing) {
 }
 
 export function AfterFold(editing: Editing) {
-  const { design, change, fixed } = editing;
+  const { design } = editing;
   return (
     <Fold
       title="After trading"
       summary={summary({ "exit questions": design.exit_questions.length, debrief: design.debrief })}
     >
-      <Fieldset
-        variant="unstyled"
-        legend="Exit questions"
-        disabled={fixed.includes("exit_questions")}
-        miw={0}
-        styles={LEGEND}
-      >
-        <ListEditor
-          noun="exit question"
-          entries={design.exit_questions}
-          blank={{ question: "", choices: [] }}
-          onChange={(exit_questions) => change({ exit_questions })}
-        >
-          {({ question, choices }, edit) => (
-            <Stack gap="xs">
-              <TextInput
-                label="Question"
-                required
-                value={question}
-                onChange={(event) => edit({ question: event.target.value })}
-              />
-              <TagsInput
-                label="Choices"
-                description="Press Enter after each. With none, the answer is free text."
-                splitChars={[]}
-                value={choices}
-                onChange={(choices) => edit({ choices })}
-              />
-            </Stack>
-          )}
-        </ListEditor>
-      </Fieldset>
+      <SurveyFields {...editing} kind="exit" />
       <PageText {...editing} page="debrief" description="Shown on the last page." />
     </Fold>
   );

@@ -10,6 +10,7 @@ export type Wording = { question: string } & Pick<
   DatasetItems,
   | "description_column"
   | "link_column"
+  | "topics_column"
   | "picture_column"
   | "shown_columns"
   | "criteria_column"
@@ -96,6 +97,13 @@ export function WordingFields({ columns, wording, onChange, children }: Props) {
           options={names}
           value={wording.link_column}
           onChange={(link_column) => onChange({ link_column })}
+        />
+        <Choice
+          label="Topics column"
+          none="The one that people are matched by"
+          options={names}
+          value={wording.topics_column}
+          onChange={(topics_column) => onChange({ topics_column })}
         />
       </Columns>
     </>

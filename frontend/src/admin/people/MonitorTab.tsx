@@ -9,6 +9,7 @@ import { Section } from "../parts/layout/Page";
 import { DataTable, numberColumn } from "../parts/tables/DataTable";
 import { inStudy, LIVE_MS, useStudy } from "../studies/study";
 import { Announcements } from "./Announcements";
+import { Coverage } from "./Coverage";
 import { Participants } from "./Participants";
 
 const FIGURES = [
@@ -56,6 +57,7 @@ export function MonitorTab() {
               />
             )}
           </Section>
+          <Coverage />
           <Announcements sent={announcements} />
           <Participants />
         </>

@@ -5,6 +5,7 @@ import { api } from "../../api/client";
 import type { ParticipantRow } from "../../api/schema";
 import { count, dateTime } from "../../shared/format";
 import { Empty, Loaded } from "../../shared/states";
+import { hasShares } from "../design/ShareFields";
 import { ActionMenu } from "../parts/actions/actions";
 import { StatusBadge } from "../parts/display/StatusBadge";
 import { dotted } from "../parts/display/words";
@@ -14,10 +15,11 @@ import { Pager, SearchBox, useListQuery } from "../parts/tables/paging";
 import { useSendsMail } from "../recruitment/Mail";
 import { ArmFilter } from "../studies/ArmFilter";
 import { LIVE_MS, queryStudy, useStudy } from "../studies/study";
+import { otherColumns } from "./otherColumns";
 import { participantActions, reissueUnused } from "./participantActions";
 
 const GROUPS = { present: "Here now", not_traded: "Has not traded", not_joined: "Has not joined" };
-type Filters = { q: string; arm: string; only: keyof typeof GROUPS };
+type Filters = { q: string; arm: string; only: keyof typeof GROUPS | "no_items" };
 
 function statusOf({ standing, present, finished_at, joined }: ParticipantRow): string {
   if (standing !== "active") return standing;
@@ -26,15 +28,17 @@ function statusOf({ standing, present, finished_at, joined }: ParticipantRow): s
   return joined ? "away" : "invited";
 }
 
-function details({ name, email, prolific_id, excluded_items }: ParticipantRow): string {
+function note({ name, email, prolific_id, excluded_items, details }: ParticipantRow): string {
   const excluded = excluded_items.length && `excluded from ${excluded_items.join(", ")}`;
-  return dotted(name, email, prolific_id, excluded);
+  return dotted(name, email, prolific_id, excluded, otherColumns(details));
 }
 
 export function Participants() {
   const study = useStudy();
   const sendsMail = useSendsMail() && !study.rehearsal_of;
   const list = useListQuery<Filters>();
+  const shared = hasShares(study.design);
+  const groups = { "": "Everyone", ...GROUPS, ...(shared && { no_items: "Has no items" }) };
   const page = api.useQuery(
     "get",
     "/api/v1/studies/{study_id}/participants",
@@ -58,7 +62,7 @@ export function Participants() {
           <SearchBox label="Search by name or id" onSearch={(q) => list.filter({ q })} />
           <NativeSelect
             aria-label="Show"
-            data={Object.entries({ "": "Everyone", ...GROUPS }).map(([value, label]) => ({ value, label }))}
+            data={Object.entries(groups).map(([value, label]) => ({ value, label }))}
             onChange={(event) => list.filter({ only: (event.target.value || undefined) as Filters["only"] })}
           />
           <ArmFilter onChange={(arm) => list.filter({ arm })} />
@@ -80,7 +84,7 @@ export function Participants() {
                 {
                   header: "Participant",
                   kind: "main",
-                  cell: (person) => <NameCell name={person.pseudonym} note={details(person)} />,
+                  cell: (person) => <NameCell name={person.pseudonym} note={note(person)} />,
                 },
                 study.design.arms.length > 1 && { header: "Arm", from: "xs", cell: ({ arm }) => arm },
                 { header: "Joined", from: "sm", cell: ({ joined_at }) => dateTime(joined_at) },
@@ -90,6 +94,11 @@ export function Participants() {
                   cell: (row) => dateTime(row.consented_at),
                 },
                 { header: "Status", cell: (person) => <StatusBadge status={statusOf(person)} /> },
+                shared && {
+                  header: "Answered",
+                  kind: "number",
+                  cell: ({ answered, asked }) => `${count(answered)} of ${count(asked ?? 0)}`,
+                },
                 { header: "Trades", kind: "number", from: "xs", cell: ({ trades }) => count(trades) },
                 {
                   header: "Actions",

@@ -6,6 +6,7 @@ import { OpenLink } from "../recruitment/OpenLink";
 import { OtherPanels } from "../recruitment/OtherPanels";
 import { PersonalLinks } from "../recruitment/PersonalLinks";
 import { Prolific } from "../recruitment/Prolific";
+import { Coverage } from "./Coverage";
 import { Participants } from "./Participants";
 
 const LOOPBACK =
@@ -22,6 +23,7 @@ export function PeopleTab() {
       </SimpleGrid>
       <Mail />
       <OtherPanels />
+      <Coverage />
       <Participants />
     </>
   );

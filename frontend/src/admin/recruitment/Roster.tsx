@@ -9,9 +9,11 @@ import { EncodingSelect, isGuessed } from "../datasets/EncodingSelect";
 import { TableDrop } from "../datasets/TableDrop";
 import { withFile } from "../parts/actions/downloads";
 import { Notes } from "../parts/display/Notes";
+import { dotted } from "../parts/display/words";
 import { Form } from "../parts/forms/Form";
 import { DataTable, NameCell } from "../parts/tables/DataTable";
 import { Pager, useListQuery } from "../parts/tables/paging";
+import { otherColumns } from "../people/otherColumns";
 import { inStudy } from "../studies/study";
 import { showInvitations } from "./Invitations";
 
@@ -34,28 +36,37 @@ export function Roster({ studyId }: { studyId: string }) {
     return (
       <TableDrop
         label="Choose a roster"
-        hint="A table with a name or an email column. Both are kept apart from the trades, and can be erased."
+        hint="A table with a name or an email column, and any others, such as arm, language or field. All are kept apart from the trades, and can be erased."
         onFile={look}
       />
     );
   }
   const { people, notes } = read.preview;
   const known = people.filter(({ enrolled }) => enrolled).length;
+  const changed = people.filter((person) => person.changed).length;
   const invite = async () => {
     const path = "/api/v1/studies/{study_id}/participants/roster";
     const invitations = await result(client.POST(path, request(read.file, read.encoding)));
     modals.closeAll();
-    showInvitations(invitations);
+    if (invitations.length) showInvitations(invitations);
   };
   return (
     <Form
-      submit={`Make ${count(people.length - known, "link")}`}
-      disabled={known === people.length || again.isPending}
+      submit={
+        changed && known === people.length
+          ? "Save the changes"
+          : `Make ${count(people.length - known, "link")}`
+      }
+      disabled={(known === people.length && !changed) || again.isPending}
       onSubmit={invite}
       cancel
     >
       <Notes
-        notes={[...notes, known && `In the study already, and given no second link: ${count(known)}.`]}
+        notes={[
+          ...notes,
+          known && `In the study already, and given no second link: ${count(known)}.`,
+          changed && `Their other columns change for ${count(changed)}.`,
+        ]}
       />
       {(isGuessed(notes) || read.encoding) && (
         <EncodingSelect value={read.encoding} onChange={(encoding) => again.mutate({ ...read, encoding })} />
@@ -68,8 +79,11 @@ export function Roster({ studyId }: { studyId: string }) {
           {
             header: "Person",
             kind: "main",
-            cell: ({ name, email }) => <NameCell name={name ?? email ?? ""} note={name && email} />,
+            cell: ({ name, email, details }) => (
+              <NameCell name={name ?? email ?? ""} note={dotted(name && email, otherColumns(details))} />
+            ),
           },
+          people.some(({ arm }) => arm) && { header: "Arm", cell: ({ arm }) => arm ?? "Drawn" },
           { header: "Link", cell: ({ enrolled }) => (enrolled ? "Has one" : "New") },
         ]}
       />

@@ -1,5 +1,6 @@
 import { Button, Group } from "@mantine/core";
 import { api, queryClient } from "../../api/client";
+import { t } from "../../shared/language";
 import { Markdown } from "../../shared/Markdown";
 import { ErrorState } from "../../shared/states";
 import { adoptProfile, mine, useProfile } from "../session";
@@ -15,14 +16,14 @@ export function Consent() {
   });
   const body = { version: profile.consent_version ?? "" };
   return (
-    <CardPage eyebrow={profile.study.name} title="Your consent">
+    <CardPage eyebrow={profile.study.name} title={t("Your consent")}>
       <Markdown html={profile.consent_html} />
       {agree.error && <ErrorState error={agree.error} />}
       <Group mt="xs">
         <Button loading={agree.isPending} onClick={() => agree.mutate({ ...mine(profile), body })}>
-          I agree to take part
+          {t("I agree to take part")}
         </Button>
-        <Withdraw label="I do not agree" />
+        <Withdraw label={t("I do not agree")} />
       </Group>
     </CardPage>
   );

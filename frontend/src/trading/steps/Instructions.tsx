@@ -1,5 +1,6 @@
 import { Button } from "@mantine/core";
 import { api } from "../../api/client";
+import { t } from "../../shared/language";
 import { Markdown } from "../../shared/Markdown";
 import { ErrorState } from "../../shared/states";
 import { adoptProfile, mine, useProfile } from "../session";
@@ -11,11 +12,11 @@ export function Instructions() {
     onSuccess: adoptProfile,
   });
   return (
-    <CardPage eyebrow={profile.study.name} title="Instructions">
+    <CardPage eyebrow={profile.study.name} title={t("Instructions")}>
       <Markdown html={profile.instructions_html} />
       {read.error && <ErrorState error={read.error} />}
       <Button mt="xs" mr="auto" loading={read.isPending} onClick={() => read.mutate(mine(profile))}>
-        Continue
+        {t("Continue")}
       </Button>
     </CardPage>
   );

@@ -60,6 +60,11 @@ function details(pay: PayTerms, kinds: Profile["kinds"]): (string | false)[] {
   const accuracy = bonus && pay.bonus_for === "accuracy";
   const afterForecast = pay.price_view === "after_forecast";
   return [
+    bonus && pay.own_share && t("Only the questions that you are asked count."),
+    bonus &&
+      pay.own_share &&
+      !accuracy &&
+      t("If others are asked more questions than you, you count as breaking even on the difference."),
     bonus &&
       (pay.bonus_from === "one"
         ? t("Your bonus is what one question is worth, drawn at random.")

@@ -1,9 +1,11 @@
 import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { t } from "../../shared/language";
 import { Markdown } from "../../shared/Markdown";
 import { useProfile } from "../session";
 import { CardPage } from "../shell/CardPage";
 import { Consent } from "./Consent";
+import { EntryQuestions } from "./EntryQuestions";
 import { Instructions } from "./Instructions";
 import { PracticeQuestions } from "./PracticeQuestions";
 
@@ -13,19 +15,23 @@ export function Steps({ children }: { children: ReactNode }) {
   switch (step) {
     case "consent":
       return <Consent />;
+    case "entry_questions":
+      return <EntryQuestions />;
     case "instructions":
       return <Instructions />;
     case "withdrawn":
       return (
-        <CardPage eyebrow={study.name} title="You have withdrawn">
-          <Text>Nothing more is asked of you. To have your data erased as well, contact the researcher.</Text>
+        <CardPage eyebrow={study.name} title={t("You have withdrawn")}>
+          <Text>
+            {t("Nothing more is asked of you. To have your data erased as well, contact the researcher.")}
+          </Text>
           {debrief_html && <Markdown html={debrief_html} />}
         </CardPage>
       );
     case "excluded":
       return (
-        <CardPage eyebrow={study.name} title="You are no longer in this study">
-          <Text>If you think that this is a mistake, contact the researcher.</Text>
+        <CardPage eyebrow={study.name} title={t("You are no longer in this study")}>
+          <Text>{t("If you think that this is a mistake, contact the researcher.")}</Text>
         </CardPage>
       );
     default:
