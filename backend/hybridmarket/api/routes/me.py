@@ -6,6 +6,7 @@ from hybridmarket.api.auth.participants import Bearer, Me
 from hybridmarket.api.dependencies import Db
 from hybridmarket.api.paging import Paged, Search
 from hybridmarket.api.queueing import queued
+from hybridmarket.languages import sentence
 from hybridmarket.studies.participant import item_pages, scores, steps
 from hybridmarket.studies.participant.leaderboard import leaderboard
 from hybridmarket.studies.participant.schemas import (
@@ -73,5 +74,5 @@ def get_my_results(me: Me, db: Db) -> MyResults:
 def get_leaderboard(me: Me, db: Db) -> Leaderboard:
     with db.read() as connection:
         visitor = Visitor.admitted(connection, me)
-        require_shown(visitor.shows.leaderboard, "a leaderboard")
+        require_shown(visitor.shows.leaderboard, sentence("This study does not show a leaderboard."))
         return leaderboard(connection, visitor.study, me.arm, me.id)

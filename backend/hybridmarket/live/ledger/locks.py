@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from sqlalchemy import bindparam, select
 
 from hybridmarket.errors import NotFound, Refusal
+from hybridmarket.languages import sentence
 from hybridmarket.live.ledger.cache import StudyCache
 from hybridmarket.live.ledger.transaction import Transaction
 from hybridmarket.store import Database, new_id, upsert
@@ -99,7 +100,7 @@ class StudyLocks:
                     connection.execute(first.on_conflict_do_nothing())
                 row = connection.execute(_LOCK if wait else _LOCK_IF_FREE, {"study_id": study_id}).first()
                 if row is None:
-                    raise NotFound("study_not_found", "There is no such study.")
+                    raise NotFound("study_not_found", sentence("There is no such study."))
                 # The row's lock ends at the commit, a moment before the cache is put back.
                 after_commit.enter_context(self._guards[study_id])
                 cache = self._caches.pop(study_id, None)

@@ -11,6 +11,7 @@ from hybridmarket.bots.explaining.explanation import Explanation, explain
 from hybridmarket.bots.outcomes import Options, Outcomes
 from hybridmarket.data.words import name_key
 from hybridmarket.errors import Forbidden
+from hybridmarket.languages import sentence
 from hybridmarket.live.ledger.records import no_such_market
 from hybridmarket.live.ledger.relations import as_seen_by, latest_rationales, own_markets
 from hybridmarket.live.ledger.specs import RUNNING
@@ -117,7 +118,7 @@ def _my_item(connection: Connection, visitor: Visitor, row: Row[*tuple[Any, ...]
 
 def bots_view(connection: Connection, visitor: Visitor, market_id: str) -> BotsView:
     row, shows = _answered_market(connection, visitor, market_id), visitor.shows
-    require_shown(shows.explanation, "the bots' reasons")
+    require_shown(shows.explanation, sentence("This study does not show the bots' reasons."))
     sources = source_views(connection, visitor.study.design, market_id)
     if row.model_id is None or not visitor.has_bots:
         return BotsView(explanation=None, sources=sources)
@@ -176,7 +177,7 @@ def _explanation(
 def rationales(connection: Connection, visitor: Visitor, market_id: str) -> list[Rationale]:
     """Each person's latest rationale, the newest first."""
     _answered_market(connection, visitor, market_id)
-    require_shown(visitor.shows.rationales, "other people's reasons")
+    require_shown(visitor.shows.rationales, sentence("This study does not show other people's reasons."))
     latest = latest_rationales(market_id)
     rows = connection.execute(
         select(latest, participants.c.pseudonym)
@@ -208,7 +209,7 @@ def _my_market(connection: Connection, visitor: Visitor, market_id: str) -> Row[
 def _answered_market(connection: Connection, visitor: Visitor, market_id: str) -> Row[*tuple[Any, ...]]:
     row = _my_market(connection, visitor, market_id)
     if row.status in RUNNING and visitor.study.design.private_forecast and row.probability is None:
-        raise Forbidden("needs_forecast", "Give your own forecast first.")
+        raise Forbidden("needs_forecast", sentence("Give your own forecast first."))
     return row
 
 

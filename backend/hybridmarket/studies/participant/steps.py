@@ -8,7 +8,7 @@ from sqlalchemy import Connection, exists, func, insert, select
 
 from hybridmarket.bots.outcomes import Kind
 from hybridmarket.errors import Conflict
-from hybridmarket.languages import Locale
+from hybridmarket.languages import Locale, sentence
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.relations import markets, own_markets
 from hybridmarket.live.ledger.stances import has_answered_since
@@ -135,7 +135,7 @@ def give_consent(exchange: Exchange, person: Participant, version: str) -> None:
     """`version` is that of the text which they read."""
     with _taking_step(exchange, person) as (transaction, visitor):
         if version != visitor.study.design.consent_version:
-            raise Conflict("consent_changed", "The consent form has changed; please read it again.")
+            raise Conflict("consent_changed", sentence("The consent form has changed; please read it again."))
         if visitor.held_at == "consent":
             update_participant(transaction.connection, person.id, consent_version=version, consented_at=transaction.now)
 
@@ -172,7 +172,7 @@ def answer_practice(exchange: Exchange, person: Participant, number: int, probab
         if number < len(visitor.practice):
             return
         if visitor.held_at != "practice_questions" or number != len(visitor.practice):
-            raise Conflict("not_this_step", "That practice question is not the next step.")
+            raise Conflict("not_this_step", sentence("That practice question is not the next step."))
         row = {"participant_id": person.id, "number": number, "probability": probability}
         transaction.connection.execute(insert(practice_answers).values(row))
         transaction.note_practice(
@@ -187,7 +187,7 @@ def finish(exchange: Exchange, person: Participant, given: Sequence[str]) -> Non
         if step == "done":
             return
         if not can_finish:
-            raise Conflict("not_finished", "There are markets left for you to answer first.")
+            raise Conflict("not_finished", sentence("There are markets left for you to answer first."))
         questions = _exit_questions(transaction.connection, visitor)
         store_answers(transaction.connection, exit_answers, person.id, questions, given)
         update_participant(transaction.connection, person.id, finished_at=transaction.now)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from sqlalchemy import Connection, Row, Select, select
 
 from hybridmarket.errors import Forbidden
+from hybridmarket.languages import sentence
 from hybridmarket.live import Access, price_visible
 from hybridmarket.live.ledger.records import access_of
 from hybridmarket.live.ledger.relations import as_seen_by, own_markets
@@ -18,12 +19,12 @@ from hybridmarket.studies.people.participant import Participant, practice_of
 from hybridmarket.studies.study import Study, load_study
 
 _WHY_HELD: dict[Step, str] = {
-    "consent": "Please give your consent first.",
-    "entry_questions": "Please answer the opening questions first.",
-    "instructions": "Please read the instructions first.",
-    "practice_questions": "Please answer the practice questions first.",
-    "withdrawn": "You have withdrawn from this study.",
-    "excluded": "You are no longer part of this study.",
+    "consent": sentence("Please give your consent first."),
+    "entry_questions": sentence("Please answer the opening questions first."),
+    "instructions": sentence("Please read the instructions first."),
+    "practice_questions": sentence("Please answer the practice questions first."),
+    "withdrawn": sentence("You have withdrawn from this study."),
+    "excluded": sentence("You are no longer part of this study."),
 }
 
 MY_MARKETS = (
@@ -89,6 +90,6 @@ def visible_price(row: Row[*tuple[Any, ...]]) -> float | None:
     return row.price if price_visible(row.price_view, row.status, row.probability is not None) else None
 
 
-def require_shown(shown: bool, what: str) -> None:
+def require_shown(shown: bool, refusal: str) -> None:
     if not shown:
-        raise Forbidden("not_shown", f"This study does not show {what}.")
+        raise Forbidden("not_shown", refusal)

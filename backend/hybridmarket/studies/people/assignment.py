@@ -14,6 +14,13 @@ Slate Teal Topaz Velvet Violet Willow""".split()  # noqa: SIM905
 _ANIMALS = """Badger Beaver Bison Condor Crane Dolphin Eagle Egret Falcon Finch Fox Gazelle Gecko Hare Hedgehog Heron
 Ibex Jaguar Kestrel Koala Lark Lemur Llama Lynx Marmot Marten Moose Narwhal Ocelot Orca Osprey Otter Owl Panda Pelican
 Penguin Puffin Raven Robin Salmon Seal Swift Tapir Tiger Toucan Turtle Wren""".split()  # noqa: SIM905
+# A study in another language shows no English: stars, and animals by their Latin names.
+_STARS = """Adhara Albireo Alcor Algol Alhena Alioth Altair Ankaa Antares Atria Avior Canopus Capella Castor Deneb Diphda
+Electra Elnath Enif Hadar Hamal Izar Kochab Maia Markab Menkar Merak Mira Mizar Naos Nashira Nunki Polaris Pollux
+Rigel Sabik Sadr Sirius Spica Vega""".split()  # noqa: SIM905
+_GENERA = """Alauda Alcedo Alces Apis Apus Aquila Ardea Bubo Cervus Ciconia Columba Corvus Cygnus Dama Delphinus Egretta
+Equus Falco Felis Fringilla Gavia Grus Hirundo Larus Lemur Leo Lepus Lupus Lutra Marmota Martes Meles Merops Milvus
+Oryx Otus Parus Pavo Phoca Picus Salmo Sciurus Sitta Sterna Tigris Ursus Vulpes""".split()  # noqa: SIM905
 
 
 def arms_for(design: Design, sizes: Mapping[int, int], given: Sequence[int | None]) -> list[int]:
@@ -50,7 +57,8 @@ def arm_given(design: Design, name: str | None, whose: str) -> int | None:
 
 def pseudonym_for(design: Design, number: int) -> str:
     """The lists' lengths share no factor, so stepping through both gives every pair before any comes again."""
-    pairs = len(_COLOURS) * len(_ANIMALS)
+    first, second = (_COLOURS, _ANIMALS) if design.language in (None, "en") else (_STARS, _GENERA)
+    pairs = len(first) * len(second)
     step = number + (design.seed or 0)
-    name = f"{_COLOURS[step * 17 % len(_COLOURS)]} {_ANIMALS[step * 19 % len(_ANIMALS)]}"
+    name = f"{first[step * 17 % len(first)]} {second[step * 19 % len(second)]}"
     return name if number < pairs else f"{name} {number // pairs + 1}"
