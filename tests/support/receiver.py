@@ -58,7 +58,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         event = Webhook(wait_for(lambda: getattr(self.server, "secret", None))).verify(body, dict(self.headers))
-        call = SimpleNamespace(id=self.headers["webhook-id"], body=body, event=event, accepted=False)
+        call = SimpleNamespace(id=self.headers["webhook-id"], headers=self.headers, body=body, event=event)
+        call.accepted = False
         self.server.calls.append(call)
         answer = self.server.answer(call)
         status, *headers = answer if isinstance(answer, tuple) else (answer,)

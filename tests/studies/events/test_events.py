@@ -1,6 +1,9 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from hybridmarket.live.forecasts.forecaster import Forecaster
@@ -10,6 +13,8 @@ from tests.support.receiver import Receiver
 from tests.support.servers import ThreadServer, settings_for
 from tests.support.studies import Study, item, ok, refusal, table
 from tests.support.waiting import wait_for
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "events.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
@@ -208,6 +213,23 @@ def test_a_bad_address_is_refused_at_once(server, shared_server, receiver):
     assert refusal(server.admin.post("/studies/none/webhooks", json={"url": receiver.url})) == "unknown_study"
     unlisted = Study(shared_server, [plain()]).send("/webhooks", {"url": receiver.url})
     assert refusal(unlisted) == "private_address" and "HYBRIDMARKET_OUTBOUND_HOSTS" in unlisted.json()["message"]
+
+
+def test_the_manuals_receiver_takes_a_real_call_once_and_refuses_a_changed_one(server, receiver, monkeypatch, capsys):
+    launched(server, receiver).post("/close")
+    receiver.wait_for(2)
+    monkeypatch.setenv("SECRET", receiver.secret)
+    exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], example := {})
+    client, closed = TestClient(example["app"]), receiver.calls[1]
+    bodies = [closed.body, closed.body, closed.body.replace(b"item-0", b"item-1")]
+    assert [client.post("/", content=body, headers=dict(closed.headers)).status_code for body in bodies] == [
+        200,
+        200,
+        401,
+    ]
+    assert capsys.readouterr().out.count("item-0 None") == 1
+    shown = json.loads(re.search(r"```json\n(.*?)```", MANUAL, re.DOTALL)[1])
+    assert (shown.keys(), shown["data"].keys()) == (closed.event.keys(), closed.event["data"].keys())
 
 
 def test_a_restore_gives_no_number_twice_and_revives_no_webhook(server, receiver, tmp_path):

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from hybridmarket.live.ledger.specs import UNFINISHED, MarketState
 from hybridmarket.outbound import webhooks
-from hybridmarket.store import upsert
 from hybridmarket.store.bulk import Bulk
 from hybridmarket.store.tables.events import event_counters, market_events
 from hybridmarket.store.tables.ledger import forecast_steps
@@ -34,6 +33,12 @@ class MarketEvent(NamedTuple):
 
 
 _SAVE = Bulk.insert(market_events, MarketEvent._fields)
+_COUNT = Bulk(
+    "INSERT INTO event_counters (study_id, seq) SELECT * FROM {rows} WHERE true"
+    " ON CONFLICT (study_id) DO UPDATE SET seq = event_counters.seq + excluded.seq"
+    " RETURNING seq, (SELECT coalesce(max(id), 0) FROM forecast_steps AS s WHERE s.study_id = event_counters.study_id)",
+    *event_counters.c,
+)
 _EVENTS = select(*market_events.c[MarketEvent._fields]).order_by(market_events.c.seq)
 
 
@@ -42,17 +47,14 @@ def add_events(connection: Connection, kind: Kind, markets: Sequence[MarketState
     if not markets:
         return
     study_id = markets[0].study_id
-    count = upsert(connection, event_counters).values(study_id=study_id, seq=len(markets))
-    count = count.on_conflict_do_update(index_elements=["study_id"], set_={"seq": event_counters.c.seq + len(markets)})
-    first = connection.execute(count.returning(event_counters.c.seq)).scalar_one() - len(markets) + 1
-    last_step = connection.scalar(select(func.max(forecast_steps.c.id)).filter_by(study_id=study_id)) or 0
+    ((last_seq, last_step),) = _COUNT.run(connection, [(study_id, len(markets))])
     events = [
         MarketEvent(
             *(study_id, seq, state.id, kind, now_us, state.status, state.outcome, state.price, state.prices),
             after_close=state.opened_version is not None and state.status not in UNFINISHED,
             last_step=last_step,
         )
-        for seq, state in enumerate(markets, start=first)
+        for seq, state in enumerate(markets, start=last_seq - len(markets) + 1)
     ]
     _SAVE.run(connection, events)
     webhooks.queue_calls(connection, study_id, kind, [event.seq for event in events])
