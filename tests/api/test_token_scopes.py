@@ -9,6 +9,7 @@ from tests.support.studies import Study, item, ok, refusal
 from tests.support.world import populate
 
 OF_A_STUDY = scopes.STUDY_READS | scopes.STUDY_CHANGES
+START_A_PROCESS = ("download_export", "get_registration")
 POSTS_THAT_ONLY_READ = {
     *(
         "replay_market",
@@ -34,10 +35,10 @@ def limited(server, **limits):
     return client
 
 
-def for_admins(world):
+def for_admins(world, but=()):
     """`test_access` fails on a route that it does not list, so none is missed here."""
     names = {name for name, callers in CALLERS.items() if "admin" in callers and callers != EVERYONE}
-    return [route for route in routes(world.server) if route.name in names]
+    return [route for route in routes(world.server) if route.name in names.difference(but)]
 
 
 def refused_by_scope(response):
@@ -68,7 +69,7 @@ def test_a_read_only_token_changes_nothing_and_sees_no_secret(world):
     ok(study.change(open_link=True, **codes))
     secrets = [*codes.values(), study.code, study.get()["projector_link"].split("#")[1], world.tokens["participant"]]
     client, before = limited(server, read_only=True), contents(server.database)
-    for route in for_admins(world):
+    for route in for_admins(world, but=START_A_PROCESS):
         response = call(world, client, route)
         listed = route.name in scopes.ABOUT_NOTHING | scopes.STUDY_READS | scopes.SERVER_READS
         assert refused_by_scope(response) != listed and not response.is_server_error, route.name
@@ -110,11 +111,10 @@ def test_a_token_outlives_its_study_but_opens_nothing(world):
 def test_a_studys_token_runs_that_study_and_reaches_no_further(world):
     # After the other walks, since these calls really close things.
     client = limited(world.server, study_id=world.ids["study_id"])
-    for route in for_admins(world):
-        if route.name not in ("download_export", "get_registration"):  # Each would start a process.
-            response = call(world, client, route)
-            listed = route.name in OF_A_STUDY | scopes.ABOUT_NOTHING | scopes.UPLOADS and "{batch_id}" not in route.path
-            assert refused_by_scope(response) != listed and not response.is_server_error, route.name
+    for route in for_admins(world, but=START_A_PROCESS):
+        response = call(world, client, route)
+        listed = route.name in OF_A_STUDY | scopes.ABOUT_NOTHING | scopes.UPLOADS and "{batch_id}" not in route.path
+        assert refused_by_scope(response) != listed and not response.is_server_error, route.name
 
 
 def test_a_batch_of_payments_belongs_to_its_study(world):

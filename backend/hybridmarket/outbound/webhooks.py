@@ -5,7 +5,7 @@ import secrets
 import time
 from base64 import b64decode, b64encode
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
@@ -49,8 +49,9 @@ def add_webhook(connection: Connection, study_id: str, url: str, hosts: Collecti
     if len(webhooks_of(connection, study_id)) >= MAX_PER_STUDY:
         raise Conflict("too_many_webhooks", f"A study can have {MAX_PER_STUDY} webhooks; delete one first.")
     secret = _PREFIX + b64encode(secrets.token_bytes(32)).decode()
-    row = {"id": new_id(), "study_id": study_id, "url": url, "secret": secret, "created_at": datetime.now(UTC)}
-    return Webhook(*connection.execute(insert(webhooks).values(row).returning(webhooks)).one())
+    webhook = Webhook(new_id(), study_id, url, secret, datetime.now(UTC))
+    connection.execute(insert(webhooks), asdict(webhook))
+    return webhook
 
 
 def delete_webhook(connection: Connection, webhook: Webhook) -> None:
