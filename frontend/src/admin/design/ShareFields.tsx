@@ -37,7 +37,7 @@ export function ShareFields({ design, change, fixed }: Editing) {
     change({ [field]: number });
   }
   return (
-    <Fieldset variant="unstyled" disabled={fixed.includes("people_per_item")} miw={0}>
+    <Fieldset variant="unstyled" disabled={fixed.includes("people_per_item")} miw={0} m={0}>
       <Columns min="16rem">
         <NativeSelect
           label="Who is asked"

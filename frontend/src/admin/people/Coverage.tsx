@@ -28,8 +28,8 @@ export function Coverage() {
           <>
             <Stats
               stats={[
-                !!items_per_person && { label: "Items a person", value: range(items_per_person) },
-                !!people_per_item && { label: "People an item", value: range(people_per_item) },
+                !!items_per_person && { label: "Items for each person", value: range(items_per_person) },
+                !!people_per_item && { label: "People for each item", value: range(people_per_item) },
                 { label: "Answers", value: count(answered), note: `of ${count(asked)} asked for` },
               ]}
             />

@@ -84,7 +84,12 @@ export function Participants() {
                 {
                   header: "Participant",
                   kind: "main",
-                  cell: (person) => <NameCell name={person.pseudonym} note={note(person)} />,
+                  cell: (person) => (
+                    <NameCell
+                      name={person.pseudonym}
+                      note={note(person) && <span title={note(person)}>{note(person)}</span>}
+                    />
+                  ),
                 },
                 study.design.arms.length > 1 && { header: "Arm", from: "xs", cell: ({ arm }) => arm },
                 { header: "Joined", from: "sm", cell: ({ joined_at }) => dateTime(joined_at) },
@@ -96,6 +101,7 @@ export function Participants() {
                 { header: "Status", cell: (person) => <StatusBadge status={statusOf(person)} /> },
                 shared && {
                   header: "Answered",
+                  from: "xs",
                   kind: "number",
                   cell: ({ answered, asked }) => `${count(answered)} of ${count(asked ?? 0)}`,
                 },
