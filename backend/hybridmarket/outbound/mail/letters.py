@@ -15,7 +15,7 @@ from jinja2 import Environment, StrictUndefined, Template
 
 # Folding a long List-Unsubscribe header would encode it, and mail programs would no longer see an address in it.
 _POLICY = SMTP.clone(refold_source="none")
-_BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_BREAKS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+")
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ from hybridmarket.studies.export.details import common, exportable
 from hybridmarket.studies.export.layout import OTHER_FILES, TABLES, Version
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.showing import shown_features
+from hybridmarket.studies.mail.status import mail_history
 from hybridmarket.studies.payments.batches import paid_cents
 from hybridmarket.studies.payments.earnings import earnings, export_name
 from hybridmarket.studies.people.asked import Asked
@@ -283,6 +284,10 @@ class Contents:
     def visits(self) -> Rows:
         for person, *times in self._of_participants(last_visits, *last_visits.c["seen_at", "seen_before_at"]):
             yield self._names[person], *map(_time, times)
+
+    def mail(self) -> Rows:
+        events = mail_history(self._connection, self._study.id)
+        return iter(sorted((self._names[who], at.date().isoformat(), event) for who, at, event in events))
 
     def corrections_read(self) -> Rows:
         read = changes_read.c

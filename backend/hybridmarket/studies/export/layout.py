@@ -205,6 +205,11 @@ TABLES: dict[str, dict[str, str]] = {
         "seen_at": "When they last had their list of markets, in UTC, to within five minutes.",
         "seen_before_at": "When their visit before that one ended.",
     },
+    "mail.csv": _PARTICIPANT
+    | {
+        "day": "In UTC. The time is left out, since invitations go in the roster's order.",
+        "event": "invitation, link or digest for a mail that was sent, or unsubscribed if they still are.",
+    },
     "corrections_read.csv": _PARTICIPANT
     | _ITEM
     | {"number": "That of the last row of corrections.csv that they had on screen."},

@@ -1,7 +1,10 @@
 """A study's mail as its admins see it."""
 
+from datetime import datetime
+
 from sqlalchemy import Connection, func, select
 
+from hybridmarket.live.ledger.specs import instant
 from hybridmarket.outbound.outbox import UNSENT, resend
 from hybridmarket.store.tables.mail import mailboxes
 from hybridmarket.store.tables.outbox import outbox
@@ -43,6 +46,16 @@ def study_mail(connection: Connection, study_id: str, sender: str) -> StudyMail:
         problem=connection.scalar(errors) if waiting else None,
         bad_addresses=[AddressProblem.model_validate(row) for row in connection.execute(bad)],
     )
+
+
+def mail_history(connection: Connection, study_id: str) -> list[tuple[str, datetime, str]]:
+    """Each mail that was sent, by its topic, and each unsubscribing that stands."""
+    sent = select(*outbox.c["participant_id", "tried_us", "topic"]).filter_by(study_id=study_id, status="sent")
+    left = select(*mailboxes.c["participant_id", "unsubscribed_at"]).join(participants).filter_by(study_id=study_id)
+    return [
+        *((who, instant(at_us), topic) for who, at_us, topic in connection.execute(sent.where(IS_MAIL))),
+        *((who, at, "unsubscribed") for who, at in connection.execute(left) if at),
+    ]
 
 
 def try_now(connection: Connection, study_id: str) -> int:

@@ -97,7 +97,14 @@ function BadAddresses({ rows }: { rows: StudyMail["bad_addresses"] }) {
           {
             header: "Person",
             kind: "main",
-            cell: ({ name, pseudonym, problem }) => <NameCell name={name ?? pseudonym} note={problem} />,
+            cell: ({ name, pseudonym, problem }) => (
+              <>
+                <NameCell name={name ?? pseudonym} />
+                <Text size="xs" c="dimmed">
+                  {problem}
+                </Text>
+              </>
+            ),
           },
           {
             header: "Actions",
