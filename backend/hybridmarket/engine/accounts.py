@@ -168,11 +168,11 @@ class Accounts(ABC):
     @contextmanager
     def trial(self) -> Iterator[None]:
         count = self._spare_row() - self.bot_count  # Or every quote for a newcomer would grow the table anew.
-        state, memory, people_micros = self.state, self.state.memory.copy(), self.people_micros
+        state, memory, people_micros = self.state, self.state.memory.tobytes(), self.people_micros
         try:
             yield
         finally:
-            state.memory[:] = memory
+            state.memory.data[:] = memory  # NumPy's own copy would give up the interpreter.
             self.state, self.people_micros = state, people_micros
             while len(self.names) > count:
                 del self.indexes[self.names.pop()]

@@ -51,6 +51,12 @@ def kernel(function: _Function) -> _Function:
     return compiled
 
 
+def brief(function: _Function) -> _Function:
+    """A kernel of a few microseconds. It keeps the interpreter, since handing that over would cost more."""
+    compiled: _Function = njit(forceinline=False, **_OPTIONS | {"nogil": False})(function)
+    return compiled
+
+
 def inner(function: _Function) -> _Function:
     """Compile a function that only kernels call."""
     compiled: _Function = njit(forceinline=False, **_INNER)(function)

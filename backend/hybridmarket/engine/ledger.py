@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import SchemaSerializer
 
 from hybridmarket.engine.settings import StoredSettings
 from hybridmarket.engine.traders import Belief, Bots, Side, Simulated, Source
@@ -178,8 +179,13 @@ def _inputs() -> TypeAdapter[Input]:
     return TypeAdapter(Annotated[Input, Field(discriminator="type")])
 
 
+@cache
+def _serializer(kind: type) -> SchemaSerializer:
+    return TypeAdapter(kind).serializer
+
+
 def input_to_json(given: Input) -> bytes:
-    return _inputs().dump_json(given)
+    return _serializer(type(given)).to_json(given)
 
 
 def input_from_json(text: str | bytes) -> Input:

@@ -14,7 +14,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hybridmarket.engine.compiled import inlined, kernel
+from hybridmarket.engine.compiled import brief, inlined
 from hybridmarket.engine.settings import MICROS
 
 PRICE_LIMIT = 0.999
@@ -125,7 +125,7 @@ def others_after(liquidity: float, sold: Counts, moved: int, led: int, odds: Rea
     return leader, total
 
 
-@kernel
+@brief
 def potential_micros(points: Curve, liquidity: float, sold: Counts) -> int:
     if _on_curve(points, sold):
         return int(sold[0] * MICROS + point(points, sold[1] - sold[0])["potential_micros"])
@@ -133,7 +133,7 @@ def potential_micros(points: Curve, liquidity: float, sold: Counts) -> int:
     return potential_of(liquidity, sold[leader], _others(liquidity, sold, leader))
 
 
-@kernel
+@brief
 def price_of(points: Curve, liquidity: float, sold: Counts, outcome: int) -> float:
     if _on_curve(points, sold):
         return float(point(points, sold[outcome] - sold[1 - outcome])["price"])
@@ -141,7 +141,7 @@ def price_of(points: Curve, liquidity: float, sold: Counts, outcome: int) -> flo
     return math.exp((sold[outcome] - sold[leader]) / liquidity) / (1 + _others(liquidity, sold, leader))
 
 
-@kernel
+@brief
 def write_prices(liquidity: float, sold: Counts, prices: Reals) -> None:
     top, total = sold[_leader(sold)], 0.0
     for outcome in range(len(sold)):

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from hybridmarket.engine.compiled import as_int64, inlined, inner, kernel
+from hybridmarket.engine.compiled import as_int64, brief, inlined, inner
 from hybridmarket.engine.ledger import YES, Trades
 from hybridmarket.engine.lmsr import Counts, others_after, potential_micros, potential_of, price_of, spread
 from hybridmarket.engine.state import MOVES, State
 
 
-@kernel
+@brief
 def fund_bots(state: State, micros: int, shared: bool) -> None:
     """Bring each bot's stake up to `micros`, or to its part of it if that is shared."""
     for index in range(len(state.weights)):
@@ -74,7 +74,7 @@ def _book_among_many(state: State, out: Trades, index: int, kind: int, legs: Cou
                 before = after
 
 
-@kernel
+@brief
 def book_legs(state: State, out: Trades, index: int, kind: int, legs: Counts) -> None:
     """Book the shares of each outcome that one action trades. Sales come first, since they may pay for the rest."""
     if len(legs) > 2:
@@ -91,7 +91,7 @@ def book_legs(state: State, out: Trades, index: int, kind: int, legs: Counts) ->
                 before = after
 
 
-@kernel
+@brief
 def add_up(state: State, trades: Trades) -> None:
     """Apply recorded trades as they stand."""
     market = state.header[0]

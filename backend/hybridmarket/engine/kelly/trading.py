@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from hybridmarket.engine.chance import GOLDEN, after_us, draw, one_of, scramble, wait_us
-from hybridmarket.engine.compiled import as_bool, as_int64, inlined, inner, kernel
+from hybridmarket.engine.compiled import as_bool, as_int64, brief, inlined, inner
 from hybridmarket.engine.kelly.wishes import BOTH_SIDES, UNPROMPTED, may_wish, survey, take_aim, wish
 from hybridmarket.engine.ledger import AUTOPILOT, BOT, NO, PERSON, SIMULATED, YES, Trades
 from hybridmarket.engine.money import book_legs
@@ -20,7 +20,7 @@ from hybridmarket.engine.state import AIM, LEGS, NEVER, ORDERED, State
 NOTHING, OPENING, ORDER, NEW_PILOT, REVISION, CLOSING_CALL = range(6)
 
 
-@kernel
+@brief
 def reset(state: State, seed: np.uint64) -> None:
     """Put a market at its opening prices, with the bots holding the opinions in `state.values` and no shares."""
     market, bots, outcomes = state.header[0], len(state.weights), len(state.sold)
@@ -58,7 +58,7 @@ def _set_turns(state: State, answered: bool) -> None:
         state.traders[index]["answered"] = answered
 
 
-@kernel
+@brief
 def renew_turns(state: State) -> None:
     _set_turns(state, as_bool(False))
 
@@ -79,7 +79,7 @@ def _trade(state: State, out: Trades, index: int) -> None:
     _note(trader, trader["kind"], trader["trades"] - trades, cash - trader["cash_micros"])
 
 
-@kernel
+@brief
 def note_recorded(state: State, trades: Trades) -> None:
     """Bring the turns and the autopilots' totals up to date with trades that were added up."""
     for trade in trades:
@@ -146,7 +146,7 @@ def _least_resale_micros(fills: Trades, most_loss: float) -> int:
     return math.ceil(cost * (1 - most_loss))
 
 
-@kernel
+@brief
 def end_turns_at(state: State, fills: Trades, most_loss: float) -> None:
     """Once the answers have taken nearly all that they may, no visit takes the rest before the next order."""
     ordered = state.counts[ORDERED]
@@ -253,7 +253,7 @@ def _open(state: State, out: Trades) -> None:
                 _trade(state, out, index)
 
 
-@kernel
+@brief
 def respond(state: State, out: Trades, event: int, index: int, most_loss: float, until_us: int) -> None:
     """Make the trades that an event draws at once, and then those of the visits up to `until_us`."""
     if event == OPENING:
