@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, insert, literal, select
+from sqlalchemy import BigInteger, Boolean, Column, Double, LargeBinary, Text, func, insert, literal, select
 from sqlalchemy.exc import OperationalError
 
 from hybridmarket.errors import Refusal
@@ -58,6 +59,19 @@ def test_bulk_statements_take_any_number_of_rows(database, count):
         save.run(connection, [(key, "ignored", 2**40) for key, *_ in rows[::2]])
         stored = connection.execute(select(study_locks.c.study_id, study_locks.c.epoch, study_locks.c.due_at_us))
         assert set(stored) == {(key, text, None if n % 2 else 2**40) for n, (key, text, _) in enumerate(rows)}
+
+
+def test_bulk_statements_keep_every_bit_of_a_value(database):
+    types = Text, Double, BigInteger, LargeBinary, Boolean
+    echo = Bulk("SELECT * FROM {rows}", *(Column("", kind) for kind in types))
+    rows = [
+        ('"null" \\u0000 %s {} \n é 🙂', 0.1 + 0.2, 2**63 - 1, bytes(range(256)), True),
+        ("", 5e-324, -(2**63), b"", False),
+        ("1", math.inf, 0, None, None),
+        (None, None, None, b"\\x00", True),
+    ]
+    with database.read() as connection:
+        assert list(map(tuple, echo.run(connection, rows))) == rows
 
 
 @pytest.mark.parametrize("url", ["", "mysql://host/db", "sqlite://", "postgresql://user:secret@host:port/db"])

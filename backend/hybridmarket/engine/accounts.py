@@ -13,9 +13,9 @@ from hybridmarket.engine.state import BUYS_ANY, BUYS_ONE, IDLE, KELLY, doubled, 
 from hybridmarket.engine.traders import SOURCE_PREFIX, Belief, Simulated, number_of, probabilities
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Position:
-    """One trader's account in one market."""
+    """One trader's account in one market: a copy, which is not frozen since that makes it four times as dear."""
 
     stake_micros: int
     cash_micros: int
@@ -38,6 +38,11 @@ class Position:
     def balance_micros(self, outcome: Outcome | int) -> int:
         """What the trader ends with. A void market gives everyone their stake back."""
         return self.stake_micros if outcome == "void" else self.cash_micros + MICROS * self.shares[number_of(outcome)]
+
+    @property
+    def balances_micros(self) -> tuple[int, ...]:
+        """What the trader ends with under each outcome."""
+        return tuple([self.cash_micros + MICROS * shares for shares in self.shares])
 
     @property
     def worst_loss_micros(self) -> int:

@@ -15,7 +15,7 @@ from hybridmarket.engine.traders import Belief, Side, number_of, probabilities
 from hybridmarket.errors import Conflict
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Quote:
     fills: Trades
     """The order's own trades, sales first."""
@@ -42,8 +42,9 @@ def quote(market: Market, given: Order | SetAutopilot) -> Quote:
 def quote_in_turn(market: Market, inputs: Sequence[Order | SetAutopilot]) -> Quote:
     """One quote for several inputs of one person, with nobody else's between them."""
     with market.trial():
-        fills = join_trades([market.apply(given).fills for given in inputs])
+        parts = [market.apply(given).fills for given in inputs]
         position, settled_price, settled_prices = market.position(inputs[0].person), market.price, market.prices
+    fills = join_trades(parts) if len(parts) > 1 else parts[0]
     price = float(fills["price"][-1]) if len(fills) else market.price
     return Quote(fills, price, settled_price, position, settled_prices)
 

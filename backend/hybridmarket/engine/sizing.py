@@ -118,14 +118,15 @@ def _shift(state: State, legs: Counts, sign: int) -> None:
 def costs_micros(state: State, legs: Counts) -> tuple[int, int]:
     """What a trade's sales and its purchases cost, the first as a negative number."""
     _shift(state, legs, as_int64(1))
-    after = state.counts[AFTER]
+    after, least, most = state.counts[AFTER], 0, 0
     if spread(after) > state.header[0]["widest_spread"]:
         return 0, UNAFFORDABLE
-    last = potential(state, after)
+    first, last = potential(state, state.sold), potential(state, after)
     for outcome in range(len(legs)):
         after[outcome] -= max(legs[outcome], 0)
-    between = potential(state, after)
-    return between - potential(state, state.sold), last - between
+        least, most = min(least, legs[outcome]), max(most, legs[outcome])
+    between = first if least == 0 else last if most == 0 else potential(state, after)
+    return between - first, last - between
 
 
 @inner
@@ -153,7 +154,7 @@ def overshoots(state: State, legs: Counts, sign: int, slack: float) -> bool:
 
 
 @inner
-def _allowed(state: State, held: Counts, cash_micros: int, bounds: Bounds) -> bool:
+def _allowed(state: State, held: Counts, cash_micros: int, bounds: Bounds, unanswered_micros: int) -> bool:
     legs = state.counts[LEGS]
     if bounds.slack < math.inf and overshoots(state, legs, as_int64(1), bounds.slack):
         return False
@@ -164,9 +165,8 @@ def _allowed(state: State, held: Counts, cash_micros: int, bounds: Bounds) -> bo
     if left < 0 or purchases > bounds.spend_micros or left + fewest * MICROS < bounds.floor_micros:
         return False
     # An answer only pushes back, so that no round trip gains, and never all the way.
-    if bounds.undone_micros == -UNAFFORDABLE:
-        return True
-    return bounds.undone_micros < resale_micros(state, legs, as_int64(1)) < resale_micros(state, legs, as_int64(0))
+    answering = bounds.undone_micros > -UNAFFORDABLE
+    return not answering or bounds.undone_micros < resale_micros(state, legs, as_int64(1)) < unanswered_micros
 
 
 @inlined
@@ -184,15 +184,16 @@ def fit(state: State, held: Counts, cash_micros: int, bounds: Bounds, keep_sales
         legs[outcome] = min(legs[outcome], 2 * state.header[0]["widest_spread"])
         state.counts[WHOLE, outcome] = legs[outcome]
         most = max(most, abs(legs[outcome]))
-    if most == 0 or _allowed(state, held, cash_micros, bounds):
+    unanswered = resale_micros(state, legs, as_int64(0)) if bounds.undone_micros > -UNAFFORDABLE else 0
+    if most == 0 or _allowed(state, held, cash_micros, bounds, unanswered):
         return most > 0
     least, parts = as_int64(0), most
     if keep_sales:
         _scale(state, least, parts, keep_sales)
-        keep_sales = _allowed(state, held, cash_micros, bounds)
+        keep_sales = _allowed(state, held, cash_micros, bounds, unanswered)
     while least < most:
         part = (least + most + 1) >> 1
         _scale(state, part, parts, keep_sales)
-        least, most = (part, most) if _allowed(state, held, cash_micros, bounds) else (least, part - 1)
+        least, most = (part, most) if _allowed(state, held, cash_micros, bounds, unanswered) else (least, part - 1)
     _scale(state, least, parts, keep_sales)
     return spread(legs) > 0

@@ -148,18 +148,19 @@ def doubled(state: State) -> State:
 
 
 def _blank(capacity: int, outcomes: int, fixed: dict[str, NDArray[Any]]) -> State:
-    layout = _layout(-(-max(capacity, 1) // LANES) * LANES, outcomes)
+    rows = -(-max(capacity, 1) // LANES) * LANES
+    layout = _layout(rows, outcomes, columns=rows if len(fixed["curve"]) else 0)
     state = State(np.zeros(layout.itemsize, np.uint8), layout, fixed)
     state.traders["column"] = -1
     return state
 
 
 @cache
-def _layout(rows: int, outcomes: int) -> np.dtype[np.void]:
+def _layout(rows: int, outcomes: int, columns: int) -> np.dtype[np.void]:
     arrays = [
-        ("bids", "f4", (3, rows)),
-        ("watch", "i4", (4, rows)),
-        ("woken", "u1", (rows,)),
+        ("bids", "f4", (3, columns)),
+        ("watch", "i4", (4, columns)),
+        ("woken", "u1", (columns,)),
         ("traders", TRADER, (rows,)),
         ("shares", "i8", (rows, outcomes)),
         ("beliefs", "f8", (rows, outcomes)),

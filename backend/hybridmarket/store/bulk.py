@@ -1,11 +1,14 @@
 """Statements over many rows at once, for the paths where a round trip a row would set the pace."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Any, Self
 
+from pydantic_core import to_json
 from sqlalchemy import Column, ColumnElement, Connection, Row, Table, delete, select, tuple_
+from sqlalchemy.dialects import postgresql
 
 from hybridmarket.store.tables import Packed
 
@@ -46,8 +49,10 @@ class Bulk:
 
     def run(self, connection: Connection, rows: Sequence[Values]) -> list[AnyRow]:
         found: list[AnyRow] = []
+        if not rows:
+            return found
         for place, packed in self._packed:
-            if any(row[place] for row in rows):
+            if any(map(itemgetter(place), rows)):
                 pack, dialect = packed.process_bind_param, connection.dialect
                 rows = [(*row[:place], pack(row[place], dialect), *row[place + 1 :]) for row in rows]
         for source, values in self._sources(connection, rows):
@@ -63,12 +68,21 @@ class Bulk:
                 while len(rows) - start >= size:
                     yield _values(size, len(self.columns)), tuple(chain(*rows[start : start + size]))
                     start += size
-        elif rows:
+        else:
+            # As one JSON text, since the driver takes longer over arrays than the engine over the orders in them.
+            # The limit only tells the planner how many rows there are.
+            source = f"(SELECT {self._from_json} FROM jsonb_array_elements(%s::jsonb) AS one LIMIT %s) AS given"
+            yield source, (to_json(rows, bytes_mode="hex", inf_nan_mode="strings").decode(), len(rows))
+
+    @cached_property
+    def _from_json(self) -> str:
+        fields = []
+        for place, column in enumerate(self.columns):
             # Without its length, since a cast to VARCHAR(n) would cut a longer value short in silence.
-            types = (column.type.compile(connection.dialect).split("(")[0] for column in self.columns)
-            arrays = ", ".join(f"%b::{name}[]" for name in types)
-            names = ", ".join(f"column{number + 1}" for number in range(len(self.columns)))
-            yield f"unnest({arrays}) AS given({names})", tuple(map(list, zip(*rows, strict=True)))
+            kind, text = column.type.compile(postgresql.dialect()).split("(")[0], f"one ->> {place}"  # type: ignore[no-untyped-call]
+            value = f"decode({text}, 'hex')" if kind == "BYTEA" else f"({text})::{kind}"
+            fields.append(f"{value} AS column{place + 1}")
+        return ", ".join(fields)
 
 
 def delete_some(connection: Connection, table: Table, which: ColumnElement[bool]) -> bool:

@@ -31,6 +31,9 @@ _PRAGMAS = (
     "secure_delete=ON",
     "journal_size_limit=67108864",
 )
+# A group of orders dirties pages all over the indexes. With these, it is neither spilled before its commit nor
+# copied out of the log after every other one.
+_WRITER_PRAGMAS = (*_PRAGMAS, "cache_size=-32768", "wal_autocheckpoint=4000")
 _SEVERAL_HOSTS = re.compile(r"(postgres[\w+]*://(?:[^@]*@)?+)([^/?]*,[^/?]*)(.*)")
 
 
@@ -55,7 +58,7 @@ class Database:
             self._write_lock = _sqlite(
                 lock_url, "BEGIN EXCLUSIVE", ["journal_mode=MEMORY"], pool_size=1, max_overflow=0
             )
-            self._writer = _sqlite(self.url, "BEGIN IMMEDIATE", _PRAGMAS, pool_size=1, max_overflow=0)
+            self._writer = _sqlite(self.url, "BEGIN IMMEDIATE", _WRITER_PRAGMAS, pool_size=1, max_overflow=0)
             self._reader = _sqlite(self.url, "BEGIN", [*_PRAGMAS, "query_only=ON"], pool_size=8, max_overflow=-1)
         else:
             self._writer = _postgresql(self.url, "READ COMMITTED", idle_seconds=WAIT_SECONDS)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from hybridmarket.engine.compiled import Whole, inlined, kernel
+from hybridmarket.engine.compiled import Whole, brief, inlined
 from hybridmarket.engine.ledger import BOT, NO, SIMULATED, YES
 from hybridmarket.engine.lmsr import Curve, cost_on_curve, point
 from hybridmarket.engine.settings import MICROS
@@ -83,7 +83,7 @@ def rebid(state: State, index: Whole) -> None:
             state.bids[side, column] = bid - _dead_band(state.header[0], trader)
 
 
-@kernel
+@brief
 def rebid_watched(state: State, indexes: NDArray[np.int32]) -> None:
     for index in indexes:
         if state.traders[index]["column"] >= 0:
@@ -110,7 +110,7 @@ def watch(state: State, index: Whole) -> None:
     rebid(state, index)
 
 
-@kernel
+@brief
 def rewatch(state: State, index: int) -> None:
     """`watch`, where a call costs less than another copy of its code."""
     watch(state, index)

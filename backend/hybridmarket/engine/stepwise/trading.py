@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hybridmarket.engine.chance import draw, scramble
-from hybridmarket.engine.compiled import Whole, inlined, kernel
+from hybridmarket.engine.compiled import Whole, brief, inlined, kernel
 from hybridmarket.engine.ledger import NO, YES, Trades
 from hybridmarket.engine.lmsr import PRICE_LIMIT, cost_on_curve, point
 from hybridmarket.engine.money import book
@@ -50,7 +50,7 @@ def reset(state: State, seed: np.uint64) -> None:
         state.sold[YES] = min(max(round(market["liquidity"] * math.log(belief / (1 - belief))), -limit), limit)
 
 
-@kernel
+@brief
 def run(state: State, out: Trades, phase: Whole, until_us: int) -> None:
     """Make every automated trade up to `until_us`, and note when the next is due.
 

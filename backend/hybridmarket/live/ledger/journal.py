@@ -81,7 +81,7 @@ class Journal:
             state, market = loaded.state, loaded.market
             traders = np.frombuffer(b"".join(made), TRADE)["trader"]
             first_person, people = market.bot_count + len(market.spec.simulated), market.people
-            moved = set(map(market.trader_id, traders[traders >= first_person].tolist()))
+            moved = set(map(market.trader_id, set(traders[traders >= first_person].tolist())))
             rows += filter(None, map(loaded.position, moved | self._senders[loaded]))
             joined.update(people[state.people :])
             state.trades += len(traders)

@@ -25,7 +25,7 @@ from hybridmarket.live.messages import (
     RefusalFrame,
 )
 from hybridmarket.live.outcomes import YES_NO
-from hybridmarket.live.trading.quoting import as_input, fitted, quote_frame, receipt, stated_by
+from hybridmarket.live.trading.quoting import as_input, check_must_buy, cut_down, quote_frame, receipt, stated_by
 
 Reply = FillFrame | NotedFrame | QuoteFrame | RefusalFrame
 
@@ -36,7 +36,7 @@ _NOT_OPEN = {
 _CLOSED = ("market_closed", sentence("This market has closed."))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Accepted:
     market_id: str
     entry: Entry | None
@@ -108,10 +108,20 @@ class OrderGroup:
             if stake := self._first_stake(loaded, person):
                 given = replace(given, stake_micros=stake)
             if isinstance(given, Order) and isinstance(request, OrderRequest):
-                given = fitted(loaded.market, given, request)
-            entry = self.transaction.apply(loaded, given, request.id)
+                entry = self._fill(loaded, given, request)
+            else:
+                entry = self.transaction.apply(loaded, given, request.id)
         accepted = self._accepted[person, request.id] = _Accepted(request.market_id, entry)
         return accepted
+
+    def _fill(self, loaded: LoadedMarket, order: Order, request: OrderRequest) -> Entry:
+        try:
+            check_must_buy(loaded.market, order, request)
+            return self.transaction.apply(loaded, order, request.id)
+        except Conflict:
+            if smaller := cut_down(loaded.market, order, request):
+                return self._fill(loaded, smaller, request)
+            raise
 
     def _earlier(
         self, person: str, request: Change, given: Order | SetAutopilot, stated: Belief | None

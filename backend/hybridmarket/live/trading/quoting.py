@@ -77,12 +77,17 @@ def _selling_all(order: Order, side: object, shares: int | None) -> Order:
     return replace(order, sell=True, switch=True)
 
 
-def fitted(market: Market, order: Order, request: OrderRequest) -> Order:
-    """The order on its sender's terms now: cut down to its limits if they accept one that small, and on their side."""
+def cut_down(market: Market, order: Order, request: OrderRequest) -> Order | None:
+    """As much of a refused purchase as fits its limits, if its sender accepts one that small."""
     limited = order.limit_micros is not None or order.max_loss_micros is not None
     if request.min_shares and limited and order.side is not None and not order.sell:
         most = affordable(market, order)
-        order = replace(order, shares=most) if request.min_shares <= most < order.shares else order
+        if request.min_shares <= most < order.shares:
+            return replace(order, shares=most)
+    return None
+
+
+def check_must_buy(market: Market, order: Order, request: OrderRequest) -> None:
     if request.must_buy and not buys(market, order, request.must_buy):
         raise Conflict(
             "price_moved",
@@ -90,7 +95,6 @@ def fitted(market: Market, order: Order, request: OrderRequest) -> Order:
             if request.must_buy == "yes"
             else sentence("At the present price, that would not buy NO."),
         )
-    return order
 
 
 def receipt(
@@ -121,10 +125,10 @@ def receipt(
 def quote_frame(
     market: Market, outcomes: Outcomes, person: str, stake_micros: int | None, request: QuoteRequest
 ) -> QuoteFrame:
-    order = Order(person, pilot=_pilot(request.autopilot, outcomes), stake_micros=stake_micros)
+    order = partial(Order, person, pilot=_pilot(request.autopilot, outcomes), stake_micros=stake_micros)
     quoted = quote_in_turn(market, _in_parts(market, _sized(market, outcomes, order, request), request.parts))
     made, position = quoted.fills, quoted.position
-    legs, balances = _legs(made, outcomes), tuple(map(position.balance_micros, range(market.outcomes)))
+    legs, balances = _legs(made, outcomes), position.balances_micros
     deal: dict[str, Any]
     if outcomes.kind == "yes_no":
         shares, cost, (if_no, if_yes) = legs[0].shares, legs[0].cost_micros, balances
@@ -174,25 +178,24 @@ def _pilot(setting: AutopilotSetting | None, outcomes: Outcomes) -> Pilot | None
     return Pilot(belief, setting.cap_micros)
 
 
-def _sized(market: Market, outcomes: Outcomes, order: Order, request: QuoteRequest) -> Order:
+def _sized(market: Market, outcomes: Outcomes, order: partial[Order], request: QuoteRequest) -> Order:
     side, belief = side_in(outcomes, request.side, request.option), stated_by(request, outcomes)
     if request.action == "sell_all":
-        return _selling_all(order, side, request.shares)
+        return _selling_all(order(), side, request.shares)
     if side is not None and request.shares:
-        return replace(order, side=side, shares=request.shares, sell=request.action == "sell", switch=request.switch)
+        return order(side=side, shares=request.shares, sell=request.action == "sell", switch=request.switch)
     if belief is not None and request.budget_micros is None:
-        order = replace(order, limit_micros=request.max_cost_micros, max_loss_micros=request.max_loss_micros)
-        return replace(order, probability=belief)
+        return order(probability=belief, limit_micros=request.max_cost_micros, max_loss_micros=request.max_loss_micros)
     if side is None and isinstance(belief, float):
         side = "yes" if belief > market.price else "no"
     if side is None or request.budget_micros is None or request.action == "sell":
         raise Refusal("bad_quote", "A quote needs a probability, or a side or an option with shares or a budget.")
-    order = replace(order, side=side, shares=UNAFFORDABLE, switch=request.switch)
-    shares = affordable(market, replace(order, limit_micros=request.budget_micros))
-    if not shares and affordable(market, order):
+    order = partial(order, side=side, switch=request.switch)
+    shares = affordable(market, order(shares=UNAFFORDABLE, limit_micros=request.budget_micros))
+    if not shares and affordable(market, order(shares=UNAFFORDABLE)):
         raise Conflict("budget_too_small", sentence("That is less than one share costs."))
     # With no share to be had, the engine's own refusal of one says why.
-    return replace(order, shares=shares or 1)
+    return order(shares=shares or 1)
 
 
 def _in_parts(market: Market, order: Order, parts: int) -> list[Order]:
