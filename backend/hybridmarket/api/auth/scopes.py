@@ -18,7 +18,7 @@ STUDY_READS = {
     "get_market", "get_market_item", "list_trades", "get_price_history", "get_market_path", "get_why", "replay_market",
     "list_source_views", "get_calls", "list_model_changes", "download_outcomes_template",
     "get_report", "get_people_scores", "get_registration", "download_export", "get_payments", "download_payment_batch",
-    "get_study_mail",
+    "get_study_mail", "get_coverage",
 }
 """None of these gives a reader a secret that lets them act. `get_study` leaves its links and codes out for one."""
 
