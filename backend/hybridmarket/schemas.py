@@ -1,6 +1,6 @@
 """What the bodies and replies of all routes have in common."""
 
-from functools import partial
+from functools import cache, partial
 from operator import is_
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
@@ -66,15 +66,22 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 def as_stored(model: type[_Model], values: dict[str, Any]) -> _Model:
     """What `model_dump` once gave, unchecked: limits apply when a record is made, and may have changed since."""
+    built = {}
+    for name, part in _parts(model).items():
+        if name in values:
+            value = values[name]
+            if part is not None and value is not None:
+                value = [as_stored(part, each) for each in value] if isinstance(value, list) else as_stored(part, value)
+            built[name] = value
+    return model.model_construct(**built)
 
-    def built(annotation: Any, value: Any) -> Any:
-        parts = [each for each in (annotation, *get_args(annotation)) if isinstance(each, type)]
-        part = next((each for each in parts if issubclass(each, BaseModel)), None)
-        if part is None or value is None:
-            return value
-        return [as_stored(part, each) for each in value] if isinstance(value, list) else as_stored(part, value)
 
-    fields = model.model_fields
-    return model.model_construct(
-        **{name: built(fields[name].annotation, values[name]) for name in fields if name in values}
-    )
+@cache
+def _parts(model: type[BaseModel]) -> dict[str, type[BaseModel] | None]:
+    """For each field, the model that it holds, if any."""
+
+    def part(annotation: Any) -> type[BaseModel] | None:
+        kinds = (each for each in (annotation, *get_args(annotation)) if isinstance(each, type))
+        return next((each for each in kinds if issubclass(each, BaseModel)), None)
+
+    return {name: part(field.annotation) for name, field in model.model_fields.items()}

@@ -36,7 +36,7 @@ from hybridmarket.store.tables.studies import studies
 from hybridmarket.studies.design.launch import create_study
 from hybridmarket.studies.design.requests import NewStudy
 from hybridmarket.studies.design.schemas import Shows
-from hybridmarket.studies.items.adding import MAX_MARKETS, add_items
+from hybridmarket.studies.items.adding import add_items
 from hybridmarket.studies.items.pictures import add_picture, to_webp
 from hybridmarket.studies.items.schemas import NewItem, NewRange
 from hybridmarket.studies.running.control import close_study, open_study
@@ -46,6 +46,7 @@ log = logging.getLogger(__name__)
 
 NAME = "Odd or even?"
 TRAINING_ROWS = 40
+MAX_MARKETS = 30_000  # A study's forecasts keep all its closed markets in memory.
 MARKETS_PER_ROUND = 5
 ROUND_SECONDS = 60
 SIMULATED_PEOPLE = 3

@@ -3,8 +3,10 @@
 import codecs
 import csv
 import io
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from types import NoneType
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
@@ -22,12 +24,23 @@ def from_cell(text: str) -> str:
 
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
-    """UTF-8 CSV, a few thousand rows at a time. None and NaN are empty; an empty header is not written."""
-    remaining = chain([header] if header else [], rows)
-    while batch := list(islice(remaining, 2_000)):
+    """UTF-8 CSV, a few thousand rows of one length at a time. None and NaN are empty, as may be the header."""
+    remaining = iter(rows)
+    batches = iter(lambda: list(islice(remaining, 2_000)), [])
+    for batch in chain([[header]] if header else [], batches):
         chunk = io.StringIO()
-        csv.writer(chunk).writerows(map(as_cell, row) for row in batch)
+        csv.writer(chunk).writerows(zip(*map(_as_cells, zip(*batch, strict=True)), strict=True))
         yield chunk.getvalue().encode()
+
+
+def _as_cells(column: Sequence[object]) -> Iterable[object]:
+    """Most columns need no change, and finding that out takes a tenth of the time of changing each cell."""
+    kinds = set(map(type, column)) - {NoneType}
+    if kinds <= {int, float} and not any(map(operator.ne, column, column)):
+        return column
+    if kinds == {str} and all(as_cell(text) is text for text in set(column)):
+        return column
+    return map(as_cell, column)
 
 
 def spreadsheet_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:

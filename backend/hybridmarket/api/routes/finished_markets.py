@@ -21,4 +21,4 @@ def list_my_finished_markets(
     """Up to 100 markets as the socket gives them. Those that are not over, or not yours to see, are left out."""
     with db.read() as connection:
         access = Visitor.admitted(connection, me).access
-        return finished_views(connection, me.study_id, access, [each for each in market_id if each.isprintable()])
+        return finished_views(connection, me.study_id, access, market_id)

@@ -4,7 +4,7 @@ Every node follows the study's version in the same way, so it does not matter wh
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from sqlalchemy import Connection
@@ -15,6 +15,7 @@ from hybridmarket.live.feed.views import milliseconds
 from hybridmarket.live.feed.watching import Watching
 from hybridmarket.live.kinds import quantiles
 from hybridmarket.live.ledger import records
+from hybridmarket.live.ledger.asked import gained_only
 from hybridmarket.live.ledger.changes import new_answers, new_positions
 from hybridmarket.live.ledger.notices import latest_announcements, notices_since
 from hybridmarket.live.ledger.settlement import Settlement, Stakes
@@ -96,8 +97,7 @@ class Channel:
                     self._finished[state.id] = None
             if clients:
                 self._pass_on_notices(connection, since, clients, post)
-                new_access = records.access_since(connection, self.study_id, since)
-                joining.update(client for client in clients if client.participant_id in new_access)
+                joining.update(self._with_new_access(connection, since, clients, turned))
                 clients = [client for client in clients if client not in joining]
                 if len(turned) > 1 and len(turned) * len(clients) > VIEWS_PER_TICK:
                     post.behind = clients
@@ -124,6 +124,21 @@ class Channel:
             if key in self._withheld or _timing(state) != _timing(self.markets.get(key)):
                 self._withheld[key] = state
         return [state for key, state in changed.items() if key not in self._withheld]
+
+    def _with_new_access(
+        self, connection: Connection, since: int, clients: Sequence[Client], turned: Sequence[MarketState]
+    ) -> Iterator[Client]:
+        """Those who need a new snapshot. A share that has only gained markets which are about to be told needs none."""
+        changed = records.access_since(connection, self.study_id, since)
+        to_be_told = {state.number for state in (*turned, *self._withheld.values())} if changed else set()
+        for client in clients:
+            if access := changed.get(client.participant_id):
+                before = client.access
+                gained = gained_only(before.asked, access.asked)
+                if gained is not None and gained <= to_be_told and replace(before, asked=access.asked) == access:
+                    client.access = access
+                else:
+                    yield client
 
     def _pass_on_notices(self, connection: Connection, since: int, clients: Sequence[Client], post: Post) -> None:
         new = notices_since(connection, self.study_id, since)

@@ -24,5 +24,14 @@ def from_flags(flags: NDArray[np.bool_]) -> bytes:
     return np.packbits(flags, bitorder="little").tobytes().rstrip(b"\0")
 
 
+def gained_only(before: bytes | None, after: bytes | None) -> set[int] | None:
+    """The numbers of the markets that a share has gained, or None if it has changed in any other way."""
+    if before is None or after is None:
+        return None
+    size = 8 * max(len(before), len(after))
+    had, has = as_flags(before, size), as_flags(after, size)
+    return None if (had & ~has).any() else set(np.flatnonzero(has & ~had).tolist())
+
+
 def count_asked(asked: bytes) -> int:
     return int.from_bytes(asked).bit_count()

@@ -24,6 +24,7 @@ from hybridmarket.store.tables.pieces import pieces
 FEW = 10
 """Work on no more values than this is done on the spot."""
 
+_FEW_IN_A_BATCH = 200  # What a batch itself asks for is timed with it.
 _TRANSACTION_SECONDS = 0.03
 _FIRST_BATCH, _MOST_GROWTH = 2, 6
 _PIECE_BYTES = 2**18
@@ -105,7 +106,7 @@ class Backlog:
             key = values.key
             take_up(self._connection, key)
         else:
-            at_once = self._in_batch or (len(values) <= FEW and not self._queued)
+            at_once = len(values) <= _FEW_IN_A_BATCH if self._in_batch else len(values) <= FEW and not self._queued
             if not values or (at_once and not action.run(transaction, list(values))):
                 return
             key = new_id()

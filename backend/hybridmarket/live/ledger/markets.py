@@ -17,7 +17,7 @@ _market = markets.c
 _OURS = _market.study_id == bindparam("study_id")
 _BRIEFS = select(
     *_market["id", "study_id", "number", "status", "item", "label", "outcome", "outcomes"],
-    *_market["opened_version", "people_asked"],
+    *_market["opened_version", "people_asked", "planned_close_at_us"],
 )
 _BY_ID = _BRIEFS.where(_market.id.in_(bindparam("keys", expanding=True)))
 _BY_ITEM = select(*_market["id", "number", "status", "item"]).where(
@@ -105,6 +105,9 @@ class StudyMarkets(Mapping[str, MarketState]):
 
     def having(self, *statuses: Status) -> list[str]:
         return self._ids(_IDS.where(_market.status.in_(statuses)))
+
+    def count(self, *statuses: Status) -> int:
+        return int(self._rows(select(func.count()).where(_OURS, _market.status.in_(statuses)))[0][0])
 
     def any_having(self, *statuses: Status) -> bool:
         return self._any(_market.status.in_(statuses))

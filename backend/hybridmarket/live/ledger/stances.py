@@ -1,25 +1,21 @@
 """Where each person came down in a resolved market: what they stated, or else what they bet."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
 from hybridmarket.engine import MICROS, TRADE, Belief, prices_after
 from hybridmarket.live.ledger import records
+from hybridmarket.live.ledger.positions import PositionRow
 from hybridmarket.live.ledger.specs import clock_of
 from hybridmarket.store.tables.ledger import answers, entries, markets, positions
 
-
-class Stated(NamedTuple):
-    market_id: str
-    participant_id: str
-    last: Belief
-    private: Belief | None
-    """The first one, if it was given without sight of the price."""
+Stated = tuple[str, str, Belief, Belief | None]
+"""The market, the person, their last probability, and their first if that was given without sight of the price."""
 
 
 class Bet(NamedTuple):
@@ -43,37 +39,42 @@ def stated(connection: Connection, study_id: str, arm: int, person: str | None =
     for market_id, who, last, each, private, private_each in connection.execute(
         query.where(*_resolved(study_id, arm), *whose)
     ).all():
-        yield Stated(market_id, who, each or last, private_each or private)
+        yield market_id, who, each or last, private_each or private
 
 
 def silent_bets(connection: Connection, study_id: str, arm: int, person: str | None = None) -> Iterator[Bet]:
     """The positions of those who stated no probability in that market."""
     held = positions.c
     spoke = exists().where(answers.c.market_id == held.market_id, answers.c.participant_id == held.participant_id)
-    query = select(*held["market_id", "participant_id"]).join_from(positions, markets)
-    query = query.where(*_resolved(study_id, arm), ~spoke, *([held.participant_id == person] if person else []))
-    sent = and_(entries.c.market_id == held.market_id, entries.c.participant_id == held.participant_id)
-    orders = query.join(entries, sent).add_columns(held.trader, entries.c.trades).order_by(entries.c.seq)
-    prices: dict[tuple[str, str], Belief] = {}
-    last_seqs: dict[str, dict[str, int]] = defaultdict(dict)
-    for market_id, holder, trader, trades, many in connection.execute(
-        orders.add_columns(markets.c.prices.is_not(None))
+    query = select(positions).join(markets).where(*_resolved(study_id, arm), ~spoke)
+    by_market = defaultdict(list)
+    for row in map(
+        PositionRow._make, connection.execute(query.where(held.participant_id == person) if person else query)
     ):
+        by_market[row.market_id].append(row)
+    for market_id, rows in by_market.items():
+        prices = _after_last_orders(connection, market_id, {row.participant_id: row.trader for row in rows})
+        for row in rows:
+            wealth = tuple(row.cash_micros + count * MICROS for count in row.shares or (row.no, row.yes))
+            piloted = row.autopilot_probabilities or row.autopilot_probability
+            yield Bet(market_id, row.participant_id, piloted, prices.get(row.participant_id), wealth)
+
+
+def _after_last_orders(connection: Connection, market_id: str, traders: Mapping[str, int]) -> dict[str, Belief]:
+    """The price at which each person's last input that traded left a market. `traders` has their numbers there."""
+    sent = select(entries.c.participant_id, entries.c.trades).filter_by(market_id=market_id).order_by(entries.c.seq)
+    last = {}
+    for holder, trades in connection.execute(sent.where(entries.c.participant_id.in_(traders))).all():
         made = np.frombuffer(trades, TRADE)
-        if len(own := made[made["trader"] == trader]):
-            prices[market_id, holder] = float(own["price"][-1])
-            if many:
-                last_seqs[market_id][holder] = int(own["seq"][-1])
-    for market_id, seqs in last_seqs.items():
-        state, made = records.market_state(connection, market_id), records.all_trades(connection, market_id)
-        counts = made["seq"].searchsorted(list(seqs.values()), "right")
-        left_at = prices_after(state.opening_prices or (), state.liquidity, made, counts).tolist()
-        prices |= {(market_id, holder): tuple(each) for holder, each in zip(seqs, left_at, strict=True)}
-    accounts = query.add_columns(*held["autopilot_probability", "autopilot_probabilities"])
-    accounts = accounts.add_columns(*held["cash_micros", "no", "yes", "shares"])
-    for market_id, holder, piloted, each, cash, no, yes, shares in connection.execute(accounts).all():
-        wealth = tuple(cash + count * MICROS for count in shares or (no, yes))
-        yield Bet(market_id, holder, each or piloted, prices.get((market_id, holder)), wealth)
+        if len(own := made[made["trader"] == traders[holder]]):
+            last[holder] = own[-1]
+    state = records.market_state(connection, market_id)
+    if state.prices is None or not last:
+        return {holder: float(trade["price"]) for holder, trade in last.items()}
+    made = records.all_trades(connection, market_id)
+    counts = made["seq"].searchsorted([trade["seq"] for trade in last.values()], "right")
+    left_at = prices_after(state.opening_prices or (), state.liquidity, made, counts).tolist()
+    return dict(zip(last, map(tuple, left_at), strict=True))
 
 
 def returns(connection: Connection, study_id: str, arm: int) -> Iterator[tuple[str, str, float]]:

@@ -1,19 +1,22 @@
 """Changing a study's design, and deleting a study."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection, delete, exists, insert, select
 
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Exchange, Transaction
+from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.specs import RUNNING
 from hybridmarket.outbound.language_models.stored import require_language_models
+from hybridmarket.store.bulk import delete_some
+from hybridmarket.store.tables import whole_schema
 from hybridmarket.store.tables.studies import item_exclusions, items, participants, studies
 from hybridmarket.studies.design.launch import complete, keep_consent_form
 from hybridmarket.studies.design.schemas import Design, PaymentRules
-from hybridmarket.studies.items.adding import AppraisedItem, appraise, store_items
-from hybridmarket.studies.items.stored import find_item, item_ids, stored_items
+from hybridmarket.studies.items.adding import appraise
+from hybridmarket.studies.items.stored import find_item, stored_items
+from hybridmarket.studies.items.storing import Plan, planned, store_items
 from hybridmarket.studies.payments.rules import check_currency, with_pay_rules
 from hybridmarket.studies.people.completion import note_ending
 from hybridmarket.studies.people.participant import update_access
@@ -31,14 +34,19 @@ def change_design(exchange: Exchange, study_id: str, design: Design) -> None:
         rebuilt = _check_change(connection, before, design)
         require_language_models(connection, set(design.language_models) - set(before.design.language_models))
         appraised = appraise(connection, design, stored_items(connection, study_id)) if rebuilt else []
-    with locked(exchange, study_id) as (transaction, study):
-        check_currency(transaction.connection, study_id, design.payments.currency)
+    with (
+        planned(exchange.database, design, before.engine_version, appraised) as plan,
+        locked(exchange, study_id) as (transaction, study),
+    ):
+        connection = transaction.connection
+        check_currency(connection, study_id, design.payments.currency)
         note_ending(transaction, study)
-        if _check_change(transaction.connection, study, design):
-            _rebuild(transaction, study, design, appraised)
-        update_study(transaction.connection, study_id, design=design.model_dump(mode="json"), model_id=design.model_id)
-        keep_consent_form(transaction.connection, study_id, design)
-        update_access(transaction, design, participants.c.study_id == study_id)
+        rebuilt = _check_change(connection, study, design)
+        update_study(connection, study_id, design=design.model_dump(mode="json"), model_id=design.model_id)
+        keep_consent_form(connection, study_id, design)
+        if rebuilt:
+            _rebuild(transaction, replace(study, design=design), plan)
+        _update_access(transaction, connection.scalars(select(participants.c.id).filter_by(study_id=study_id)).all())
         share_out(transaction, replace(study, design=design))
         transaction.touch()
 
@@ -69,25 +77,56 @@ def _check_change(connection: Connection, study: Study, design: Design) -> bool:
     return bool(changes)
 
 
-def _rebuild(transaction: Transaction, study: Study, design: Design, appraised: Sequence[AppraisedItem]) -> None:
+def _rebuild(transaction: Transaction, study: Study, plan: Plan) -> None:
     connection, in_study = transaction.connection, items.c.study_id == study.id
-    if set(item_ids(connection, study.id)) != {each.item.item_id for each in appraised}:
+    row_ids = dict(connection.execute(select(items.c.item_id, items.c.id).where(in_study)).all())
+    if row_ids.keys() != set(plan.names):
         raise Conflict("study_changed", "Someone changed this study's items just now; try again.")
-    excluded = connection.execute(
-        select(item_exclusions.c.participant_id, items.c.item_id).join(items).where(in_study)
-    ).all()
-    connection.execute(delete(items).where(in_study))
-    take_back(transaction, list(transaction.markets))
-    transaction.discard(list(transaction.markets))
-    store_items(transaction, replace(study, design=design), appraised)
-    for participant_id, name in excluded:
-        row = {"participant_id": participant_id, "item_row_id": find_item(connection, study.id, name)}
-        connection.execute(insert(item_exclusions).values(row))
+    excluded = select(item_exclusions.c.participant_id, items.c.item_id).join(items).where(in_study)
+    exclusions, market_ids = list(map(tuple, connection.execute(excluded))), list(transaction.markets)
+    take_back(transaction, market_ids)
+    _delete_items(transaction, list(row_ids.values()))
+    transaction.discard(market_ids)
+    store_items(transaction, study, plan, afresh=True)
+    _exclude(transaction, exclusions)
+
+
+@in_batches("delete_items", "Removing items")
+def _delete_items(transaction: Transaction, row_ids: list[str]) -> None:
+    transaction.connection.execute(delete(items).where(items.c.id.in_(row_ids)))
+
+
+@in_batches("exclude", "Keeping exclusions")
+def _exclude(transaction: Transaction, exclusions: list[tuple[str, str]]) -> None:
+    for participant_id, name in exclusions:
+        row_id = find_item(transaction.connection, transaction.study_id, name)
+        transaction.connection.execute(
+            insert(item_exclusions).values(participant_id=participant_id, item_row_id=row_id)
+        )
+
+
+@in_batches("update_access", "Updating participants")
+def _update_access(transaction: Transaction, people: list[str]) -> None:
+    design = load_study(transaction.connection, transaction.study_id).design
+    update_access(transaction, design, participants.c.id.in_(people))
 
 
 def delete_study(exchange: Exchange, study_id: str) -> None:
     with locked(exchange, study_id) as (transaction, study):
-        if not study.rehearsal_of and any(market.status in RUNNING for market in transaction.markets.values()):
+        if not study.rehearsal_of and transaction.markets.any_having(*RUNNING):
             raise Conflict("study_running", "This study has open markets; close it before deleting it.")
-        transaction.connection.execute(delete(studies).where(studies.c.id == study_id))
+        _delete_study(transaction, [None])
         transaction.delete()
+
+
+@in_batches("delete_study", "Deleting a study", halts=True)
+def _delete_study(transaction: Transaction, _: list[None]) -> bool:
+    """Its row would take all the others with it, but in one long statement."""
+    connection, study_id = transaction.connection, transaction.study_id
+    for table in reversed(whole_schema().sorted_tables):
+        for key in table.foreign_keys:
+            cascades = key.references(studies) and key.ondelete == "CASCADE"
+            if cascades and delete_some(connection, table, key.parent == study_id):
+                return True
+    connection.execute(delete(studies).where(studies.c.id == study_id))
+    return False

@@ -15,11 +15,12 @@ from hybridmarket.store.tables.studies import consent_forms, studies
 from hybridmarket.store.tokens import new_token
 from hybridmarket.studies.design.requests import CreatedStudy, NewStudy, Rehearsal
 from hybridmarket.studies.design.schemas import PANEL_FIELDS, Design
-from hybridmarket.studies.items.adding import appraise, store_items
+from hybridmarket.studies.items.adding import appraise
 from hybridmarket.studies.items.dates import SHORTEST_REHEARSAL, for_a_clone, for_a_rehearsal, set_dates
 from hybridmarket.studies.items.from_dataset import items_from_dataset
 from hybridmarket.studies.items.schemas import NewItem, StoredItem
 from hybridmarket.studies.items.stored import stored_items
+from hybridmarket.studies.items.storing import added_markets, planned, store_items
 from hybridmarket.studies.payments.rules import PAY_VERSION, with_pay_rules
 from hybridmarket.studies.running.control import begin
 from hybridmarket.studies.study import clock, load_study, locked
@@ -47,7 +48,10 @@ def create_from(
             design = design.model_copy(update={"language_models": []})
         require_language_models(connection, design.language_models)
     study_id = new_id()
-    with exchange.transaction(study_id) as transaction:
+    with (
+        planned(exchange.database, design, ENGINE_VERSION, appraised) as plan,
+        exchange.transaction(study_id) as transaction,
+    ):
         transaction.connection.execute(
             insert(studies).values(
                 id=study_id,
@@ -62,8 +66,8 @@ def create_from(
             )
         )
         keep_consent_form(transaction.connection, study_id, design)
-        markets = store_items(transaction, load_study(transaction.connection, study_id), appraised)
-    return CreatedStudy(id=study_id, markets=markets)
+        market_ids = store_items(transaction, load_study(transaction.connection, study_id), plan, afresh=True)
+    return CreatedStudy(id=study_id, markets=added_markets(design, plan, market_ids))
 
 
 def complete(connection: Connection, design: Design) -> Design:
@@ -128,8 +132,7 @@ def rehearse(exchange: Exchange, study_id: str, rehearsal: Rehearsal) -> Created
     created = create_from(exchange, design.model_copy(update=changes), copied, rehearsal_of=study_id)
     # Showing items to the bots takes a while, so the calendar is set only now, with the opening.
     with locked(exchange, created.id) as (transaction, copy):
-        for item in for_a_rehearsal(copied, study, transaction.now, rehearsal.speed):
-            set_dates(transaction, item)
+        set_dates(transaction, for_a_rehearsal(copied, study, transaction.now, rehearsal.speed))
         begin(transaction, copy)
     return created
 

@@ -1,50 +1,34 @@
 """Adding items to a study, and removing them. Each gets one market in every arm."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, select
 
 from hybridmarket.bots.model import Model
 from hybridmarket.data.words import listing
-from hybridmarket.engine import Belief, Bots, bots_prices
+from hybridmarket.engine import bots_prices
 from hybridmarket.errors import Conflict, Refusal, TooLarge
-from hybridmarket.live import Exchange, MarketSpec, Transaction
-from hybridmarket.live.outcomes import headline, listed
+from hybridmarket.live import Exchange
 from hybridmarket.models.stored import load_model, training_roles
 from hybridmarket.models.training_rows import were_trained_on
-from hybridmarket.store import new_id
 from hybridmarket.store.tables.models import pictures
-from hybridmarket.store.tables.studies import item_markets, items
-from hybridmarket.studies.design.market_specs import market_spec
+from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.design.schemas import Design
-from hybridmarket.studies.items.asking import bots_by_question, require_yes_no, settled
-from hybridmarket.studies.items.corrections import correct_known
-from hybridmarket.studies.items.dates import check_dates, dates_us
+from hybridmarket.studies.items.asking import bots_by_question, settled
+from hybridmarket.studies.items.corrections import correct_known, corrected_names
 from hybridmarket.studies.items.schemas import AddedMarket, NewItem, StoredItem
 from hybridmarket.studies.items.showing import with_shown
 from hybridmarket.studies.items.stored import agree, find_item, markets_of
+from hybridmarket.studies.items.storing import AppraisedItem, added_markets, known_names, planned, store_items
 from hybridmarket.studies.people.completion import note_ending
 from hybridmarket.studies.people.shares import share_out, take_back
-from hybridmarket.studies.sources.adding import check_sources, queue_calls
-from hybridmarket.studies.sources.beliefs import sources_of
+from hybridmarket.studies.sources.adding import check_sources
 from hybridmarket.studies.study import Study, load_study, locked
 
-MAX_MARKETS = 30_000
 # Every market stores what each of its bots thinks.
 _MAX_OPINIONS = 10_000_000
-
-
-@dataclass(frozen=True, slots=True)
-class AppraisedItem:
-    """An item with what the bots make of it."""
-
-    item: NewItem
-    bots: Bots | None = None
-    bots_forecast: Belief | None = None
 
 
 def add_items(
@@ -53,9 +37,14 @@ def add_items(
     """With `refuse_clashes`, a known id must come with the features that it had before."""
     while True:
         with exchange.database.read() as connection:
-            design = load_study(connection, study_id).design
-            appraised = appraise(connection, design, new)
-        with locked(exchange, study_id) as (transaction, study):
+            before = load_study(connection, study_id)
+            design, appraised = before.design, appraise(connection, before.design, new)
+            known = known_names(connection, study_id, [item.item_id for item in new if item.item_id])
+            as_before = known - corrected_names(connection, study_id, new) if correct else known
+        with (
+            planned(exchange.database, design, before.engine_version, appraised, known) as plan,
+            locked(exchange, study_id) as (transaction, study),
+        ):
             study.require_not_closed()
             if study.design.changes_from(design) == ["model_id"]:
                 continue  # A program that feeds the study must not be refused because its bots were retrained.
@@ -64,8 +53,9 @@ def add_items(
                 _refuse_clashes(transaction.connection, study_id, [each.item for each in appraised])
             note_ending(transaction, study)
             if correct:
-                correct_known(transaction, study, new)
-            return store_items(transaction, study, appraised)
+                correct_known(transaction, study, [item for item in new if item.item_id not in as_before])
+            market_ids = store_items(transaction, study, plan)
+        return added_markets(design, plan, market_ids)
 
 
 def appraise(connection: Connection, design: Design, new: Sequence[NewItem]) -> list[AppraisedItem]:
@@ -110,81 +100,6 @@ def _refuse_training_rows(connection: Connection, model_id: str, model: Model, n
 def require_unchanged(study: Study, design: Design) -> None:
     if study.design.changes_from(design):
         raise Conflict("study_changed", "Someone changed this study's design just now; try again.")
-
-
-def store_items(transaction: Transaction, study: Study, appraised: Sequence[AppraisedItem]) -> list[AddedMarket]:
-    """The markets of the items in their order, whether they are new or were known by their id."""
-    design, connection = study.design, transaction.connection
-    stepwise = design.preset == "paper" or design.shared_settings(study.engine_version).stepwise
-    require_yes_no([each.item for each in appraised], study.engine_version, stepwise)
-    names = [each.item.item_id for each in appraised if each.item.item_id]
-    market_ids = _markets_by_name(connection, study.id, names)
-    number = connection.scalar(select(func.max(items.c.number) + 1).where(items.c.study_id == study.id)) or 0
-    rows: list[dict[str, Any]] = []
-    specs, links, added = [], [], []
-    for each in appraised:
-        row_id = new_id()
-        if isinstance(each.item, StoredItem) and each.item.items_per_round == design.items_per_round:
-            number = max(number, each.item.number)  # The gap that a removed item left keeps the rounds as they were.
-        name = each.item.item_id or row_id
-        if name not in market_ids:
-            if not isinstance(each.item, StoredItem):
-                check_dates(each.item, study, transaction.now)
-            market_ids[name] = [new_id() for _ in design.arms]
-            rows.append(
-                each.item.model_dump(include=set(NewItem.model_fields))
-                | {"id": row_id, "study_id": study.id, "item_id": name, "number": number}
-                | {"round": design.round_of(number), "bots_forecast": headline(each.bots_forecast)}
-                | {"bots_forecasts": listed(each.bots_forecast), "model_id": design.model_id}
-                | {"added_late": study.opens_at is not None}
-            )
-            for arm, market_id in enumerate(market_ids[name]):
-                specs.append(
-                    market_spec(
-                        design,
-                        market_id,
-                        arm,
-                        number,
-                        each.bots,
-                        each.bots_forecast,
-                        each.item.label,
-                        study.engine_version,
-                        sources_of(each.item),
-                        each.item.outcomes,
-                        dates_us(each.item),
-                    )
-                )
-                links.append({"market_id": market_id, "item_row_id": row_id, "arm": arm})
-            number += 1
-        added += [
-            AddedMarket(id=i, item_id=name, arm=a.name) for i, a in zip(market_ids[name], design.arms, strict=True)
-        ]
-    if number * len(design.arms) > MAX_MARKETS:
-        raise TooLarge("too_many_markets", f"A study holds at most {MAX_MARKETS:,} markets, over all its arms.")
-    if rows:
-        connection.execute(insert(items), rows)
-        connection.execute(insert(item_markets), links)
-        queue_calls(connection, study, [row["id"] for row in rows])
-        _create_markets(transaction, study, specs)
-        transaction.touch()
-    return added
-
-
-def _create_markets(transaction: Transaction, study: Study, specs: Sequence[MarketSpec]) -> None:
-    """A market's depth is fixed as it opens, so it waits until it is known who will be asked."""
-    if not study.design.has_shares:
-        return transaction.create(specs)
-    transaction.create([replace(spec, held=True) for spec in specs])
-    share_out(transaction, study)
-    return transaction.release(spec.id for spec in specs if not spec.held)
-
-
-def _markets_by_name(connection: Connection, study_id: str, names: Sequence[str]) -> dict[str, list[str]]:
-    query = select(items.c.item_id, item_markets.c.market_id).join(item_markets).order_by(item_markets.c.arm)
-    found: dict[str, list[str]] = {}
-    for name, market_id in connection.execute(query.where(items.c.study_id == study_id, items.c.item_id.in_(names))):
-        found.setdefault(name, []).append(market_id)
-    return found
 
 
 def _refuse_clashes(connection: Connection, study_id: str, new: Sequence[NewItem]) -> None:

@@ -1,7 +1,7 @@
 """Correcting an item's words and moving its dates. Every change is kept."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, insert, select, update
 from hybridmarket.data.words import listing
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Exchange, Transaction
+from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.specs import UNFINISHED
 from hybridmarket.store.tables.changes import item_changes
 from hybridmarket.store.tables.studies import item_markets, items
@@ -41,10 +42,22 @@ def correct_known(transaction: Transaction, study: Study, sent: Sequence[NewItem
     It must differ from what was added last, or a program that sends its whole list every night would undo the
     corrections made in the dashboard.
     """
+    for row_id, stored, wanted in _differences(transaction.connection, study.id, sent):
+        _correct(transaction, study, row_id, stored, wanted, resent=True)
+
+
+def corrected_names(connection: Connection, study_id: str, sent: Sequence[NewItem]) -> set[str]:
+    """Those that `correct_known` would change. Most of a list that is sent again need not be read under the lock."""
+    return {str(stored.item_id) for _, stored, _ in _differences(connection, study_id, sent)}
+
+
+def _differences(
+    connection: Connection, study_id: str, sent: Sequence[NewItem]
+) -> Iterator[tuple[str, NewItem, dict[str, Any]]]:
     by_name = {item.item_id: item for item in reversed(sent) if item.item_id}
-    among = items.c.study_id == study.id, items.c.item_id.in_(by_name)
-    known = items_by_row(transaction.connection, *among)
-    last_sent = _last_sent(transaction.connection, *among) if known else {}
+    among = items.c.study_id == study_id, items.c.item_id.in_(by_name)
+    known = items_by_row(connection, *among)
+    last_sent = _last_sent(connection, *among) if known else {}
     for row_id, stored in known.items():
         item = by_name[str(stored.item_id)]
         if (item.options or item.range) and item.outcomes != stored.outcomes:
@@ -56,15 +69,21 @@ def correct_known(transaction: Transaction, study: Study, sent: Sequence[NewItem
         earlier = {name: _as_text(getattr(stored, name)) for name in (*_WORDS, *_DATES)} | last_sent.get(row_id, {})
         given = {name: getattr(item, name) for name in earlier if name in item.model_fields_set}
         if wanted := {name: value for name, value in given.items() if _as_text(value) != earlier[name]}:
-            _correct(transaction, study, row_id, stored, wanted, resent=True)
+            yield row_id, stored, wanted
 
 
 def note_extension(transaction: Transaction, market_ids: Collection[str], seconds: float) -> None:
     """The ledger has moved these markets' closing dates, and their items follow."""
-    dated = [key for key in market_ids if transaction.markets[key].planned_close_at_us is not None]
-    extended = items.c.id.in_(select(item_markets.c.item_row_id).where(item_markets.c.market_id.in_(dated)))
-    for row_id, item in items_by_row(transaction.connection, extended).items():
-        later = item.closes_at and item.closes_at + timedelta(seconds=seconds)
+    dated = [market.id for market in transaction.markets.briefs(market_ids) if market.planned_close_at_us is not None]
+    extended = select(item_markets.c.item_row_id).where(item_markets.c.market_id.in_(dated)).distinct()
+    _move_closing_dates(transaction, [(row_id, seconds) for row_id in transaction.connection.scalars(extended)])
+
+
+@in_batches("move_closing_dates", "Moving closing dates")
+def _move_closing_dates(transaction: Transaction, moves: list[tuple[str, float]]) -> None:
+    seconds = dict(moves)
+    for row_id, item in items_by_row(transaction.connection, items.c.id.in_(seconds)).items():
+        later = item.closes_at and item.closes_at + timedelta(seconds=seconds[row_id])
         _keep(transaction, row_id, item, {"closes_at": later}, while_open=True)
 
 

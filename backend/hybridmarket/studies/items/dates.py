@@ -8,8 +8,9 @@ from sqlalchemy import Connection, update
 from hybridmarket.data.words import listing
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.live import Transaction
+from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.relations import markets
-from hybridmarket.live.ledger.specs import clock_of
+from hybridmarket.live.ledger.specs import clock_of, instant
 from hybridmarket.store.tables.studies import item_markets, items
 from hybridmarket.studies.design.schemas import MAX_DURATION_SECONDS
 from hybridmarket.studies.items.markets import study_markets
@@ -55,13 +56,19 @@ def require_time_to_trade(connection: Connection, study_id: str, opening: dateti
         )
 
 
-def set_dates(transaction: Transaction, item: NewItem) -> None:
+def set_dates(transaction: Transaction, dated: Sequence[NewItem]) -> None:
     """In a study that nobody has seen, so that there is no change to keep."""
-    if item.opens_at or item.closes_at:
-        connection = transaction.connection
-        row_id = find_item(connection, transaction.study_id, str(item.item_id))
-        connection.execute(update(items).filter_by(id=row_id).values(opens_at=item.opens_at, closes_at=item.closes_at))
-        transaction.schedule(markets_of(connection, row_id), *dates_us(item))
+    _set_dates(transaction, [(item.item_id, *dates_us(item)) for item in dated if item.opens_at or item.closes_at])
+
+
+@in_batches("set_dates", "Setting dates")
+def _set_dates(transaction: Transaction, dates: list[tuple[str, int | None, int | None]]) -> None:
+    connection = transaction.connection
+    for name, *its_us in dates:
+        row_id = find_item(connection, transaction.study_id, name)
+        opens_at, closes_at = (None if at_us is None else instant(at_us) for at_us in its_us)
+        connection.execute(update(items).filter_by(id=row_id).values(opens_at=opens_at, closes_at=closes_at))
+        transaction.schedule(markets_of(connection, row_id), *its_us)
 
 
 def for_a_clone(copied: Sequence[StoredItem], now: datetime) -> list[StoredItem]:

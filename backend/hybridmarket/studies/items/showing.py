@@ -20,7 +20,8 @@ from hybridmarket.data.words import find_column, listing, name_key, value_key
 from hybridmarket.datasets.previews import suggested_label
 from hybridmarket.datasets.schemas import DatasetRoles
 from hybridmarket.errors import Refusal
-from hybridmarket.live import Exchange
+from hybridmarket.live import Exchange, Transaction
+from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.models.stored import training_roles
 from hybridmarket.schemas import Cell
 from hybridmarket.store.tables.studies import items
@@ -116,15 +117,28 @@ def study_columns(connection: Connection, study_id: str) -> list[ShownColumn]:
 
 def show_columns(exchange: Exchange, study_id: str, names: Sequence[str]) -> list[ShownColumn]:
     """Have every item of a study show just these of its features."""
-    with locked(exchange, study_id) as (transaction, _):
-        connection = transaction.connection
+    with exchange.database.read() as connection:
         offered = [column.name for column in study_columns(connection, study_id)]
-        wanted = {find_column(offered, name) for name in names}
-        rows = connection.execute(select(items.c.id, items.c.features).where(items.c.study_id == study_id))
-        if changes := [{"row": row.id, "shown": [name for name in row.features if name in wanted]} for row in rows]:
-            connection.execute(update(items).where(items.c.id == bindparam("row")), changes)
+    wanted = sorted({find_column(offered, name) for name in names})
+    with locked(exchange, study_id) as (transaction, _):
+        row_ids = transaction.connection.scalars(select(items.c.id).filter_by(study_id=study_id)).all()
+        # A hundred items share each copy of the names.
+        _show(transaction, [(row_ids[first : first + 100], wanted) for first in range(0, len(row_ids), 100)])
         transaction.touch()
+    with exchange.database.read() as connection:
         return study_columns(connection, study_id)
+
+
+@in_batches("show_columns", "Choosing the columns to show")
+def _show(transaction: Transaction, groups: list[tuple[list[str], list[str]]]) -> None:
+    connection = transaction.connection
+    for row_ids, names in groups:
+        wanted, rows = (
+            set(names),
+            connection.execute(select(items.c.id, items.c.features).where(items.c.id.in_(row_ids))),
+        )
+        changes = [{"row": row.id, "shown": [name for name in row.features if name in wanted]} for row in rows]
+        connection.execute(update(items).where(items.c.id == bindparam("row")), changes)
 
 
 def label_shown(column: str) -> Refusal:

@@ -40,10 +40,6 @@ def agree(first: Mapping[str, Cell], second: Mapping[str, Cell]) -> bool:
     return all(first[name] == second[name] for name in shared) if shared else not (first or second)
 
 
-def item_ids(connection: Connection, study_id: str) -> Sequence[str]:
-    return connection.scalars(select(items.c.item_id).where(items.c.study_id == study_id)).all()
-
-
 def find_item(connection: Connection, study_id: str, item_id: str) -> str:
     """The row of the item that its researcher knows as `item_id`."""
     row_id = connection.scalar(select(items.c.id).where(items.c.study_id == study_id, items.c.item_id == item_id))

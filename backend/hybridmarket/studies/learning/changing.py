@@ -1,11 +1,12 @@
 """Giving a study another model, for the markets that have yet to open."""
 
-from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.live import Exchange, Transaction
+from hybridmarket.live.ledger.backlog import in_batches, prepared
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.outcomes import headline, listed
 from hybridmarket.models.stored import load_model
@@ -15,15 +16,14 @@ from hybridmarket.store.tables.sources import model_changes
 from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.design.launch import complete
 from hybridmarket.studies.design.schemas import Design
-from hybridmarket.studies.items.adding import AppraisedItem, appraise
+from hybridmarket.studies.items.adding import appraise
 from hybridmarket.studies.items.asking import model_for
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.stored import markets_of, stored_items
+from hybridmarket.studies.items.storing import AppraisedItem
 from hybridmarket.studies.learning.outcomes import count_outcomes
 from hybridmarket.studies.learning.schemas import ModelChange
 from hybridmarket.studies.study import Study, load_study, locked, update_study
-
-_ITEMS_PER_TRANSACTION = 25  # Orders wait for each.
 
 
 def change_model(exchange: Exchange, study_id: str, model_id: str, retraining: int | None = None) -> None:
@@ -35,7 +35,7 @@ def change_model(exchange: Exchange, study_id: str, model_id: str, retraining: i
         design = complete(connection, before.design.model_copy(update={"model_id": model_id}))
         _require_same_question(connection, before, model_id)
         waiting = _appraise_waiting(connection, study_id, design, retrained=retraining is not None)
-    with locked(exchange, study_id) as (transaction, study):
+    with prepared(exchange.database, waiting) as values, locked(exchange, study_id) as (transaction, study):
         study.require_not_closed()
         connection = transaction.connection
         if study.design.changes_from(before.design):
@@ -48,12 +48,14 @@ def change_model(exchange: Exchange, study_id: str, model_id: str, retraining: i
                 raise Conflict("study_changed", "The study was given another model in the meantime.")
         design = study.design.model_copy(update={"model_id": model_id})
         update_study(connection, study_id, design=design.model_dump(mode="json"), model_id=model_id)
-        _give_bots(transaction, design, waiting[:_ITEMS_PER_TRANSACTION])
+        _give_bots(transaction, values)
         transaction.touch()
-    _give_in_turn(exchange, study_id, design, waiting[_ITEMS_PER_TRANSACTION:])
     with exchange.database.read() as connection:
         added_meanwhile = _appraise_waiting(connection, study_id, design, retrained=retraining is not None)
-    _give_in_turn(exchange, study_id, design, added_meanwhile)
+    if added_meanwhile:
+        with prepared(exchange.database, added_meanwhile) as values, locked(exchange, study_id) as (transaction, study):
+            if not study.design.changes_from(design):
+                _give_bots(transaction, values)
 
 
 def note_change(transaction: Transaction, study: Study, model_id: str, status: str) -> None:
@@ -84,7 +86,9 @@ def _other_question() -> Refusal:
     return Refusal("wrong_model", "This model answers another kind of question than the study asks, or other options.")
 
 
-def _appraise_waiting(connection: Connection, study_id: str, design: Design, *, retrained: bool) -> list[AppraisedItem]:
+def _appraise_waiting(
+    connection: Connection, study_id: str, design: Design, *, retrained: bool
+) -> list[dict[str, Any]]:
     """The items that another model has, and that have not opened in any arm."""
     begun = set(connection.scalars(study_markets(study_id, items.c.item_id).where(markets.c.status != "pending")))
     stored = stored_items(connection, study_id)
@@ -94,19 +98,14 @@ def _appraise_waiting(connection: Connection, study_id: str, design: Design, *, 
     appraised = appraise(connection, design, waiting)
     if any(each.item.outcomes != item.outcomes for each, item in zip(appraised, waiting, strict=True)):
         raise _other_question()
-    return [each for each in appraised if each.bots]
+    return [each.as_json() for each in appraised if each.bots]
 
 
-def _give_in_turn(exchange: Exchange, study_id: str, design: Design, appraised: Sequence[AppraisedItem]) -> None:
-    for first in range(0, len(appraised), _ITEMS_PER_TRANSACTION):
-        with locked(exchange, study_id) as (transaction, study):
-            if not study.design.changes_from(design):
-                _give_bots(transaction, design, appraised[first : first + _ITEMS_PER_TRANSACTION])
-
-
-def _give_bots(transaction: Transaction, design: Design, appraised: Sequence[AppraisedItem]) -> None:
+@in_batches("give_bots", "Changing the bots")
+def _give_bots(transaction: Transaction, appraised: list[dict[str, Any]]) -> None:
     connection = transaction.connection
-    for each in appraised:
+    design = load_study(connection, transaction.study_id).design
+    for each in map(AppraisedItem.from_json, appraised):
         this = select(items.c.id, items.c.shown).filter_by(study_id=transaction.study_id, item_id=each.item.item_id)
         row = connection.execute(this).first()
         states = [transaction.state(key) for key in markets_of(connection, row.id)] if row else []

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, literal, select
 
+from hybridmarket.live.ledger.changes import study_versions
 from hybridmarket.live.ledger.relations import markets, totals
 from hybridmarket.live.ledger.stances import has_answered_since, markets_answered
 from hybridmarket.store.tables.studies import items, participants
@@ -25,6 +26,7 @@ from hybridmarket.studies.people.prolific import is_repeat
 from hybridmarket.studies.study import Study, clock, count_markets
 
 _Person = Row[*tuple[Any, ...]]
+_OF_A_BONUS = ("bonus_cents", "multiple", "drawn_item_id", "waiting", "reason")
 
 
 @dataclass(slots=True)
@@ -59,7 +61,7 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
     shares = _Shares(connection, study)
     bonuses = None if trading else _Bonuses(connection, study, shares)
     everyone = []
-    for person in _people(connection, study.id):
+    for person in _people(connection, study.id, count_stated=rules.minimum_trades > 0):
         earned = Earnings(person.id, person.trades)
         everyone.append(earned)
         if person.standing == "erased" and person.left_standing is None:
@@ -127,6 +129,12 @@ class _Shares:
         return max((len(self.of(person)) for person in self._connection.scalars(people).all()), default=0)
 
 
+@lru_cache(8)
+def _settled_at(*state_of_a_study: object) -> dict[str, dict[str, object]]:
+    """People's bonuses, as they are worked out. That reads every answer, and each page of the payments needs all."""
+    return {}
+
+
 class _Bonuses:
     """Those of a study in which trading is over."""
 
@@ -134,8 +142,17 @@ class _Bonuses:
         self._study, self._shares = study, shares
         self._largest_share = cache(shares.largest)
         self._multiples = cache(partial(multiples, connection, study))
+        ledger = study_versions(connection, [study.id])[study.id]
+        self._settled = _settled_at(study.id, study.design.model_dump_json(), ledger.epoch, ledger.version)
 
     def settle(self, person: _Person, earned: Earnings) -> None:
+        if person.id not in self._settled:
+            self._work_out(person, earned)
+            self._settled[person.id] = {name: getattr(earned, name) for name in _OF_A_BONUS}
+        for name, value in self._settled[person.id].items():
+            setattr(earned, name, value)
+
+    def _work_out(self, person: _Person, earned: Earnings) -> None:
         rules, first_rules = self._study.design.payments, self._study.pay_version == 1
         counted = share = self._shares.of(person.id)
         missed = {market.id for market in counted if market.closed_at < person.created_at}
@@ -173,11 +190,13 @@ class _Bonuses:
                 return drawn
 
 
-def _people(connection: Connection, study_id: str) -> Sequence[_Person]:
+def _people(connection: Connection, study_id: str, *, count_stated: bool) -> Sequence[_Person]:
     person = participants.c
     query = (
         select(participants, TRADES.label("trades"), TRADED.label("answered"))
-        .add_columns(EXCLUDED.label("excluded"), markets_answered(person.id).label("stated"))
+        .add_columns(
+            EXCLUDED.label("excluded"), (markets_answered(person.id) if count_stated else literal(0)).label("stated")
+        )
         .join(totals, totals.c.participant_id == person.id)
         .where(person.study_id == study_id, JOINED)
         .order_by(person.number)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 from sqlalchemy import Connection
@@ -51,7 +52,7 @@ def for_accuracy(connection: Connection, study: Study, arm: int, person: str | N
         even = np.full(count, 1 / count)
         reference = even if view == "hidden" else market.opening_prices or market.opening_price
         people = counted[market.id]
-        views = [reference if view == "shown" else even, *(each for pair in people.values() for each in pair)]
+        views = [reference if view == "shown" else even, *chain.from_iterable(people.values())]
         scores = accuracy_multiple(
             as_rows(views, count), as_rows([reference], count), place, market.outcomes.kind == "number"
         )
@@ -67,9 +68,8 @@ def _counted(
     """By market and person, the two probabilities that count half each: the private one, if asked for, and the last."""
     view = study.design.price_view(arm)
     counted: dict[str, dict[str, tuple[Probabilities, Probabilities]]] = defaultdict(dict)
-    for said in stances.stated(connection, study.id, arm, person):
-        first = said.private if view == "after_forecast" and said.private is not None else said.last
-        counted[said.market_id][said.participant_id] = first, said.last
+    for market_id, who, last, private in stances.stated(connection, study.id, arm, person):
+        counted[market_id][who] = private if view == "after_forecast" and private is not None else last, last
     for bet in stances.silent_bets(connection, study.id, arm, person):
         belief: Probabilities
         if bet.autopilot_probability is not None:

@@ -17,9 +17,8 @@ Enrolled = Row[*tuple[Any, ...]]
 Details = dict[str, str]
 
 
-def add_contacts(connection: Connection, design: Design, contacts: Mapping[str, Contact]) -> None:
+def add_contacts(connection: Connection, contacts: Mapping[str, Contact]) -> None:
     """By their participants' ids."""
-    require_match_column(design, list(contacts.values()))
     rows = [
         {"participant_id": person, "name": contact.name, "email": contact.email, "details": details_of(contact) or None}
         for person, contact in contacts.items()

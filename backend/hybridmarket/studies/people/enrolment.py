@@ -1,60 +1,59 @@
 """Giving people places in a study, and personal links to them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
 from hybridmarket.errors import Conflict, Refusal, TooLarge
 from hybridmarket.live import Exchange, Transaction
+from hybridmarket.live.ledger.backlog import in_batches, prepared
+from hybridmarket.schemas import as_stored
 from hybridmarket.store import new_id
 from hybridmarket.store.tables.studies import participants, roster
 from hybridmarket.store.tokens import digest, new_token
-from hybridmarket.studies.design.schemas import MAX_PARTICIPANTS
+from hybridmarket.studies.design.schemas import MAX_PARTICIPANTS, Design
 from hybridmarket.studies.people.assignment import arm_given, arms_for, pseudonym_for
-from hybridmarket.studies.people.contacts import add_contacts, already_enrolled, changed_details, save_details
+from hybridmarket.studies.people.contacts import (
+    Details,
+    add_contacts,
+    already_enrolled,
+    changed_details,
+    require_match_column,
+    save_details,
+)
 from hybridmarket.studies.people.links import personal_link
-from hybridmarket.studies.people.participant import Participant, find_participants
+from hybridmarket.studies.people.participant import Participant
 from hybridmarket.studies.people.schemas import Contact, Invitation, Invitations, Source
 from hybridmarket.studies.people.shares import share_out
-from hybridmarket.studies.study import Study, locked
+from hybridmarket.studies.study import Study, load_study, locked
 
 
-def enrol(
-    transaction: Transaction, study: Study, source: Source, tokens: Sequence[str], contacts: Sequence[Contact] = ()
-) -> list[Participant]:
+class _Place(NamedTuple):
+    """A participant who is yet to be stored."""
+
+    id: str
+    number: int
+    arm: int
+    token_digest: str
+    contact: dict[str, Any] | None
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """A roster or a count, checked against a study's people."""
+
+    basis: object
+    places: list[_Place]
+    contacts: Sequence[Contact]
+    tokens: list[str]
+    changed_details: dict[str, Details]
+
+
+def enrol(transaction: Transaction, study: Study, source: Source, tokens: Sequence[str]) -> list[Participant]:
     """One new participant for each token. The study's lock keeps the arms balanced however many come at once."""
-    study.require_not_closed()
-    design, in_study = study.design, participants.c.study_id == study.id
-    if not design.arms_with_people:
-        raise Conflict("no_arm_for_people", "Every arm of this study is for bots alone.")
-    by_arm = select(participants.c.arm, func.count()).where(in_study).group_by(participants.c.arm)
-    sizes = dict(transaction.connection.execute(by_arm).all())
-    first = sum(sizes.values())
-    if first + len(tokens) > MAX_PARTICIPANTS:
-        raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
-    listed = contacts or [Contact()] * len(tokens)
-    arms = arms_for(design, sizes, [arm_given(design, contact.arm, contact.called) for contact in listed])
-    people = [
-        Participant(
-            id=new_id(),
-            study_id=study.id,
-            number=number,
-            pseudonym=pseudonym_for(design, number),
-            arm=arm,
-            source=source,
-            standing="active",
-            token_digest=digest(token),
-            created_at=transaction.now,
-            joined_at=None if source == "invited" else transaction.now,
-            language=contact.language,
-            time_zone=contact.time_zone,
-        )
-        for number, (token, contact, arm) in enumerate(zip(tokens, listed, arms, strict=True), first)
-    ]
-    transaction.connection.execute(insert(participants), [vars(person) for person in people])
-    if contacts:
-        add_contacts(transaction.connection, design, dict(zip((person.id for person in people), contacts, strict=True)))
-    transaction.set_access([person.access(design) for person in people])
+    people = _store(transaction, study.design, source, _places(transaction.connection, study, tokens))
     share_out(transaction, study, newcomers={person.id for person in people})
     return people
 
@@ -65,29 +64,109 @@ def invite(
     """With `only_new`, those of a roster whom the study has already get no link, and only their details change."""
     if bool(wanted.count) == bool(wanted.roster):
         raise Refusal("count_or_roster", "Give either a count or a roster.")
+    with exchange.database.read() as connection:
+        plan = _plan(connection, load_study(connection, study_id), wanted, only_new)
+    with prepared(exchange.database, plan.places) as places, locked(exchange, study_id) as (transaction, study):
+        if plan.basis != _basis(transaction.connection, study):  # Rare enough to be worth the longer lock.
+            plan = _plan(transaction.connection, study, wanted, only_new)
+            places = plan.places
+        _change_details(transaction, list(plan.changed_details.items()))
+        _store_invited(transaction, places)
+        share_out(transaction, study, newcomers=[place.id for place in plan.places])
+        if not plan.places:
+            transaction.touch()
+    return [
+        _invitation(address, study, place.id, pseudonym_for(study.design, place.number), place.arm, contact, token)
+        for place, contact, token in zip(plan.places, plan.contacts, plan.tokens, strict=True)
+    ]
+
+
+def _plan(connection: Connection, study: Study, wanted: Invitations, only_new: bool) -> _Plan:
+    basis, changes = _basis(connection, study), {}
     contacts = wanted.roster or [Contact()] * (wanted.count or 0)
-    with locked(exchange, study_id) as (transaction, study):
-        if only_new:
-            known = already_enrolled(transaction.connection, study_id, contacts)
-            changes = changed_details(study.design, contacts, known)
-            contacts = [contact for contact, row in zip(contacts, known, strict=True) if row is None]
-            save_details(transaction.connection, changes)
-            if changes and not contacts:
-                share_out(transaction, study)
-                transaction.touch()
-                return []
-            if not contacts:
-                raise Conflict("already_enrolled", "Everyone on this roster has a link already, so nobody was added.")
-        _refuse_repeats(transaction, study, contacts)
-        tokens = [new_token() for _ in contacts]
-        people = enrol(transaction, study, "invited", tokens, contacts if wanted.roster else ())
-    return [_invitation(address, study, *each) for each in zip(people, contacts, tokens, strict=True)]
+    if only_new:
+        known = already_enrolled(connection, study.id, contacts)
+        changes = changed_details(study.design, contacts, known)
+        contacts = [contact for contact, row in zip(contacts, known, strict=True) if row is None]
+        if not (contacts or changes):
+            raise Conflict("already_enrolled", "Everyone on this roster has a link already, so nobody was added.")
+    _refuse_repeats(connection, study, contacts)
+    tokens = [new_token() for _ in contacts]
+    places = _places(connection, study, tokens, contacts if wanted.roster else ()) if contacts else []
+    return _Plan(basis, places, contacts, tokens, changes)
 
 
-def _refuse_repeats(transaction: Transaction, study: Study, contacts: Sequence[Contact]) -> None:
+def _basis(connection: Connection, study: Study) -> object:
+    """While this stays the same, a plan holds."""
+    counts = select(func.count(), func.count().filter(participants.c.standing == "erased"))
+    return study, tuple(connection.execute(counts.where(participants.c.study_id == study.id)).one())
+
+
+def _places(
+    connection: Connection, study: Study, tokens: Sequence[str], contacts: Sequence[Contact] = ()
+) -> list[_Place]:
+    study.require_not_closed()
+    design, in_study = study.design, participants.c.study_id == study.id
+    if not design.arms_with_people:
+        raise Conflict("no_arm_for_people", "Every arm of this study is for bots alone.")
+    by_arm = select(participants.c.arm, func.count()).where(in_study).group_by(participants.c.arm)
+    sizes = dict(connection.execute(by_arm).all())
+    first = sum(sizes.values())
+    if first + len(tokens) > MAX_PARTICIPANTS:
+        raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
+    given = [arm_given(design, contact.arm, contact.called) for contact in contacts] or [None] * len(tokens)
+    require_match_column(design, contacts)
+    listed = [contact.model_dump(mode="json") for contact in contacts] or [None] * len(tokens)
+    return [
+        _Place(new_id(), number, arm, digest(token), contact)
+        for number, (token, contact, arm) in enumerate(
+            zip(tokens, listed, arms_for(design, sizes, given), strict=True), first
+        )
+    ]
+
+
+@in_batches("invite", "Inviting participants")
+def _store_invited(transaction: Transaction, places: list[Any]) -> None:
+    design = load_study(transaction.connection, transaction.study_id).design
+    _store(transaction, design, "invited", list(map(_Place._make, places)))
+
+
+def _store(transaction: Transaction, design: Design, source: Source, places: Sequence[_Place]) -> list[Participant]:
+    contacts = {place.id: as_stored(Contact, place.contact) for place in places if place.contact is not None}
+    now, nobody = transaction.now, Contact()
+    people = [
+        Participant(
+            id=place.id,
+            study_id=transaction.study_id,
+            number=place.number,
+            pseudonym=pseudonym_for(design, place.number),
+            arm=place.arm,
+            source=source,
+            standing="active",
+            token_digest=place.token_digest,
+            created_at=now,
+            joined_at=None if source == "invited" else now,
+            language=contacts.get(place.id, nobody).language,
+            time_zone=contacts.get(place.id, nobody).time_zone,
+        )
+        for place in places
+    ]
+    transaction.connection.execute(insert(participants), [vars(person) for person in people])
+    if contacts:
+        add_contacts(transaction.connection, contacts)
+    transaction.set_access([person.access(design) for person in people])
+    return people
+
+
+@in_batches("change_details", "Updating the roster")
+def _change_details(transaction: Transaction, changes: list[tuple[str, Details]]) -> None:
+    save_details(transaction.connection, dict(changes))
+
+
+def _refuse_repeats(connection: Connection, study: Study, contacts: Sequence[Contact]) -> None:
     """Two links for one person would be two stakes, perhaps in two arms."""
     known = select(roster.c.email).join(participants).where(participants.c.study_id == study.id)
-    seen = {email.casefold() for email in transaction.connection.scalars(known) if email}
+    seen = {email.casefold() for email in connection.scalars(known) if email}
     for email in (contact.email.casefold() for contact in contacts if contact.email):
         if email in seen:
             raise Conflict("repeated_email", f"{email} would be on the roster twice, so nobody was added.")
@@ -97,28 +176,41 @@ def _refuse_repeats(transaction: Transaction, study: Study, contacts: Sequence[C
 def reissue(exchange: Exchange, study_id: str, address: str, *which: ColumnElement[bool]) -> list[Invitation]:
     """New links for the same places. The old links, cookies and sockets stop working."""
     which = (*which, participants.c.study_id == study_id, participants.c.standing != "erased")
+    named = (
+        select(*participants.c["id", "pseudonym", "arm"], *roster.c["name", "email"]).outerjoin(roster).where(*which)
+    )
+    with exchange.database.read() as connection:
+        tokens = {person: new_token() for person in connection.scalars(select(participants.c.id).where(*which))}
+    digests = {person: digest(token) for person, token in tokens.items()}
     with locked(exchange, study_id) as (transaction, study):
-        people = find_participants(transaction.connection, *which)
-        if not people:
-            return []
-        rows = transaction.connection.execute(select(roster).join(participants).where(*which))
-        contacts = {row.participant_id: Contact(name=row.name, email=row.email) for row in rows}
-        tokens = {person.id: new_token() for person in people}
-        transaction.connection.execute(
-            update(participants).where(participants.c.id == bindparam("who")),
-            [{"who": who, "token_digest": digest(token)} for who, token in tokens.items()],
-        )
-        transaction.disconnect(list(tokens))
-    return [_invitation(address, study, p, contacts.get(p.id, Contact()), tokens[p.id]) for p in people]
+        people = [
+            row for row in transaction.connection.execute(named.order_by(participants.c.number)) if row.id in tokens
+        ]
+        _replace_links(transaction, [(person.id, digests[person.id]) for person in people])
+    return [
+        _invitation(address, study, person, pseudonym, arm, Contact(name=name, email=email), tokens[person])
+        for person, pseudonym, arm, name, email in people
+    ]
 
 
-def _invitation(address: str, study: Study, person: Participant, contact: Contact, token: str) -> Invitation:
+@in_batches("reissue", "Replacing links")
+def _replace_links(transaction: Transaction, digests: list[tuple[str, str]]) -> None:
+    transaction.connection.execute(
+        update(participants).where(participants.c.id == bindparam("who")),
+        [{"who": who, "token_digest": token_digest} for who, token_digest in digests],
+    )
+    transaction.disconnect([who for who, _ in digests])
+
+
+def _invitation(
+    address: str, study: Study, person: str, pseudonym: str, arm: int, contact: Contact, token: str
+) -> Invitation:
     return Invitation(
-        id=person.id,
+        id=person,
         token=token,
         link=personal_link(address, token),
-        pseudonym=person.pseudonym,
-        arm=study.design.arms[person.arm].name,
+        pseudonym=pseudonym,
+        arm=study.design.arms[arm].name,
         name=contact.name,
         email=contact.email,
     )

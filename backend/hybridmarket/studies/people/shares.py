@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, case, func, null, select, upd
 
 from hybridmarket.live import Transaction
 from hybridmarket.live.ledger.asked import as_flags, count_asked, from_flags
+from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.specs import UNFINISHED
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants, roster
@@ -18,15 +19,20 @@ from hybridmarket.studies.people import dealing
 from hybridmarket.studies.people.dealing import Amounts, Counts, Flags, Hands
 from hybridmarket.studies.people.listing import ACTIVE, TRADED
 from hybridmarket.studies.people.topics import matches, topics_under
-from hybridmarket.studies.study import Study
+from hybridmarket.studies.study import Study, load_study
 
 _Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
 def share_out(transaction: Transaction, study: Study, newcomers: Collection[str] = ()) -> None:
     """Call after any change to who takes part, or to the items. Those who have left keep what they had."""
-    if not study.design.has_shares or study.closed_at:
-        return
+    if study.design.has_shares and not study.closed_at:
+        _share_out(transaction, [list(newcomers)])  # It comes after whatever the change has left in the backlog.
+
+
+@in_batches("share_out", "Sharing out the items")
+def _share_out(transaction: Transaction, values: list[list[str]]) -> None:
+    study, newcomers = load_study(transaction.connection, transaction.study_id), set(values[0])
     planned = _planned_crowd(transaction.connection, study)
     for number in study.design.arms_with_people:
         arm = _Arm(transaction, study, number, planned)
@@ -36,7 +42,7 @@ def share_out(transaction: Transaction, study: Study, newcomers: Collection[str]
 
 def take_back(transaction: Transaction, market_ids: Collection[str]) -> None:
     """Call before markets are discarded, since later ones may get their numbers."""
-    numbers = [transaction.state(market_id).number for market_id in market_ids]
+    numbers = [market.number for market in transaction.markets.briefs(market_ids)]
 
     def without(asked: bytes) -> bytes:
         flags = as_flags(asked, max(numbers, default=0) + 1)

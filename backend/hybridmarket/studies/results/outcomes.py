@@ -61,11 +61,11 @@ def resolve_from_file(
         raise cell_refusal(answers, int(((answers == unmapped[0]) & of_yes_no).argmax()), "bad_outcome", problem)
     outcomes = _outcomes(ids[known], answers, meanings, by_item, options)
 
-    with locked(exchange, study_id) as (transaction, _):
-        by_item = _markets_by_item(transaction.connection, study_id)
-        changes = {item: _to_resolve(item, by_item[item], outcome) for item, outcome in outcomes.items()}
-        if not options.dry_run:
-            transaction.resolve({market.id: outcomes[item] for item, rows in changes.items() for market in rows})
+    changes = {item: _to_resolve(item, by_item[item], outcome) for item, outcome in outcomes.items()}
+    if not options.dry_run:
+        by_market = {market.id: outcomes[item] for item, rows in changes.items() for market in rows}
+        with locked(exchange, study_id) as (transaction, _):
+            transaction.resolve(by_market)  # It refuses if any of them has changed meanwhile so as not to fit.
 
     def effect(item: str) -> Effect:
         if item not in outcomes:

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, exists, func, select
 
 from hybridmarket.bots.metrics import Metrics, calibration, paired_intervals, score
 from hybridmarket.engine import Belief
@@ -128,20 +128,17 @@ def _private_means(connection: Connection, study: Study) -> ByItem:
     """By item, over all arms, leaving out those who have left the study or were excluded from the item."""
     said = private_answers.c
     left = select(participants.c.id).where(participants.c.study_id == study.id, participants.c.standing != "active")
-    excluded = (
-        select(item_exclusions.c.participant_id).where(item_exclusions.c.item_row_id == items.c.id).correlate(items)
-    )
+    barred = item_exclusions.c
+    excluded = exists().where(barred.item_row_id == items.c.id, barred.participant_id == said.participant_id)
     counted = (
         study_markets(study.id, items.c.id)
         .join(private_answers, said.market_id == markets.c.id)
-        .where(markets.c.status == "resolved", said.participant_id.not_in(left), said.participant_id.not_in(excluded))
+        .where(markets.c.status == "resolved", said.participant_id.not_in(left), ~excluded)
         .order_by(None)
     )
-    of_yes = counted.add_columns(func.avg(said.probability)).where(said.probabilities.is_(None)).group_by(items.c.id)
+    of_yes = counted.add_columns(func.avg(said.probability)).where(markets.c.kind == "yes_no").group_by(items.c.id)
     lists = defaultdict(list)
-    for item, each in connection.execute(
-        counted.add_columns(said.probabilities).where(said.probabilities.is_not(None))
-    ):
+    for item, each in connection.execute(counted.add_columns(said.probabilities).where(markets.c.kind != "yes_no")):
         lists[item].append(each)
     means: dict[str, Belief] = {item: tuple(np.mean(each, axis=0).tolist()) for item, each in lists.items()}
     return means | dict(connection.execute(of_yes).all())

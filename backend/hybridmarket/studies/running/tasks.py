@@ -33,4 +33,4 @@ def is_at_work(connection: Connection, key: str | None) -> bool:
     if not busy or key is None or key in busy:
         return bool(busy)
     owners = (select(table.c.study_id).where(table.c.id == key) for table in (markets, participants))
-    return key.isprintable() and any(connection.scalar(owner) in busy for owner in owners)
+    return any(connection.scalar(owner) in busy for owner in owners)

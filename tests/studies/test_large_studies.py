@@ -1,0 +1,123 @@
+"""Large work as admins, participants and programs meet it."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from hybridmarket.live.feed import channel
+from hybridmarket.live.ledger import backlog
+from hybridmarket.store import pieces
+from hybridmarket.store.tables.pieces import pieces as stored_pieces
+from hybridmarket.studies.items import storing
+from tests.support.live import Node
+from tests.support.models import make_table
+from tests.support.sockets import Trader, launch
+from tests.support.studies import Study, item, ok, refusal
+
+MANY = backlog.FEW + 2
+
+
+@pytest.fixture
+def server(shared_server, monkeypatch):
+    monkeypatch.setattr(backlog, "_TRANSACTION_SECONDS", 0)
+    return shared_server
+
+
+def test_nobody_sees_a_part_of_a_task_but_its_progress(server, monkeypatch):
+    study = launch(server.admin, markets=MANY, name="Large")
+    locks = server.app.state.exchange.locks
+    with Trader(server.url, study, study.people[0]) as trader, ThreadPoolExecutor(1) as pool:
+        with locks._workers[study.id]:  # Nobody else can work on it meanwhile.
+            with locks.enter(study.id) as transaction:
+                transaction.close(study.markets)
+            with locks._lock(study.id, trading=True) as transaction:
+                transaction.work()
+                transaction.announce("Halfway")
+            reply = pool.submit(server.admin.get, f"/studies/{study.id}")
+            trader.expect("announcement")
+            assert ok(server.admin.get("/tasks")) == [
+                {"study_id": study.id, "study_name": "Large", "doing": "Closing markets", "done": 2, "total": MANY}
+            ]
+            assert not reply.done()
+        assert ok(reply.result())["market_counts"]["closed"] == MANY
+        assert [market["status"] for market in trader.expect("markets")["markets"]] == ["closed"] * MANY
+    assert ok(server.admin.get("/tasks")) == []
+
+
+def test_many_items_are_added_once_and_in_order_or_not_at_all(server):
+    study = Study(server, [item(3)], ongoing=True).open()
+    sent = [item(number, closes_at=None) for number in range(MANY)]
+    late = item(99, closes_at="2020-01-01T00:00:00Z")
+    assert refusal(study.send("/markets", [*sent, late])) == "time_passed"
+    assert study.statuses() == ["open"]
+
+    added = study.post("/markets", [*sent, sent[0]])
+    assert added[3]["id"] == study.markets[0] and added[-1] == added[0]
+    listed = study.get("/markets")["markets"]
+    assert [each["id"] for each in listed] == [added[number]["id"] for number in (3, 0, 1, 2, *range(4, MANY))]
+    assert study.statuses() == ["open"] * MANY
+    assert Node(server.database).rows(stored_pieces) == []
+
+
+def test_a_large_draft_is_built_again_with_its_exclusions_and_then_deleted(server):
+    study = Study(server, [item(number) for number in range(MANY)])
+    people = study.invite(MANY)
+    ok(server.admin.post(f"/participants/{people[0].id}/exclude", json={"item_id": "item-11"}))
+    ok(study.change(duration_seconds=500))
+    listed = study.open().get("/markets")["markets"]
+    assert [each["item_id"] for each in listed] == [f"item-{number}" for number in range(MANY)]
+    assert not {each["id"] for each in listed} & set(study.markets)
+    seen = [ok(server.client(each.token).get(f"/me/{each.id}/markets"))["total"] for each in people[:2]]
+    assert seen == [MANY - 1, MANY]
+
+    study.post("/close")
+    ok(server.admin.delete(study.path))
+    assert refusal(server.admin.get(study.path)) == "unknown_study"
+    assert server.client(people[1].token).get("/me").status_code == 401
+
+
+def test_only_unfinished_markets_count_against_the_limit(server, monkeypatch):
+    monkeypatch.setattr(storing, "MAX_MARKETS", 2)
+    study = Study(server, [item(0), item(1)], ongoing=True).open()
+    assert refusal(study.send("/markets", [item(2)])) == "too_many_markets"
+    study.resolve(study.markets[0], "yes")
+    study.post("/markets", [item(2)])
+
+
+def test_a_snapshot_has_the_latest_finished_markets_and_the_others_can_be_asked_for(server, monkeypatch):
+    monkeypatch.setattr(channel, "FINISHED_KEPT", 1)
+    study, other = launch(server.admin, markets=4), launch(server.admin)
+    first, second, third, running = study.markets
+    person = study.people[0]
+
+    def in_snapshot():
+        with Trader(server.url, study, person) as newcomer:
+            return [market["market_id"] for market in newcomer.snapshot["markets"]]
+
+    with Trader(server.url, study, person) as trader:
+        trader.ask()
+        for key in (first, second, third, other.markets[0]):
+            ok(server.admin.post(f"/markets/{key}/close"))
+        trader.expect("markets", lambda frame: frame["markets"][-1]["market_id"] == third)
+        assert in_snapshot() == [third, running]
+        ok(server.admin.post(f"/markets/{first}/resolve", json={"outcome": "yes"}))
+        [told] = trader.expect("markets", lambda frame: frame["markets"][0]["status"] == "resolved")["markets"]
+        assert in_snapshot() == [first, running]
+        assert trader.ask("watch", market_id=second)["type"] == "history"
+        assert trader.ask("watch", market_id=other.markets[0])["code"] == "market_not_found"
+    asked = {"market_id": [first, running, other.markets[0]]}
+    assert ok(server.client(person.token).get(f"/me/{person.id}/finished-markets", params=asked)) == [told]
+    assert told["holding"]["payout_micros"] > told["holding"]["stake_micros"]
+
+
+def test_a_table_in_many_pieces_is_read_whole_and_deleted_whole(server, monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE_BYTES", 1000)
+    table, stored = make_table(100), lambda: Node(server.database).rows(stored_pieces)
+    dataset = ok(server.admin.post("/datasets", files={"file": ("table.csv", table.to_csv(index=False))}))
+    assert len(stored()) > 4
+    again = ok(server.admin.post(f"/datasets/{dataset['id']}/read-again", json={}))
+    for each in (dataset, again):
+        rows = ok(server.admin.get(f"/datasets/{each['id']}/rows", params={"offset": 99}))["rows"]
+        assert [row["size"] for row in rows] == [pytest.approx(table["size"].iloc[-1])]
+        ok(server.admin.delete(f"/datasets/{each['id']}"))
+    assert stored() == []
