@@ -19,7 +19,7 @@ def test_a_question_is_dated_corrected_and_found_again(server, new_page):
 
     desk = sign_in(new_page(timezone_id="Asia/Tokyo"), server, f"/studies/{study.id}/items")
     desk.get_by_role("textbox", name="Question", exact=True).fill("Will it snow in Olso?")
-    unfold(desk, "Description, dates")
+    unfold(desk, "Description, picture")
     desk.get_by_label("Resolution criteria").fill("By the *official* gauge.")
     desk.get_by_label("Closes").fill("2020-01-01T21:00")
     press(desk, "Add 1 item")

@@ -7,6 +7,11 @@ from tests.support.studies import Study, item, ok, refusal
 from tests.support.waiting import wait_for
 
 
+@pytest.fixture
+def server(shared_server):
+    return shared_server
+
+
 def in_days(days):
     return (datetime.now(UTC) + timedelta(days=days)).isoformat()
 

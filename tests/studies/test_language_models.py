@@ -43,13 +43,14 @@ def test_it_gives_typed_questions_their_bots(any_settings, provider, caplog):
         features = {"size": 5, "outcome": "replicated", "secret": "classified"}
         asked = {"question": "Will it?", "description": "A finding.", "features": features, "label": True}
         design = {"language_models": ["Oracle"], "arms": THREE_ARMS[:2], "feature_labels": {"size": "Sample"}}
-        study = Study(server, [asked], **design)
+        study = Study(server, [asked | {"criteria": "By p < .05."}], **design)
         ok(server.admin.put(f"{study.path}/shown-columns", json={"shown": ["size"]}))
         assert (study.get("/calls")["waiting"], provider.prompts) == (1, [])
 
         assert settled(study.open()) | {"made": 1, "answered": 1} == study.get("/calls")
         [prompt] = provider.prompts
-        assert "<item>\nQuestion: Will it?\n\nSample: 5\n\nA finding.\n</item>" in prompt
+        shown = "Question: Will it?\n\nHow it is resolved: By p < .05.\n\nSample: 5\n\nA finding."
+        assert f"<item>\n{shown}\n</item>" in prompt
         assert provider.headers[0]["Authorization"] == f"Bearer {KEY}"
         prices = [each["opening_price"] for each in study.get("/markets")["markets"]]
         assert (prices, study.statuses()) == (pytest.approx([0.8, 0.5], abs=0.001), ["open", "open"])

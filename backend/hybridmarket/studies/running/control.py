@@ -17,6 +17,7 @@ from hybridmarket.studies.items.dates import require_time_to_trade
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.stored import find_item, markets_of
 from hybridmarket.studies.people.completion import note_ending
+from hybridmarket.studies.people.shares import share_out
 from hybridmarket.studies.study import Study, locked, update_study
 
 _FURTHEST_OPENING = timedelta(days=2 * 366)
@@ -110,9 +111,11 @@ def undo(transaction: Transaction, study: Study, market_ids: Sequence[str]) -> S
         market_ids = [key for key in market_ids if transaction.state(key).opened_version is not None]
         if not market_ids:
             raise Conflict("study_closed", "This market never opened, and its study has closed, so it stays void.")
-    if any(transaction.state(key).opened_version is None for key in market_ids):
+    if unopened := any(transaction.state(key).opened_version is None for key in market_ids):
         note_ending(transaction, study)
     transaction.undo(market_ids)
+    if unopened:
+        share_out(transaction, study)
     return market_ids
 
 

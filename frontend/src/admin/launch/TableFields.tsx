@@ -118,18 +118,16 @@ function Shown({
     wording.question.includes(`{${name}}`) ||
     name === wording.description_column ||
     name === wording.link_column;
-  const apart = [
-    wording.picture_column,
-    wording.criteria_column,
-    wording.opens_column,
-    wording.closes_column,
-  ];
+  const terms = [wording.criteria_column, wording.opens_column, wording.closes_column];
+  const apart = [wording.picture_column, ...terms];
   const shown =
     wording.shown_columns ??
     usual
       .filter(({ name, shown }) => shown && !apart.includes(name) && (isFeature(name) || !isWorded(name)))
       .map(({ name }) => name);
-  const withheld = usual.filter(({ name, reason }) => reason && isFeature(name) && !shown.includes(name));
+  const withheld = usual.filter(
+    ({ name, reason }) => reason && isFeature(name) && ![...shown, ...terms].includes(name),
+  );
   return (
     <>
       <Notes

@@ -127,7 +127,7 @@ function Question({ item, edit, bots, yesNoOnly }: ItemProps & { yesNoOnly: bool
         </Text>
       )}
       <Fold
-        title="Description, dates, picture and answer"
+        title="Description, picture, dates and answer"
         summary={item.closes_at ? `Closes ${dateTime(item.closes_at)}` : ""}
       >
         <Details {...{ item, edit, bots }} />

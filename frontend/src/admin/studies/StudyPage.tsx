@@ -90,7 +90,7 @@ function Summary({ study }: { study: StudyDetail }) {
       {study.status === "scheduled" && ` · opens ${dateTime(study.opens_at)}`}
       {study.status === "open" && study.closes_at && (
         <>
-          {study.market_counts.pending ? " · this round closes in " : " · closes in "}
+          {study.market_counts.pending ? " · the open markets close within " : " · closes in "}
           <Countdown until={study.closes_at} />
         </>
       )}

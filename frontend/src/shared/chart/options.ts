@@ -8,8 +8,8 @@ import { cssColor, resolve } from "./marks";
 import type { Line } from "./types";
 
 // Ticks on round seconds, minutes, hours and days.
-const SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200];
-const TIME_STEPS = [...SECONDS, ...[1, 2, 7, 14, 30, 90, 365].map((days) => days * 86400)];
+const SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
+const TIME_STEPS = [...SECONDS, ...[1, 2, 3, 4, 7, 14, 30, 90, 365].map((days) => days * 86400)];
 
 const steps = uPlot.paths.stepped?.({ align: 1 });
 
