@@ -107,6 +107,12 @@ def test_a_study_of_every_kind_from_first_order_to_export(any_server, tmp_path):
     assert [market.matches_record for market in exported(admin, study, tmp_path).replay()] == [True] * 4
     with (tmp_path / "options.csv").open() as file:
         assert [row["option"] or row["low"] for row in csv.DictReader(file)][3:7] == ["Home", "Away", "0.0", "10.0"]
+    with (tmp_path / "answers.csv").open() as file:
+        joined = list(csv.DictReader(file))
+    assert [row["answered"] for row in joined] == ["1"] * 9 + ["0"] * 3
+    [his] = [row for row in joined[:3] if row["stated"] == "0"]
+    implied = np.array(his["probability"].split(), float)
+    assert float(his["score"]) == pytest.approx(np.square(implied - np.eye(3)[cases[0][3]]).sum() / 2, abs=1e-5)
 
 
 @pytest.mark.parametrize("kind", CASES)

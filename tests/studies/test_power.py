@@ -56,3 +56,14 @@ def test_the_first_arm_is_set_against_each_other_one():
         ("people", "bots", items_needed(0.04, (20, 0), nested=False)),
     ]
     assert items_for_arms(Design(name="One arm"), 0.04) == []
+
+
+def test_shares_and_a_quorum_leave_fewer_people_for_each_item():
+    def needed(**settings):
+        design = Design(name="Study", arms=[Arm(name="a"), Arm(name="b")], expected_participants=100, **settings)
+        return items_for_arms(design, 0.04)[0].items
+
+    assert needed(people_per_item=5) == items_needed(0.04, (5, 5))
+    assert needed(people_per_item=5, quorum=3) == items_needed(0.04, (3, 3))
+    items = needed(items_per_person=20)
+    assert items == items_needed(0.04, (50 * 20 / items,) * 2) > needed()

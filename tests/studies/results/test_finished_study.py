@@ -131,6 +131,33 @@ def test_the_report_equals_what_other_code_finds_in_the_export(study):
     ]
 
 
+def test_the_joined_table_agrees_with_the_tables_that_it_joins(study):
+    joined = table(study.zip, "answers.csv")
+    assert len(joined) == len({(row["participant"], row["item_id"]) for row in joined}) == 6 * 16
+    said = defaultdict(list)
+    for row in table(study.zip, "forecasts.csv"):
+        said[row["market_id"], row["participant"]].append(row)
+    held = {(row["market_id"], row["participant"]): row for row in table(study.zip, "positions.csv")}
+    results = {row["market_id"]: row for row in table(study.zip, "results.csv")}
+    for row in joined:
+        key, result = (row["market_id"], row["participant"]), results[row["market_id"]]
+        assert (row["arm"], row["item_id"], row["answered"]) == (result["arm"], result["item_id"], "1")
+        assert (row["orders"], row["payout_micros"]) == (held[key]["orders"], held[key]["payout_micros"])
+        expected = {
+            "private_probability": float(said[key][0]["probability"]),
+            "probability": float(said[key][-1]["probability"]),
+            "forecast": float(result["forecast"]),
+        }
+        if row["outcome"] == "void":
+            assert row["score"] == row["forecast_score"] == ""
+        else:
+            truth = study.labels[row["item_id"]]
+            expected["score"] = (expected["probability"] - truth) ** 2
+            expected["forecast_score"] = (expected["forecast"] - truth) ** 2
+        assert {name: float(row[name]) for name in expected} == pytest.approx(expected, abs=1e-6)
+    assert [row["item_id"] for row in joined if row["excluded"] == "1"] == ["item-3"]
+
+
 def test_bonuses_equal_what_other_code_finds_in_the_export(study):
     truths = {row["market_id"]: row["outcome"] for row in table(study.zip, "outcomes.csv")}
     markets = {row["market_id"]: row for row in table(study.zip, "markets.csv")}

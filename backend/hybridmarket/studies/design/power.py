@@ -31,19 +31,16 @@ def items_needed(difference: float, people: tuple[float, float], *, nested: bool
 def items_for_arms(design: Design, difference: float) -> list[ItemsNeeded]:
     """The first arm against each of the others."""
 
-    def answering(arm: Arm) -> float:
-        return max(1, design.expected_participants / len(design.arms_with_people)) if arm.people else 0
+    def answering(arm: Arm, items: int) -> float:
+        share = min(1, (design.items_per_person or items) / items)
+        return max(1, min(design.people_per_market * share, design.quorum or math.inf)) if arm.people else 0
 
-    first, *others = design.arms
-    return [
-        ItemsNeeded(
-            first=first.name,
-            second=arm.name,
-            items=items_needed(
-                difference,
-                (answering(first), answering(arm)),
-                nested=(first.people and arm.people) or (first.bots and arm.bots),
-            ),
-        )
-        for arm in others
-    ]
+    def between(first: Arm, second: Arm) -> ItemsNeeded:
+        nested = (first.people and second.people) or (first.bots and second.bots)
+        items, needed = 0, FEWEST_ITEMS
+        while needed > items:  # With a set number for each person, more items leave fewer people for each.
+            items = needed
+            needed = items_needed(difference, (answering(first, items), answering(second, items)), nested=nested)
+        return ItemsNeeded(first=first.name, second=second.name, items=items)
+
+    return [between(design.arms[0], arm) for arm in design.arms[1:]]

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
@@ -10,14 +9,14 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Integer, Select, Table, cast, exists, func, literal, select
 
 from hybridmarket.bots.outcomes import Options, Range
-from hybridmarket.engine import SIDES, SOURCE_PREFIX, TRADER_KINDS, Belief, Close, Extend, Order, Revise, SetAutopilot
+from hybridmarket.engine import SIDES, SOURCE_PREFIX, TRADER_KINDS, Close, Extend, Order, Revise, SetAutopilot
 from hybridmarket.engine.traders import probabilities
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import stated_in
 from hybridmarket.live.ledger.moves import own_price
 from hybridmarket.live.ledger.positions import positions_in
 from hybridmarket.live.ledger.relations import has_answered, has_position, markets
-from hybridmarket.live.ledger.specs import UNFINISHED, instant
+from hybridmarket.live.ledger.specs import UNFINISHED
 from hybridmarket.live.ledger.steps import steps_after
 from hybridmarket.live.ledger.views import as_belief, views_in
 from hybridmarket.live.outcomes import belief_of, shown_outcome
@@ -25,7 +24,9 @@ from hybridmarket.store.tables import studies as tables
 from hybridmarket.store.tables.changes import changes_read, item_changes, last_visits
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.design.schemas import PANEL_FIELDS, SurveyQuestion
+from hybridmarket.studies.export.cells import belief_cell, time_cell
 from hybridmarket.studies.export.details import common, exportable
+from hybridmarket.studies.export.joined import person_by_item
 from hybridmarket.studies.export.layout import OTHER_FILES, TABLES, Version
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.showing import shown_features
@@ -36,16 +37,6 @@ from hybridmarket.studies.people.asked import Asked
 from hybridmarket.studies.study import Study
 
 Rows = Iterator[tuple[object, ...]]
-
-
-def _time(moment: datetime | int | None) -> str | None:
-    if moment is None:
-        return None
-    return (instant(moment) if isinstance(moment, int) else moment).isoformat(timespec="microseconds")
-
-
-def _cell(belief: Belief | None) -> float | str | None:
-    return " ".join(map(str, belief)) if isinstance(belief, tuple) else belief
 
 
 def _answered(person: ColumnElement[str], market_id: ColumnElement[str]) -> ColumnElement[bool]:
@@ -103,11 +94,14 @@ class Contents:
                     market.id,
                     market.item_id,
                     self._arms[market.arm],
-                    _cell(belief_of(market.outcomes, market.forecasts)),
+                    belief_cell(belief_of(market.outcomes, market.forecasts)),
                     " ".join(map(str, each)),
                 ),
-                *(_cell(market.prices or market.price), market.forecast_method, int(market.forecast_afterwards)),
+                *(belief_cell(market.prices or market.price), market.forecast_method, int(market.forecast_afterwards)),
             )
+
+    def answers(self) -> Rows:
+        return person_by_item(self._connection, self._study, self._people, self._names)
 
     def steps(self) -> Rows:
         """What came after an arm's last close changes no forecast, and must change no hash."""
@@ -122,12 +116,19 @@ class Contents:
                 answered = select(_answered(literal(person), literal(market_id)))
                 if market_id not in closed or not self._connection.scalar(answered):
                     continue
-            yield self._arms[int(arm)], _time(at_us or None), kind, market_id, person and self._names[person], *values
+            yield (
+                self._arms[int(arm)],
+                time_cell(at_us or None),
+                kind,
+                market_id,
+                person and self._names[person],
+                *values,
+            )
 
     def items(self) -> Rows:
         columns = items.c["item_id", "round", "question", "description", "bots_forecast", "bots_forecasts"]
         rows = self._stream(select(*columns).filter_by(study_id=self._study.id).order_by(items.c.number))
-        return ((*row, _cell(each or one)) for *row, one, each in rows)
+        return ((*row, belief_cell(each or one)) for *row, one, each in rows)
 
     def _asked(self, *columns: Any) -> Select[*tuple[Any, ...]]:
         """An item that was voided unopened may yet get new dates, and that must change no hash."""
@@ -137,13 +138,15 @@ class Contents:
 
     def terms(self) -> Rows:
         rows = self._stream(self._asked(*items.c["opens_at", "closes_at", "criteria"]))
-        return ((item, _time(opens_at), _time(closes_at), criteria) for item, opens_at, closes_at, criteria in rows)
+        return (
+            (item, time_cell(opens_at), time_cell(closes_at), criteria) for item, opens_at, closes_at, criteria in rows
+        )
 
     def corrections(self) -> Rows:
         number = func.row_number().over(partition_by=items.c.id, order_by=item_changes.c.id)
         query = self._asked(number, *item_changes.c["changed_at", "field", "before", "after", "while_open"])
         for item, place, at, *change, while_open in self._stream(query.join(item_changes).order_by(item_changes.c.id)):
-            yield item, place, _time(at), *change, int(while_open)
+            yield item, place, time_cell(at), *change, int(while_open)
 
     def options(self) -> Rows:
         query = study_markets(self._study.id, items.c.item_id, markets.c.outcomes).where(item_markets.c.arm == 0)
@@ -174,8 +177,11 @@ class Contents:
         for market in self._stream(study_markets(self._study.id, markets, items.c.item_id, item_markets.c.arm)):
             yield (
                 *(market.id, market.item_id, self._arms[market.arm], records.opening(self._connection, market.id).seed),
-                *(_time(market.opened_at), _time(market.closed_at)),
-                *(_cell(market.opening_prices or market.opening_price), _cell(market.prices or market.price)),
+                *(time_cell(market.opened_at), time_cell(market.closed_at)),
+                *(
+                    belief_cell(market.opening_prices or market.opening_price),
+                    belief_cell(market.prices or market.price),
+                ),
                 *(int(market.scored), market.people, market.trades),
             )
 
@@ -192,7 +198,9 @@ class Contents:
                     order: tuple[object, ...] = (None, None, None)
                     if isinstance(given, Order):
                         order = (given.side, -given.shares if given.sell else given.shares, given.limit_micros)
-                    pilot = (_cell(given.pilot.probability), given.pilot.cap_micros) if given.pilot else (None, None)
+                    pilot = (
+                        (belief_cell(given.pilot.probability), given.pilot.cap_micros) if given.pilot else (None, None)
+                    )
                     person = self._names.get(given.person, given.person)
                     yield (*event, given.type, person, given.stake_micros, *order, *pilot, None)
                 elif isinstance(given, Revise):
@@ -206,7 +214,7 @@ class Contents:
         for market_id in self._opened:
             for entry in records.entries(self._connection, market_id):
                 if isinstance(order := entry.input, Order):
-                    terms = _cell(order.probability), int(order.switch), order.max_loss_micros
+                    terms = belief_cell(order.probability), int(order.switch), order.max_loss_micros
                     if terms != (None, 0, None):
                         yield market_id, entry.seq, *terms
 
@@ -223,7 +231,7 @@ class Contents:
     def positions(self) -> Rows:
         for row in chain.from_iterable(positions_in(self._connection, market_id) for market_id in self._opened):
             account = (row.stake_micros, row.cash_micros, row.yes, row.no, row.orders, row.payout_micros)
-            yield row.market_id, self._names[row.participant_id], *account, _cell(row.shares)
+            yield row.market_id, self._names[row.participant_id], *account, belief_cell(row.shares)
 
     def _forecasts(self) -> Iterator[Any]:
         return chain.from_iterable(stated_in(self._connection, market_id) for market_id in self._opened)
@@ -231,13 +239,13 @@ class Contents:
     def forecasts(self) -> Rows:
         for row in self._forecasts():
             person = self._names[row.participant_id]
-            said, seen = _cell(row.probabilities or row.probability), _cell(row.prices or row.price)
-            yield row.market_id, person, _time(row.clock_us), said, int(row.private), seen
+            said, seen = belief_cell(row.probabilities or row.probability), belief_cell(row.prices or row.price)
+            yield row.market_id, person, time_cell(row.clock_us), said, int(row.private), seen
 
     def rationales(self) -> Rows:
         for row in self._forecasts() if self._free_text else ():
             if row.rationale and row.participant_id not in self._withdrawn:
-                yield row.market_id, self._names[row.participant_id], _time(row.clock_us), row.rationale
+                yield row.market_id, self._names[row.participant_id], time_cell(row.clock_us), row.rationale
 
     def sources(self) -> Rows:
         query = study_markets(self._study.id, markets.c.id, items.c.reasons).where(markets.c.opened)
@@ -258,10 +266,10 @@ class Contents:
             yield (
                 *(self._names[person.id], self._arms[person.arm], person.source, person.standing),
                 *(
-                    _time(person.joined_at),
+                    time_cell(person.joined_at),
                     person.consent_version,
-                    _time(person.consented_at),
-                    _time(person.finished_at),
+                    time_cell(person.consented_at),
+                    time_cell(person.finished_at),
                 ),
                 *(languages.get(person.id), zones.get(person.id)),
             )
@@ -283,7 +291,7 @@ class Contents:
 
     def visits(self) -> Rows:
         for person, *times in self._of_participants(last_visits, *last_visits.c["seen_at", "seen_before_at"]):
-            yield self._names[person], *map(_time, times)
+            yield self._names[person], *map(time_cell, times)
 
     def mail(self) -> Rows:
         events = mail_history(self._connection, self._study.id)

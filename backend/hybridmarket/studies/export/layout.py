@@ -58,6 +58,29 @@ TABLES: dict[str, dict[str, str]] = {
         "method": "The version of the forecast's method, or 0 where the closing price is the forecast.",
         "afterwards": "1 if the study began before forecasts were stored, so that its hash does not cover them.",
     },
+    "answers.csv": _PARTICIPANT
+    | {"arm": "The arm's name.", "standing": "As in participants.csv."}
+    | {"item_id": "An item that opened for them, answered or not. This table joins the others, to six decimals."}
+    | _MARKET
+    | {
+        "kind": "yes_no, options or number.",
+        "outcome": "As in outcomes.csv.",
+        "bots_forecast": "The closing price of the bots alone.",
+        "forecast": "Their arm's forecast. Empty until the close.",
+        "forecast_score": "Its score, measured as theirs is.",
+        "answered": "1 if they stated a probability or traded. With 0, the rest of the row is empty.",
+        "excluded": "1 if they were excluded from this item after answering.",
+        "stated": "1 if they stated a probability, and 0 if they only traded.",
+        "stated_at": "Their last, in UTC.",
+        "private_probability": "Their first, if they gave it before they saw the price.",
+        "probability": "Their last probability of yes or, if they only traded, the one that their position implies.",
+        "price_seen": "The price of yes at that moment. Empty if they had not seen it.",
+        "score": "From 0, the best, to 1: the Brier score, halved for options; for a number, the ranked score.",
+        "weight": "Their part in the forecast, from 0 to 1.",
+        "orders": "The orders that they sent themselves.",
+        "stake_micros": "As in positions.csv.",
+        "payout_micros": "As in positions.csv.",
+    },
     "steps.csv": {
         "arm": "The arm that learned this. Rows are in order, and end at the arm's last close.",
         "at": "In UTC. Markets that close at one time count each other's answers. Empty if it was not kept.",

@@ -18,7 +18,7 @@ const DIFFERENCES = [
 /** How many items it takes to tell a design's arms apart. */
 export function ItemsNeeded({ design }: { design: Design }) {
   const [difference, setDifference] = useState("0.03");
-  const body = useSettled(design, ["arms"]);
+  const body = useSettled(design, ["arms", "quorum", "people_per_item", "items_per_person"]);
   const params = { query: { difference: Number(difference) } };
   const needed = api.useQuery("post", "/api/v1/designs/items-needed", { params, body }, PREVIEW);
   return (

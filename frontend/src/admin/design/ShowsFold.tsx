@@ -1,4 +1,5 @@
-import { TextInput } from "@mantine/core";
+import { NativeSelect, TextInput } from "@mantine/core";
+import { LANGUAGE_NAMES, type Language } from "../../shared/language/current";
 import { Columns } from "../parts/layout/Columns";
 import { Fold } from "../parts/layout/Fold";
 import { type Editing, useModel } from "./editing";
@@ -14,8 +15,18 @@ export function ShowsFold({ design, change, fixed }: Editing) {
   return (
     <Fold
       title="What participants see"
-      summary={`${sights.filter(Boolean).length} of ${sights.length} things`}
+      summary={`${sights.filter(Boolean).length} of ${sights.length} things, in ${design.language ? LANGUAGE_NAMES[design.language] : "their own language"}`}
     >
+      <NativeSelect
+        label="Language"
+        description="Of their screens and mail. Your questions and texts are shown as you wrote them."
+        data={[
+          { value: "", label: "Each person's own" },
+          ...Object.entries(LANGUAGE_NAMES).map(([value, label]) => ({ value, label })),
+        ]}
+        value={design.language ?? ""}
+        onChange={(event) => change({ language: (event.target.value as Language) || null })}
+      />
       <ShowsFields
         shows={design.shows}
         fixed={(sight) => fixed.includes(`shows.${sight}`)}

@@ -1,0 +1,91 @@
+"""The export's table for analysis: a row for each person and item, with all that a model of their answers needs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, select
+
+from hybridmarket.engine import Belief
+from hybridmarket.forecasting import YES
+from hybridmarket.live.ledger import records
+from hybridmarket.live.ledger.answers import stated_in
+from hybridmarket.live.ledger.evidence import read_evidence
+from hybridmarket.live.ledger.forecasts import stored_forecast
+from hybridmarket.live.ledger.positions import positions_in
+from hybridmarket.live.ledger.relations import markets
+from hybridmarket.live.outcomes import belief_of, place_of, shown_outcome
+from hybridmarket.store.tables.studies import item_exclusions, item_markets, items
+from hybridmarket.studies.export.cells import belief_cell, time_cell
+from hybridmarket.studies.items.markets import study_markets
+from hybridmarket.studies.payments.scoring import loss
+from hybridmarket.studies.people.asked import Asked
+from hybridmarket.studies.study import Study
+
+_DIGITS = 6
+_NO_ANSWER = (0, *[None] * 11)
+
+
+def person_by_item(
+    connection: Connection, study: Study, people: Sequence[Any], names: Mapping[str, str]
+) -> Iterator[tuple[object, ...]]:
+    """Someone who was kept from an item has a row like any other that is unanswered, so that it marks nobody."""
+    asked = Asked(connection, study.id)
+    columns = (markets.c.id, item_markets.c.item_row_id, *items.c["item_id", "bots_forecast", "bots_forecasts"])
+    for market in connection.execute(study_markets(study.id, *columns).where(markets.c.opened)).all():
+        about, answers = _market(connection, market)
+        for person in people:
+            if person.id in answers or asked.was_dealt(person.id, market.id):
+                who = names[person.id], study.design.arms[person.arm].name, person.standing
+                yield *who, *about, *answers.get(person.id, _NO_ANSWER)
+
+
+def _market(connection: Connection, market: Any) -> tuple[tuple[object, ...], dict[str, tuple[object, ...]]]:
+    """The cells that all its rows share, and those of each person who answered."""
+    state = records.market_state(connection, market.id)
+    outcomes, evidence = state.outcomes, read_evidence(connection, state)
+    forecast = stored_forecast(connection, state)
+
+    def scores(stated: np.ndarray) -> list[float | None]:
+        if state.outcome is None or state.outcome == "void":
+            return [None] * len(stated)
+        found = loss(stated, place_of(outcomes, state.outcome), ordered=evidence.kind == "bins")
+        return list(found.round(_DIGITS).tolist())
+
+    def cells(stated: np.ndarray) -> list[Any]:
+        rounded = stated.round(_DIGITS)
+        if outcomes.kind == "yes_no":
+            return list(rounded[:, YES].tolist())
+        return [belief_cell(tuple(row)) for row in rounded.tolist()]
+
+    about = (
+        *(market.item_id, market.id, outcomes.kind, shown_outcome(outcomes, state.outcome)),
+        *(_rounded(market.bots_forecasts or market.bots_forecast), _rounded(belief_of(outcomes, state.forecast))),
+        scores(np.array([state.forecast]))[0] if state.forecast else None,
+    )
+    rows = list(stated_in(connection, market.id))
+    stated = {row.participant_id: row for row in rows}
+    private = {row.participant_id: row.probabilities or row.probability for row in reversed(rows) if row.private}
+    held = {row.participant_id: row for row in positions_in(connection, market.id)}
+    barred = set(connection.scalars(select(item_exclusions.c.participant_id).filter_by(item_row_id=market.item_row_id)))
+    seen = [cell if saw else None for cell, saw in zip(cells(evidence.seen), evidence.seen.any(axis=1), strict=True)]
+    views = dict(
+        zip(evidence.people, zip(cells(evidence.stated), seen, scores(evidence.stated), strict=True), strict=True)
+    )
+    answers: dict[str, tuple[object, ...]] = {}
+    for person in stated.keys() | held.keys():
+        said, position, weight = stated.get(person), held.get(person), forecast.people.get(person) if forecast else None
+        answers[person] = (
+            *(1, int(person in barred), int(said is not None), said and time_cell(said.clock_us)),
+            _rounded(private.get(person)),
+            *views.get(person, (None, None, None)),
+            None if weight is None else round(weight, _DIGITS),
+            *((position.orders, position.stake_micros, position.payout_micros) if position else (0, None, None)),
+        )
+    return about, answers
+
+
+def _rounded(belief: Belief | None) -> float | str | None:
+    if isinstance(belief, tuple):
+        return belief_cell(tuple(round(each, _DIGITS) for each in belief))
+    return None if belief is None else round(belief, _DIGITS)
