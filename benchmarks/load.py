@@ -116,7 +116,11 @@ async def bare() -> AsyncIterator[Crowd]:
 
 async def answers(_: float, name: str = "SQLite", **changes: Any) -> None:
     """The two servers take turns, so that a change in the machine's speed falls on both."""
-    ways = {"by side and amount": (by_side, 3), "by probability, with autopilot": (by_probability, 4)}
+    ways = {
+        "by side and amount": (by_side, 3),
+        "by probability": (by_probability, 3),
+        "by probability, with autopilot": (partial(by_probability, autopilot=True), 4),
+    }
     with product(**changes) as server:
         async with bare() as plain, trading(server, markets=len(ways) * ROUNDS * MARKETS) as crowd:
             for way, (answer, most) in ways.items():

@@ -24,10 +24,13 @@ def by_side(chance: random.Random) -> Answer:
     return {"side": chance.choice(("yes", "no")), "budget_micros": _STAKE_MICROS // 10, "switch": True}, order
 
 
-def by_probability(chance: random.Random) -> Answer:
-    """Anything from 5% to 95%, with autopilot at its usual limit of half the stake."""
-    belief, cap_micros = {"probability": chance.randint(5, 95) / 100}, _STAKE_MICROS // 2
-    stated = belief | {"autopilot": belief | {"cap_micros": cap_micros}}
+def by_probability(chance: random.Random, autopilot: bool = False) -> Answer:
+    """Anything from 5% to 95%. An autopilot has its usual limit of half the stake."""
+    stated: Fields = {"probability": chance.randint(5, 95) / 100}
+    terms: Fields = {"switch": True}
+    if autopilot:
+        stated["autopilot"] = stated | {"cap_micros": _STAKE_MICROS // 2}
+        terms["max_loss_micros"] = _STAKE_MICROS // 2
 
     def order(quote: Fields) -> Fields:
         if quote["type"] == "refusal":  # The answer still counts.
@@ -35,7 +38,7 @@ def by_probability(chance: random.Random) -> Answer:
         limits = {"max_loss_micros": quote["worst_loss_micros"], "max_cost_micros": quote["cost_micros"]}
         return stated | limits | {"must_buy": quote["side"]}
 
-    return stated | {"switch": True, "max_loss_micros": cap_micros}, order
+    return stated | terms, order
 
 
 def purchase(side: str, shares: int, cost_micros: int, loss_micros: int) -> Fields:

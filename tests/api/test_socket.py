@@ -11,6 +11,7 @@ from websockets.exceptions import ConnectionClosed
 
 from hybridmarket.live import present
 from hybridmarket.live.feed.channel import VIEWS_PER_TICK
+from hybridmarket.live.ledger.positions import positions_in
 from hybridmarket.live.trading.intake import MAX_GROUP, MAX_WAITING
 from hybridmarket.studies.people.enrolment import reissue
 from tests.support.models import add_model
@@ -74,6 +75,20 @@ def test_a_holding_follows_ones_autopilot_and_ones_other_tab(server, model_id):
         assert ada.expect("holdings")["holdings"][0]["yes"] > held["yes"]
         ben.expect("heartbeat")
         assert "holdings" not in {frame["type"] for frame in ben.frames}
+
+
+def test_holdings_that_wait_their_turn_all_arrive_though_trading_has_stopped(server, monkeypatch):
+    monkeypatch.setattr("hybridmarket.live.feed.channel.HOLDINGS_PER_TICK", 1)
+    study = launch(server.admin, people=4)
+    with ExitStack() as stack:
+        mover, *pilots = (stack.enter_context(trader) for trader in traders(server, study))
+        for trader in pilots:
+            trader.ask("forecast", probability=0.5, autopilot={"probability": 0.5})
+        mover.ask(shares=1500, autopilot={"probability": 0.99})
+        with server.database.read() as connection:
+            held = {row.participant_id: row.no for row in positions_in(connection, study.markets[0])}
+        for trader, person in zip(pilots, study.people[1:], strict=True):
+            assert trader.expect("holdings")["holdings"][0]["no"] >= held[person.id] > 0
 
 
 def test_markets_close_by_themselves_and_announcements_arrive(server, model_id):

@@ -185,7 +185,7 @@ def _serializer(kind: type) -> SchemaSerializer:
 
 
 def input_to_json(given: Input) -> bytes:
-    return _serializer(type(given)).to_json(given)
+    return _serializer(type(given)).to_json(given)  # type: ignore[arg-type]
 
 
 def input_from_json(text: str | bytes) -> Input:

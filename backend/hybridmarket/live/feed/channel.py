@@ -38,6 +38,9 @@ from hybridmarket.store.database import clock_us
 VIEWS_PER_TICK = 25_000
 """Markets times sockets. Any more wait for later ticks, which bounds a tick's time and cache."""
 
+HOLDINGS_PER_TICK = 200
+"""In a crowd of autopilots, each order moves dozens. The rest wait their turn, and go out as they stand by then."""
+
 FINISHED_KEPT = 200
 """A snapshot has only this many finished markets, those that changed last, so it does not grow with a study's age."""
 
@@ -70,6 +73,8 @@ class Channel:
         """Those that a snapshot has."""
         self._finished: dict[str, None] = {}
         self._withheld: dict[str, MarketState] = {}
+        self._owed: dict[Client, dict[str, int]] = {}
+        """By market, the version of each holding that has changed with no reply to say so."""
         self._watching = Watching()
         self._untouched: dict[str, dict[int, str]] = {}
 
@@ -109,6 +114,7 @@ class Channel:
                 del self._finished[market_id], self.markets[market_id], self._untouched[market_id]
         if joining:
             self._greet(connection, study, joining, post)
+        self._tell_holdings(connection, post)
         post.frames += [(client, self._watch(connection, client, asked).model_dump_json()) for client, asked in watches]
         return post
 
@@ -161,36 +167,52 @@ class Channel:
         clients: Sequence[Client],
         post: Post,
     ) -> None:
-        """Markets whose status or timing turned, and holdings that changed with no reply to say so."""
+        """Markets whose status or timing turned. Holdings that changed in the others are noted as owed."""
         answered, traded = new_answers(connection, changed, since), new_positions(connection, changed, since)
-        work: list[tuple[Client, dict[str, MarketState], dict[str, int]]] = []
+        work: list[tuple[Client, dict[str, MarketState]]] = []
         for client in clients:
             stated = answered.get(client.participant_id, {})
             shown = {state.id: state for state in turned if client.access.sees(state)}
-            held: dict[str, int] = {}
-            for market_id, version in (*stated.items(), *traded.get(client.participant_id, {}).items()):
-                state = self.markets[market_id]
-                if not client.access.sees(state):
-                    continue
-                if state.price_view == "after_forecast" and market_id in stated and market_id not in client.answered:
+            for market_id in stated.keys() - client.answered:
+                if (state := self.markets[market_id]).price_view == "after_forecast" and client.access.sees(state):
                     client.answered.add(market_id)
                     shown[market_id] = state
-                if market_id not in shown and version > held.get(market_id, client.told.get(market_id, -1)):
-                    held[market_id] = version
-            if shown or held:
-                work.append((client, shown, held))
+            for market_id, version in (*stated.items(), *traded.get(client.participant_id, {}).items()):
+                if version > client.told.get(market_id, -1) and market_id not in shown:
+                    owed = self._owed.setdefault(client, {})
+                    owed[market_id] = max(version, owed.get(market_id, -1))
+            if shown:
+                work.append((client, shown))
         if not work:
             return
-        market_ids = {market_id for _, shown, held in work for market_id in (*shown, *held)}
-        portfolios = self._portfolios(connection, {client.participant_id for client, _, _ in work}, market_ids)
-        for client, shown, held in work:
-            person = client.participant_id
-            if shown:
-                frame = portfolios.frame(MarketsFrame(markets=[]), shown.values(), person, self._untouched)
-                post.views.append((client, frame))
-            if held:
-                holdings = [(version, portfolios.holding(self.markets[key], person)) for key, version in held.items()]
-                post.holdings.append((client, holdings))
+        market_ids = {market_id for _, shown in work for market_id in shown}
+        portfolios = self._portfolios(connection, {client.participant_id for client, _ in work}, market_ids)
+        for client, shown in work:
+            frame = portfolios.frame(MarketsFrame(markets=[]), shown.values(), client.participant_id, self._untouched)
+            post.views.append((client, frame))
+
+    def _tell_holdings(self, connection: Connection, post: Post) -> None:
+        """To those who have waited longest. A market that is withheld or dropped is told whole, or has been."""
+        work: dict[Client, list[tuple[int, MarketState]]] = {}
+        room = HOLDINGS_PER_TICK
+        for client in list(self._owed):
+            if room <= 0:
+                break
+            news = [
+                (version, state)
+                for key, version in self._owed.pop(client).items()
+                if version > client.told.get(key, -1) and key not in self._withheld
+                if (state := self.markets.get(key)) and client.access.sees(state)
+            ]
+            if news and not client.closed.done():
+                work[client], room = news, room - len(news)
+        if not work:
+            return
+        market_ids = {state.id for news in work.values() for _, state in news}
+        portfolios = self._portfolios(connection, {client.participant_id for client in work}, market_ids)
+        for client, news in work.items():
+            held = [(version, portfolios.holding(state, client.participant_id)) for version, state in news]
+            post.holdings.append((client, held))
 
     def _greet(self, connection: Connection, study: AnyRow, joining: set[Client], post: Post) -> None:
         people = {client.participant_id for client in joining}
@@ -201,6 +223,7 @@ class Channel:
         in_order = sorted(self.markets.values(), key=lambda state: state.number)
         for client in joining:
             person = client.participant_id
+            self._owed.pop(client, None)
             if person not in allowed:
                 post.closings.append((client, NO_ACCESS))
                 continue
