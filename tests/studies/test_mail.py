@@ -16,7 +16,7 @@ from hybridmarket.studies.mail.mornings import earliest_after
 from hybridmarket.studies.mail.schemas import LinkRequest
 from hybridmarket.studies.study import load_study
 from tests.support.clock import Clock
-from tests.support.mail import Inbox, all_sent
+from tests.support.mail import Inbox, all_sent, poll_often
 from tests.support.servers import ThreadServer, settings_for
 from tests.support.studies import Study, item, ok, refusal
 from tests.support.waiting import wait_for
@@ -68,6 +68,7 @@ class Post:
 def running(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, Inbox() as inbox:
         clock = Clock(patch, NOON)
+        poll_often(patch)
         with ThreadServer(settings_for(tmp_path_factory.mktemp("mail"), smtp_url=inbox.url, job_workers=0)) as server:
             yield Post(server, inbox, clock)
 
@@ -208,7 +209,7 @@ def test_unsubscribing_takes_a_post_and_can_be_undone(post, tmp_path):
     assert refusal(manage(post, ada, "mail/invitation")) == "unsubscribed"
     with post.server.database.read() as connection:
         exported = Contents(connection, load_study(connection, study.id), free_text=False).mail()
-        assert sorted(event for *_, event in exported) == ["digest", "unsubscribed"]
+        assert sorted(event for *_, event in exported) == ["digest", "invitation", "invitation", "unsubscribed"]
     ok(post.anyone.post(mail.one_click.replace("unsubscribe", "resubscribe")))
     assert [*post.tomorrow()[0].parts] == ["1 new question"]
 

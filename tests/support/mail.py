@@ -6,14 +6,15 @@ import re
 from dataclasses import dataclass
 
 from aiosmtpd.controller import Controller
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
+from hybridmarket.jobs import digests
 from hybridmarket.live.ledger.specs import instant
+from hybridmarket.outbound import sending
 from hybridmarket.outbound.outbox import UNSENT
 from hybridmarket.store.database import clock_us
 from hybridmarket.store.tables.mail import mailboxes
 from hybridmarket.store.tables.outbox import outbox
-from hybridmarket.studies.mail.digests import queue_due
 from tests.support.ports import free_port
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
@@ -95,17 +96,28 @@ class Inbox:
         return "250 OK"
 
 
+_DUE = select(mailboxes.c.participant_id).where(mailboxes.c.digest_due_at <= bindparam("now")).limit(1)
+_UNSENT = select(func.min(outbox.c.due_us), func.count().filter(outbox.c.status == "sending")).where(
+    outbox.c.status.in_(UNSENT)
+)
+
+
 def all_sent(server, clock=None):
     """Waits until no digest is due and the outbox is empty. With a clock, it winds that past the waits for retries."""
 
     def is_quiet():
-        queue_due(server.database)
         with server.database.read() as connection:
             now_us = clock_us(connection)
-            due = connection.scalar(select(func.count()).where(mailboxes.c.digest_due_at <= instant(now_us)))
-            unsent = connection.execute(select(outbox).where(outbox.c.status.in_(UNSENT))).all()
-        if clock and unsent and all(row.status != "sending" and row.due_us > now_us for row in unsent):
-            clock.set(instant(min(row.due_us for row in unsent)))
-        return not due and not unsent
+            digest_due = connection.scalar(_DUE, {"now": instant(now_us)})
+            next_us, under_way = connection.execute(_UNSENT).one()
+        if clock and next_us and next_us > now_us and not under_way:
+            clock.set(instant(next_us))
+        return not digest_due and not next_us
 
     wait_for(is_quiet)
+
+
+def poll_often(monkeypatch):
+    """A test that lives through many mornings would otherwise spend them waiting for the next look."""
+    monkeypatch.setattr(digests, "POLL_SECONDS", 0.1)
+    monkeypatch.setattr(sending, "POLL_SECONDS", 0.05)
