@@ -1,8 +1,10 @@
 from playwright.sync_api import expect
+from sqlalchemy import select
 
+from hybridmarket.store.tables.studies import entry_answers
 from tests.browser.forecaster import button, enter
 from tests.browser.researcher import confirm, follow, press, rows, section, sign_in, unfold
-from tests.support.studies import Person, Study, item, ok, table
+from tests.support.studies import Person, Study, item, ok
 from tests.support.waiting import wait_for
 
 ROSTER = (
@@ -37,4 +39,5 @@ def test_items_are_shared_out_by_field_and_a_participant_answers_the_entry_quest
     phone.get_by_label("What do you work on?").fill("Contracts")
     button(phone, "Continue").click()
     expect(phone.get_by_text("Question 0?").or_(phone.get_by_text("Question 1?"))).to_have_count(1)
-    assert [row["answer"] for row in table(study.export(free_text=True), "entry_answers.csv")] == ["Contracts"]
+    with shared_server.database.read() as connection:
+        assert connection.scalar(select(entry_answers.c.answer).filter_by(participant_id=ada)) == "Contracts"

@@ -10,15 +10,6 @@ def items(count, first=0, **changes):
     return [item(number, **changes) for number in range(first, first + count)]
 
 
-def shares(study):
-    """Each active person's items, by the export."""
-    export = study.export()
-    found = {row["participant"]: set() for row in table(export, "participants.csv") if row["standing"] == "active"}
-    for row in table(export, "asked.csv"):
-        found.get(row["participant"], set()).add(row["item_id"])
-    return list(found.values())
-
-
 def own(person):
     """What their list has, as item ids."""
     return {f"item-{market['question'][9:-1]}" for market in person.get("/markets")["markets"]}
@@ -65,9 +56,10 @@ def test_a_person_reaches_nothing_outside_their_share(any_server):
 def test_shares_are_level_in_each_arm_and_follow_the_seed(shared_server):
     def dealt(seed):
         study = Study(shared_server, items(20), people_per_item=3, seed=seed, arms=[{"name": "a"}, {"name": "b"}])
-        study.invite(5), study.invite(9)
+        first, *_ = study.invite(5) + study.invite(9)
         assert spans(study) == ((8, 9), (3, 3))
-        return Counter(map(frozenset, shares(study)))
+        study.open()
+        return own(first)
 
     assert dealt(1) == dealt(1) != dealt(2)
 
@@ -138,6 +130,38 @@ def test_people_are_matched_by_a_column_and_the_admin_hears_of_what_is_left_out(
     assert own(people[3]) == {"item-1", "item-2"} and study.get("/coverage")["notes"] == []
 
 
+def test_an_open_item_with_a_mistyped_topic_reaches_its_people_once_that_is_corrected(shared_server):
+    sent = [item(0, topics="law"), item(1, topics="lwa")]
+    study = Study(shared_server, sent, match_column="field", duration_seconds=3600)
+    [ada] = enrol(study, "name,field\nAda,law\n")
+    study.open()
+    answer(ada, "item-0")
+    study.post("/items/correct", {"item_id": "item-1", "topics": "Law"})
+    study.post("/markets", sent)
+    assert own(ada) == {"item-0", "item-1"} and ada.get(f"/markets/{study.markets[1]}")["changes"] == []
+    assert ok(study.admin.get(f"/markets/{study.markets[1]}/item"))["topics"] == ["Law"]
+
+
+@pytest.mark.parametrize("size", [{"people_per_item": 1}, {"items_per_person": 2}])
+def test_someone_who_is_back_from_prolific_gets_a_share_of_the_new_wave(shared_server, size):
+    design = {"prolific_code": "ONE", "expected_participants": 3, "duration_seconds": 3600} | size
+    study, browser = Study(shared_server, items(6), **design).open(), shared_server.client()
+
+    def come(wave):
+        link = {"code": study.code, "prolific_pid": "5f1e", "study_id": wave, "session_id": wave}
+        person = ok(browser.post("/join/open", json=link))["participant_id"]
+        return Person(study, person, next(iter(browser.cookies.values())), arm="main")
+
+    ada = come("first")
+    first = own(ada)
+    answer(ada, *first)
+    ada.post("/finish", {"answers": []})
+    for market_id in study.markets:
+        study.resolve(market_id, "yes")
+    study.post("/markets", items(6, first=6))
+    assert own(ada) == first and len(first) == len(own(come("second")) - first) == 2
+
+
 def test_a_share_of_the_matching_items_comes_from_a_tables_column(shared_server):
     rows = "".join(f"q{n},Question {n}?,{'Law' if n < 8 else 'Art'}\n" for n in range(12))
     file = {"file": ("items.csv", f"id,question,Field\n{rows}".encode())}
@@ -146,7 +170,9 @@ def test_a_share_of_the_matching_items_comes_from_a_tables_column(shared_server)
     people = enrol(study, "name,field\nAda,law\nBo,law\nCy,art\n")
     study.open()
     assert spans(study) == ((4, 4), (1, 1)) and own(people[2]) == {f"item-{n}" for n in range(8, 12)}
-    assert len(table(study.export(), "topics.csv")) == 12
+    export = study.export()
+    assert Counter(row["topic"] for row in table(export, "topics.csv")) == {"Law": 8, "Art": 4}
+    assert list(Counter(row["participant"] for row in table(export, "asked.csv")).values()) == [4, 4, 4]
 
 
 @pytest.mark.parametrize(

@@ -3569,7 +3569,7 @@ export interface components {
         };
         /**
          * Correction
-         * @description What is left out stays as it is. Null removes a date.
+         * @description What is left out stays as it is. Null removes a date, or the topics.
          */
         Correction: {
             /** Item Id */
@@ -3582,6 +3582,8 @@ export interface components {
             criteria?: string | null;
             /** Links */
             links?: string[] | null;
+            /** Topics */
+            topics?: string[] | string | null;
             /** Opens At */
             opens_at?: string | null;
             /** Closes At */
@@ -5035,7 +5037,7 @@ export interface components {
              * Field
              * @enum {string}
              */
-            field: "question" | "description" | "criteria" | "links" | "opens_at" | "closes_at" | "note";
+            field: "question" | "description" | "criteria" | "links" | "topics" | "opens_at" | "closes_at" | "note";
             /**
              * Before
              * @description A date is in ISO 8601, and empty if there is none.
@@ -5527,6 +5529,8 @@ export interface components {
             model_id: string | null;
             /** Picture Id */
             picture_id: string | null;
+            /** Topics */
+            topics: string[] | null;
             /** Features */
             features: components["schemas"]["Feature"][];
             /** Description Html */

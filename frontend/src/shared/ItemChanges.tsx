@@ -11,6 +11,7 @@ function what({ field, after }: ItemChange): string {
     description: t("The description was changed."),
     criteria: t("The resolution criteria were changed."),
     links: t("The links were changed."),
+    topics: t("The topics were changed."),
     opens_at: date ? t("It now opens on {date}.", { date }) : t("It no longer has an opening date."),
     closes_at: date ? t("It now closes on {date}.", { date }) : t("It no longer has a closing date."),
     note: after,

@@ -17,10 +17,12 @@ from hybridmarket.store.tables.studies import item_markets, items
 from hybridmarket.studies.items.dates import check_dates, dates_us
 from hybridmarket.studies.items.schemas import Correction, ItemChange, NewItem
 from hybridmarket.studies.items.stored import find_item, items_by_row, markets_of, stored_item
+from hybridmarket.studies.people.shares import share_out
 from hybridmarket.studies.study import Study, locked
 
 _WORDS = ("question", "description", "criteria", "links")
 _DATES = ("opens_at", "closes_at")
+_FIELDS = (*_WORDS, *_DATES, "topics")
 
 
 def correct_item(exchange: Exchange, study_id: str, correction: Correction) -> list[ItemChange]:
@@ -28,8 +30,8 @@ def correct_item(exchange: Exchange, study_id: str, correction: Correction) -> l
     with locked(exchange, study_id) as (transaction, study):
         connection = transaction.connection
         row_id = find_item(connection, study_id, correction.item_id)
-        wanted = {name: getattr(correction, name) for name in (*_WORDS, *_DATES) if name in correction.model_fields_set}
-        wanted = {name: value for name, value in wanted.items() if value is not None or name in _DATES}
+        wanted = {name: getattr(correction, name) for name in _FIELDS if name in correction.model_fields_set}
+        wanted = {name: value for name, value in wanted.items() if value is not None or name not in _WORDS}
         notes = [change.after for change in changes_of(connection, row_id) if change.field == "note"]
         note = "" if [correction.note] == notes[-1:] else correction.note  # A call that is sent again adds nothing.
         _correct(transaction, study, row_id, stored_item(connection, row_id), wanted, note=note)
@@ -66,7 +68,7 @@ def _differences(
                 f"The item {listing([item.item_id])} was added with other options or another range, which cannot "
                 "change; remove or void it, and add the new question under a new id.",
             )
-        earlier = {name: _as_text(getattr(stored, name)) for name in (*_WORDS, *_DATES)} | last_sent.get(row_id, {})
+        earlier = {name: _as_text(getattr(stored, name)) for name in _FIELDS} | last_sent.get(row_id, {})
         given = {name: getattr(item, name) for name in earlier if name in item.model_fields_set}
         if wanted := {name: value for name, value in given.items() if _as_text(value) != earlier[name]}:
             yield row_id, stored, wanted
@@ -124,7 +126,11 @@ def _correct(
     corrected = item.model_copy(update=changed)
     if moved := changed.keys() & _DATES:
         check_dates(corrected, study, transaction.now, new_opening="opens_at" in moved)
-    _keep(transaction, row_id, item, changed, note=note, while_open=opened, resent=resent)
+    if "topics" in changed:  # They are no part of what people read, so nobody is told.
+        _keep(transaction, row_id, item, {"topics": changed.pop("topics")}, while_open=False, resent=resent)
+        share_out(transaction, study, as_new=[row_id])
+    if changed or note:
+        _keep(transaction, row_id, item, changed, note=note, while_open=opened, resent=resent)
     if moved:
         transaction.schedule(market_ids, *dates_us(corrected))
     transaction.touch()

@@ -91,12 +91,13 @@ def items_from_dataset(
         given |= {name: cell(row, column) for name, column in texts.items() if column}
         if wanted.link_column:
             given["links"] = [_address(link) for link in cell(row, wanted.link_column).split()]
+        if topics_column:
+            given["topics"] = topics_under(topics_column, row)
         return NewItem(
             item_id=ids[place],
             question=question(row, places.get(ids[place]) or str(next(numbers))),
             **given,
             picture_id=pictures.find(picture, table.frame.index[place]) if picture else None,
-            topics=topics_under(topics_column, row) or None if topics_column else None,
             features=cells[place],
             shown=[name for name in kept if name in shown],
             forecasts={**views[place]},

@@ -189,12 +189,13 @@ class ItemName(Body):
 
 
 class Correction(ItemName):
-    """What is left out stays as it is. Null removes a date."""
+    """What is left out stays as it is. Null removes a date, or the topics."""
 
     question: Sentence | None = None
     description: Text | None = None
     criteria: Text | None = None
     links: Links | None = None
+    topics: Topics | None = None
     opens_at: Moment | None = None
     closes_at: Moment | None = None
     note: Annotated[Text, Field(max_length=5_000)] = Field("", description="A clarification, shown with the question.")
@@ -203,7 +204,7 @@ class Correction(ItemName):
 class ItemChange(Reply):
     id: int
     changed_at: datetime
-    field: Literal["question", "description", "criteria", "links", "opens_at", "closes_at", "note"]
+    field: Literal["question", "description", "criteria", "links", "topics", "opens_at", "closes_at", "note"]
     before: str = Field(description="A date is in ISO 8601, and empty if there is none.")
     after: str
     while_open: bool

@@ -24,6 +24,7 @@ from hybridmarket.studies.people.participant import (
 )
 from hybridmarket.studies.people.schemas import OpenLink
 from hybridmarket.studies.people.seats import require_running
+from hybridmarket.studies.people.shares import share_out
 from hybridmarket.studies.study import Study
 
 _TIMES_OUT = timedelta(days=1)
@@ -119,6 +120,7 @@ def next_wave(transaction: Transaction, study: Study, link: OpenLink, cookies: I
     )
     _record(transaction, study, person, link)
     update_access(transaction, study.design, participants.c.id == person.id)
+    share_out(transaction, study, newcomers=[person.id])
     return Admission(person, token, returning=True)
 
 

@@ -1,6 +1,6 @@
 """Keeping each person's share of the items, as people come and go and items are added."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,20 +24,27 @@ from hybridmarket.studies.study import Study, load_study
 _Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
-def share_out(transaction: Transaction, study: Study, newcomers: Collection[str] = ()) -> None:
-    """Call after any change to who takes part, or to the items. Those who have left keep what they had."""
+def share_out(
+    transaction: Transaction, study: Study, newcomers: Collection[str] = (), as_new: Collection[str] = ()
+) -> None:
+    """Call after any change to who takes part, or to the items. Those who have left keep what they had.
+
+    Someone who is back for a later wave is a newcomer again. `as_new` is the rows of items that are dealt as if they
+    had just been added, and so even to those who have answered.
+    """
     if study.design.has_shares and not study.closed_at:
-        _share_out(transaction, [list(newcomers)])  # It comes after whatever the change has left in the backlog.
+        # It comes after whatever the change has left in the backlog.
+        _share_out(transaction, [(list(newcomers), list(as_new))])
 
 
 @in_batches("share_out", "Sharing out the items")
-def _share_out(transaction: Transaction, values: list[list[str]]) -> None:
-    study, newcomers = load_study(transaction.connection, transaction.study_id), set(values[0])
+def _share_out(transaction: Transaction, values: list[tuple[list[str], list[str]]]) -> None:
+    study, (newcomers, as_new) = load_study(transaction.connection, transaction.study_id), map(set, values[0])
     planned = _planned_crowd(transaction.connection, study)
     for number in study.design.arms_with_people:
-        arm = _Arm(transaction, study, number, planned)
-        arm.note_missed_items(newcomers)
-        arm.deal()
+        arm = _Arm(transaction, study, number, planned, newcomers)
+        arm.note_missed_items()
+        arm.deal(as_new)
 
 
 def take_back(transaction: Transaction, market_ids: Collection[str]) -> None:
@@ -71,11 +78,14 @@ def _planned_crowd(connection: Connection, study: Study) -> float | None:
 class _Arm:
     """One arm's active people and its items, as tables with a row for each person."""
 
-    def __init__(self, transaction: Transaction, study: Study, number: int, planned: float | None) -> None:
+    def __init__(
+        self, transaction: Transaction, study: Study, number: int, planned: float | None, newcomers: Collection[str]
+    ) -> None:
         self._transaction, self._design, self._planned = transaction, study.design, planned
         self._people = _people(transaction.connection, study, number)
         self._items = _items(transaction.connection, study, number)
         self._access = [transaction.access[person.id] for person in self._people]
+        self._new = _flags(person.id in newcomers for person in self._people)
         self._numbers = np.array([item.market_number for item in self._items], np.intp)
         self._live = _flags(item.status in UNFINISHED for item in self._items)
         self._size = int(self._numbers.max(initial=0)) + 1
@@ -98,24 +108,24 @@ class _Arm:
         self._over = self._ever - self._held[:, self._live].sum(axis=1)
         self._missed = np.array([person.missed_items for person in self._people], np.int64)
 
-    def note_missed_items(self, newcomers: Collection[str]) -> None:
+    def note_missed_items(self) -> None:
         """A newcomer starts level with their peers, or they would get every new item until they had caught up."""
-        new = _flags(person.id in newcomers for person in self._people)
-        earlier = (self._over + self._missed)[~new]
+        new, earlier = self._new, (self._over + self._missed)[~self._new]
         if not new.any() or not earlier.any():
             return
-        rows, peers = np.flatnonzero(new), np.ones((new.sum(), len(earlier)), bool)
+        rows, peers = np.flatnonzero(new).tolist(), np.ones((new.sum(), len(earlier)), bool)
         if self._topics:
             peers = matches([self._topics[row] for row in rows], [self._topics[row] for row in np.flatnonzero(~new)])
-        self._missed[rows] = [np.median(earlier[alike]) if alike.any() else 0 for alike in peers]
+        usual = [np.median(earlier[alike]) if alike.any() else 0 for alike in peers]
+        self._missed[rows] = np.maximum(usual - self._over[rows], 0)
         self._transaction.connection.execute(
             update(participants).where(participants.c.id == bindparam("who")),
             [{"who": self._people[row].id, "missed_items": int(self._missed[row])} for row in rows],
         )
 
-    def deal(self) -> None:
+    def deal(self, as_new: Collection[str]) -> None:
         held = self._held.copy()
-        held[:, self._live] = self._dealt()
+        held[:, self._live] = self._dealt(as_new)
         pending = zip(self._items, self._crowds(held & ~self._barred).tolist(), strict=True)
         self._transaction.expect({item.id: crowd for item, crowd in pending if item.status == "pending"})
         changed = []
@@ -125,16 +135,18 @@ class _Arm:
             changed.append(replace(self._access[row], asked=from_flags(flags)))
         self._transaction.set_access(changed)
 
-    def _dealt(self) -> Flags:
+    def _dealt(self, as_new: Collection[str]) -> Flags:
         design, held, fits = self._design, self._held[:, self._live], self._fits[:, self._live]
         opened = _flags(item.status != "pending" for item in self._items)[self._live]
         begun = bool(opened.any() or self._over.any())
+        opened &= _flags(item.row_id not in as_new for item in self._items)[self._live]
+        answered = _flags(person.answered for person in self._people)
         hands = Hands(
             held,
             fits,
             opened,
-            looked=_flags(begun and person.joined_at is not None for person in self._people),
-            answered=_flags(person.answered for person in self._people),
+            looked=answered | _flags(begun and person.joined_at is not None for person in self._people),
+            answered=answered & ~self._new,
             finished=_flags(person.finished_at is not None for person in self._people),
         )
         if not (design.people_per_item or design.items_per_person):
@@ -146,7 +158,7 @@ class _Arm:
         chance = np.random.default_rng([design.seed or 0, *held.shape, int(self._ever.sum())])
         if design.people_per_item:
             turnout = len(self._people) / self._planned if self._planned else 1
-            earlier, empty = self._over + self._missed, self._ever == 0
+            earlier, empty = self._over + self._missed, (self._ever == 0) | self._new
             dealt = dealing.per_item(hands, design.people_per_item, turnout, earlier, empty, chance)
         else:
             dealt = dealing.per_person(hands, self._entitled() - self._over, chance)
@@ -165,7 +177,8 @@ class _Arm:
 
     def _crowds(self, held: Flags) -> Amounts:
         """For each item, the people who will be asked it, with those who are still to come."""
-        asked, here = np.maximum(held.sum(axis=0), 1.0), len(self._people)
+        asked: Amounts = np.maximum(held.sum(axis=0), 1.0)
+        here = len(self._people)
         if self._planned is None or here >= self._planned:
             return asked
         design = self._design
@@ -179,7 +192,7 @@ class _Arm:
         return np.maximum(asked, crowds)
 
 
-def _flags(values: Any) -> Flags:
+def _flags(values: Iterable[object]) -> Flags:
     return np.fromiter(values, bool)
 
 

@@ -118,7 +118,9 @@ def _market_detail(connection: Connection, market_id: str) -> MarketDetail:
         raise no_such_market()
     study = load_study(connection, study_id)
     row = connection.execute(
-        _admin_rows(study_id).add_columns(*ITEM_DETAILS, items.c.model_id).where(markets.c.id == market_id)
+        _admin_rows(study_id)
+        .add_columns(*ITEM_DETAILS, *items.c["model_id", "topics"])
+        .where(markets.c.id == market_id)
     ).one()
     return MarketDetail(
         **_market_row(study, row).model_dump(),
@@ -129,6 +131,7 @@ def _market_detail(connection: Connection, market_id: str) -> MarketDetail:
         changes=changes_of(connection, row.item_row_id),
         picture_id=row.picture_id,
         links=row.links,
+        topics=row.topics,
         features=labelled(study.design, shown_features(row.features, row.shown)),
     )
 

@@ -98,6 +98,7 @@ class MarketDetail(MarketRow, Worded):
     study_id: str
     model_id: str | None = Field(description="Whose bots trade here. A study may change its model as it goes.")
     picture_id: str | None
+    topics: list[str] | None
     features: list[Feature]
 
 

@@ -1,9 +1,9 @@
-import { Textarea } from "@mantine/core";
+import { Textarea, TextInput } from "@mantine/core";
 import type { NewItem } from "../../api/schema";
 import { DateField } from "../parts/forms/DateField";
 import { Columns } from "../parts/layout/Columns";
 
-export type Terms = Pick<NewItem, "description" | "criteria" | "opens_at" | "closes_at">;
+export type Terms = Pick<NewItem, "description" | "criteria" | "opens_at" | "closes_at" | "topics">;
 
 export const MARKDOWN = "Markdown works: **bold**, lists, headings and [links](https://…).";
 
@@ -50,6 +50,12 @@ export function TermsFields({ terms, opened, edit }: Props) {
           onChange={(closes_at) => edit({ closes_at })}
         />
       </Columns>
+      <TextInput
+        label="Topics"
+        placeholder="For matching it with people, such as: Economics; Law"
+        value={[terms.topics ?? []].flat().join("; ")}
+        onChange={({ target: { value } }) => edit({ topics: value.trim() ? [value] : null })}
+      />
     </>
   );
 }

@@ -35,6 +35,7 @@ function CorrectionForm({ market }: { market: MarketDetail }) {
   const terms = {
     description: changes.description ?? market.description,
     criteria: changes.criteria ?? market.criteria,
+    topics: "topics" in changes ? changes.topics : market.topics,
     opens_at: "opens_at" in changes ? changes.opens_at : planned_open_at,
     closes_at: "closes_at" in changes ? changes.closes_at : planned_close_at,
   };
