@@ -1,3 +1,6 @@
+import io
+import json
+import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pandas as pd
@@ -6,6 +9,9 @@ from sqlalchemy import update
 
 from hybridmarket.store.tables.changes import last_visits
 from hybridmarket.store.tables.ledger import markets
+from hybridmarket.studies.export.layout import REGISTERED
+from hybridmarket.studies.export.writing import write_export
+from hybridmarket.studies.study import load_study
 from tests.support.models import upload
 from tests.support.studies import Study, item, ok, refusal, table
 
@@ -25,6 +31,17 @@ def detail(study, place=0):
 
 def correction(study, number=0, **changes):
     return study.send("/items/correct", {"item_id": f"item-{number}"} | changes)
+
+
+def exported(study):
+    """Without the process that the route starts, which takes seconds."""
+    with study.server.database.read() as connection:
+        write_export(connection, load_study(connection, study.id), out := io.BytesIO(), free_text=False)
+    return out.getvalue()
+
+
+def registered_hash(study):
+    return json.loads(zipfile.ZipFile(io.BytesIO(exported(study))).read("manifest.json"))["registration_sha256"]
 
 
 def listed(person, query=""):
@@ -47,13 +64,13 @@ def test_a_correction_is_kept_exported_and_shown_to_those_who_answered(server):
         ("note", "", "Preprints count."),
     ]
     assert listed(answered) == listed(other)
-    export = study.export()
+    export = exported(study)
     assert [row["while_open"] for row in table(export, "corrections.csv")] == ["0", "1", "1", "1"]
     assert [row["criteria"] for row in table(export, "terms.csv")] == ["", "By the *first* report."]
     assert [(row["item_id"], row["number"]) for row in table(export, "corrections_read.csv")] == [("item-1", "4")]
     assert len(table(export, "visits.csv")) == 2
     ok(server.admin.post(f"/participants/{answered.id}/erase"))
-    assert [len(table(study.export(), name)) for name in ("visits.csv", "corrections_read.csv")] == [1, 0]
+    assert [len(table(exported(study), name)) for name in ("visits.csv", "corrections_read.csv")] == [1, 0]
 
 
 def test_an_item_sent_again_is_corrected_but_undoes_no_other_correction(server):
@@ -85,13 +102,13 @@ def test_the_registered_hash_covers_corrections_and_none_can_follow_it(server):
     ok(correction(study, note="Preprints count."))
     for market_id in study.markets:
         ok(server.admin.post(f"/markets/{market_id}/close"))
-    registered = study.get("/registration")
-    assert {"terms.csv", "corrections.csv"} < set(registered["files"])
+    registered = registered_hash(study)
+    assert {"terms.csv", "corrections.csv"} < set(REGISTERED[2])
     for number in (0, 1):
         assert refusal(correction(study, number, criteria="Otherwise.")) == "item_closed"
         assert refusal(study.send("/markets", [item(number, question="Other?")])) == "item_closed"
     ok(correction(study, 1, opens_at=in_days(2)))
-    assert study.get("/registration")["sha256"] == registered["sha256"]
+    assert registered_hash(study) == registered
 
 
 def test_a_table_gives_dates_and_criteria_and_corrects_only_when_asked(server):
