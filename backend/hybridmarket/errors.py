@@ -8,6 +8,8 @@ class Refusal(ValueError):
     """
 
     status = 422
+    language: str | None = None
+    """The study's, for someone who is turned away before they can learn it."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)

@@ -32,7 +32,7 @@ ALLOWED = {
         "get_profile", "give_consent", "pass_instructions", "answer_practice_question", "run_practice_market",
         "list_my_markets", "get_my_item", "get_bots_view", "list_rationales", "get_portfolio", "get_my_results",
         "get_my_mail", "set_my_mail",
-        "get_leaderboard", "list_my_finished_markets", "finish_study", "withdraw",
+        "get_leaderboard", "list_my_finished_markets", "finish_study", "withdraw", "note_locale",
     ],
     # Only their own keys open these.
     frozenset(): ["get_projection", "get_subscription", "show_unsubscribe_page", "unsubscribe", "resubscribe"],

@@ -16,6 +16,7 @@ from starlette.exceptions import HTTPException
 from hybridmarket.errors import Refusal
 from hybridmarket.languages import sentence
 from hybridmarket.schemas import Problem
+from hybridmarket.studies.people.schemas import JoinProblem
 
 log = logging.getLogger(__name__)
 
@@ -25,13 +26,17 @@ _HTTP_SENTENCES = {404: "There is nothing at this address.", 405: "This address 
 
 
 def problem(status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
-    if status == HTTPStatus.UNAUTHORIZED:
-        headers = {"WWW-Authenticate": "Bearer"}
-    return JSONResponse(Problem(code=code, message=message).model_dump(), status, headers)
+    return _reply(status, Problem(code=code, message=message), headers)
 
 
 def refuse(refusal: Refusal) -> JSONResponse:
-    return problem(refusal.status, refusal.code, refusal.message)
+    return _reply(refusal.status, JoinProblem.model_validate(vars(refusal)))
+
+
+def _reply(status: int, body: Problem, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    if status == HTTPStatus.UNAUTHORIZED:
+        headers = {"WWW-Authenticate": "Bearer"}
+    return JSONResponse(body.model_dump(), status, headers)
 
 
 def describe(errors: Sequence[Mapping[str, Any]]) -> str:

@@ -70,4 +70,4 @@ class Reader:
             return self.say(value)
         if isinstance(value, datetime):
             return self.instant(value)
-        return value if isinstance(value, str) else self.number(value)
+        return self.number(value) if isinstance(value, int | float | Decimal) else str(value)

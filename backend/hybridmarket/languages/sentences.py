@@ -1,10 +1,10 @@
 """Marking what the server says to participants. `make messages` finds these calls, so their texts are literals."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from decimal import Decimal
 
-Parameter = str | int | float | Decimal | datetime
+Parameter = object
+"""Text, a number, a datetime or another sentence. The engine makes sentences too, and may not import datetime."""
 
 
 class Sentence(str):
@@ -27,7 +27,9 @@ def plural(count: int, one: str, other: str, /, **parameters: Parameter) -> Sent
 
 
 def _made(template: str, plural_template: str | None, parameters: Mapping[str, Parameter]) -> Sentence:
-    shown = {name: f"{value:,}" if isinstance(value, int | float | Decimal) else value for name, value in parameters.items()}
+    shown = {
+        name: f"{value:,}" if isinstance(value, int | float | Decimal) else value for name, value in parameters.items()
+    }
     english = plural_template if plural_template and parameters["count"] != 1 else template
     made = Sentence(english.format_map(shown))
     made.template, made.plural_template, made.parameters = template, plural_template, parameters

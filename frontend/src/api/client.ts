@@ -4,7 +4,7 @@ import createQueryHooks from "openapi-react-query";
 import { refusalInWords, t } from "../shared/language";
 import { inFormWords } from "./fieldNames";
 import { idempotencyKeys } from "./idempotency";
-import type { paths } from "./schema";
+import type { JoinProblem, paths } from "./schema";
 
 /** A failed call, with the server's own code and sentence. Status 0 means it was never reached. */
 export class ApiError extends Error {
@@ -12,6 +12,7 @@ export class ApiError extends Error {
     readonly status: number,
     readonly code: string,
     private readonly inWords: () => string,
+    readonly language?: JoinProblem["language"],
   ) {
     super();
   }
@@ -30,10 +31,14 @@ client.use({
     if (response.ok) return;
     const body = await response.json().catch(() => ({}));
     const { status } = response;
-    throw new ApiError(status, body.code ?? "server_error", () =>
-      body.message
-        ? inFormWords(body.code, refusalInWords(body))
-        : t("The server could not answer (status {status}).", { status }),
+    throw new ApiError(
+      status,
+      body.code ?? "server_error",
+      () =>
+        body.message
+          ? inFormWords(body.code, refusalInWords(body))
+          : t("The server could not answer (status {status}).", { status }),
+      body.language,
     );
   },
   onError: ({ error }) =>

@@ -5117,6 +5117,33 @@ export interface components {
              */
             status: "queued" | "running" | "ready" | "failed" | "cancelled";
         };
+        /** JoinProblem */
+        JoinProblem: {
+            /** Code */
+            code: string;
+            /**
+             * Message
+             * @description In English.
+             */
+            message: string;
+            /**
+             * Template
+             * @description The message with `{name}` for each parameter, if it has any and is translated.
+             */
+            template?: string | null;
+            /**
+             * Parameters
+             * @description What fills the template.
+             */
+            parameters?: {
+                [key: string]: number | string;
+            } | null;
+            /**
+             * Language
+             * @description Of the study that cannot be joined, if it has one.
+             */
+            language?: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
+        };
         /** Joined */
         Joined: {
             /** Participant Id */
@@ -5132,6 +5159,11 @@ export interface components {
              * @description Someone else at this browser may take a seat of their own.
              */
             may_share: boolean;
+            /**
+             * Language
+             * @description The study's, if it has one and its open link was followed.
+             */
+            language?: ("en" | "es" | "de" | "fr" | "pt" | "zh") | null;
         };
         /** KindDifference */
         KindDifference: {
@@ -9882,6 +9914,7 @@ export type ItemSource = components['schemas']['ItemSource'];
 export type ItemsNeeded = components['schemas']['ItemsNeeded'];
 export type ItemsToExplain = components['schemas']['ItemsToExplain'];
 export type JobReply = components['schemas']['JobReply'];
+export type JoinProblem = components['schemas']['JoinProblem'];
 export type Joined = components['schemas']['Joined'];
 export type KindDifference = components['schemas']['KindDifference'];
 export type KindReportNumberScores = components['schemas']['KindReport_NumberScores_'];
@@ -11335,13 +11368,13 @@ export interface operations {
                     "application/json": components["schemas"]["Joined"];
                 };
             };
-            /** @description Refused; nothing has changed. */
+            /** @description Client Error */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["JoinProblem"];
                 };
             };
         };

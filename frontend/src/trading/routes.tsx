@@ -1,18 +1,21 @@
+import { lazy } from "react";
 import { Outlet, Route, Routes } from "react-router";
 import { InLanguage } from "../shared/language/InLanguage";
 import { Landing, NotFound } from "./joining/Landing";
 import { OpenLink } from "./joining/OpenLink";
 import { PersonalLink } from "./joining/PersonalLink";
-import { Unsubscribe } from "./joining/Unsubscribe";
 import { MarketPage } from "./market/MarketPage";
 import { Home } from "./markets/Home";
-import { PracticePage } from "./practice/PracticePage";
-import { LeaderboardPage } from "./scores/LeaderboardPage";
-import { PortfolioPage } from "./scores/PortfolioPage";
-import { ResultsPage } from "./scores/ResultsPage";
-import { AboutPage } from "./shell/AboutPage";
 import { Participant } from "./shell/Participant";
-import { FinishPage } from "./steps/FinishPage";
+
+// Fetched when first opened, which keeps the way to the first market light.
+const Unsubscribe = lazy(() => import("./joining/Unsubscribe"));
+const PracticePage = lazy(() => import("./practice/PracticePage"));
+const LeaderboardPage = lazy(() => import("./scores/LeaderboardPage"));
+const PortfolioPage = lazy(() => import("./scores/PortfolioPage"));
+const ResultsPage = lazy(() => import("./scores/ResultsPage"));
+const AboutPage = lazy(() => import("./shell/AboutPage"));
+const FinishPage = lazy(() => import("./steps/FinishPage"));
 
 export default function TradingRoutes() {
   return (
@@ -25,10 +28,10 @@ export default function TradingRoutes() {
         }
       >
         <Route index element={<Landing />} />
-        <Route path="join" element={<PersonalLink />} />
-        <Route path="study/:code" element={<OpenLink />} />
         <Route path="*" element={<NotFound />} />
       </Route>
+      <Route path="join" element={<PersonalLink />} />
+      <Route path="study/:code" element={<OpenLink />} />
       <Route path="unsubscribe" element={<Unsubscribe />} />
       <Route path="p/:participantId" element={<Participant />}>
         <Route index element={<Home />} />

@@ -9,7 +9,7 @@ from hybridmarket.api.queueing import queued
 from hybridmarket.settings import Settings
 from hybridmarket.studies.people.joining import join_by_code, join_by_token
 from hybridmarket.studies.people.participant import Admission
-from hybridmarket.studies.people.schemas import Joined, OpenLink, PersonalLink
+from hybridmarket.studies.people.schemas import Joined, JoinProblem, OpenLink, PersonalLink
 
 router = APIRouter(tags=["joining"], dependencies=[queued()])
 
@@ -22,7 +22,7 @@ def join_with_personal_link(db: Db, settings: Config, body: PersonalLink, respon
     return _welcome(response, settings, join_by_token(db, body.token))
 
 
-@router.post("/join/open")
+@router.post("/join/open", responses={"4XX": {"model": JoinProblem}})
 def join_with_open_link(live: Live, settings: Config, body: OpenLink, request: Request, response: Response) -> Joined:
     """The open link, or with `prolific_pid` and `session_id` the link from Prolific."""
     cookies, address = request.cookies.items(), request.client.host if request.client else ""
@@ -40,4 +40,5 @@ def _welcome(response: Response, settings: Settings, admission: Admission) -> Jo
         pseudonym=person.pseudonym,
         returning=admission.returning,
         may_share=admission.may_share,
+        language=admission.language,
     )

@@ -155,7 +155,7 @@ def answer_entry(exchange: Exchange, person: Participant, given: Sequence[str]) 
         if visitor.person.surveyed_at:
             return
         if visitor.held_at != "entry_questions":
-            raise Conflict("not_this_step", "These questions are not the next step.")
+            raise Conflict("not_this_step", sentence("These questions are not the next step."))
         store_answers(transaction.connection, entry_answers, person.id, visitor.study.design.entry_questions, given)
         update_participant(transaction.connection, person.id, surveyed_at=transaction.now)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, Table, insert
 
 from hybridmarket.errors import Refusal
+from hybridmarket.languages import sentence
 from hybridmarket.studies.design.schemas import SurveyQuestion
 
 
@@ -13,9 +14,11 @@ def store_answers(
 ) -> None:
     """An empty answer skips its question."""
     if len(given) != len(questions):
-        raise Refusal("wrong_answers", "These answers do not fit the questions; reload the page and try again.")
+        raise Refusal(
+            "wrong_answers", sentence("These answers do not fit the questions; reload the page and try again.")
+        )
     for number, (question, answer) in enumerate(zip(questions, given, strict=True)):
         if answer and question.choices and answer not in question.choices:
-            raise Refusal("wrong_answers", "An answer is not one of its question's choices.")
+            raise Refusal("wrong_answers", sentence("An answer is not one of its question's choices."))
         if answer:
             connection.execute(insert(table).values(participant_id=participant_id, number=number, answer=answer))

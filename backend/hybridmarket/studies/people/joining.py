@@ -1,10 +1,11 @@
 """The three ways in: a personal link, the open link and Prolific. Coming in twice is harmless on each."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from sqlalchemy import Connection, select
 
-from hybridmarket.errors import Forbidden, NotFound, NotSignedIn
+from hybridmarket.errors import Forbidden, NotFound, NotSignedIn, Refusal
 from hybridmarket.languages import sentence
 from hybridmarket.live import Exchange
 from hybridmarket.store import Database
@@ -36,9 +37,20 @@ def join_by_token(database: Database, token: str) -> Admission:
 def join_by_code(
     exchange: Exchange, link: OpenLink, cookies: Cookies, address: str, by_address: SeatsByAddress
 ) -> Admission:
-    # Those who return never take the study's lock, which orders wait for.
     with exchange.database.read() as connection:
         study = _study_behind(connection, link)
+    try:
+        return replace(_admit(exchange, study, link, cookies, address, by_address), language=study.design.language)
+    except Refusal as refusal:
+        refusal.language = study.design.language
+        raise
+
+
+def _admit(
+    exchange: Exchange, study: Study, link: OpenLink, cookies: Cookies, address: str, by_address: SeatsByAddress
+) -> Admission:
+    # Those who return never take the study's lock, which orders wait for.
+    with exchange.database.read() as connection:
         if known := _returning(connection, study, link, cookies):
             return known
     with locked(exchange, study.id) as (transaction, study):

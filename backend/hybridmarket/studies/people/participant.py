@@ -95,6 +95,7 @@ class Admission:
     returning: bool
     may_share: bool = False
     """Someone else at this browser may take a seat of their own."""
+    language: Language | None = None
 
 
 def find_participants(connection: Connection, *which: ColumnElement[bool]) -> list[Participant]:

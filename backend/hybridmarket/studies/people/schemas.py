@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints
 
 from hybridmarket.data.limits import MAX_COLUMNS
 from hybridmarket.languages import Language, TimeZone
-from hybridmarket.schemas import Body, Cell, Name, Reply
+from hybridmarket.schemas import Body, Cell, Name, Problem, Reply, optional
 from hybridmarket.studies.design.schemas import MAX_PARTICIPANTS
 from hybridmarket.studies.items.schemas import ItemId
 
@@ -35,6 +35,11 @@ class Joined(Reply):
     pseudonym: str
     returning: bool
     may_share: bool = Field(description="Someone else at this browser may take a seat of their own.")
+    language: Language | None = optional("The study's, if it has one and its open link was followed.")
+
+
+class JoinProblem(Problem):
+    language: Language | None = optional("Of the study that cannot be joined, if it has one.")
 
 
 class Contact(Body):

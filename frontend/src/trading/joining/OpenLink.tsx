@@ -1,8 +1,9 @@
 import { Button, Group, Text } from "@mantine/core";
 import { useState } from "react";
-import { Link, Navigate, useParams, useSearchParams } from "react-router";
+import { Link, type LinkProps, Navigate, useParams, useSearchParams } from "react-router";
 import { api } from "../../api/client";
 import { rich, t } from "../../shared/language";
+import { InLanguage } from "../../shared/language/InLanguage";
 import { pageOf } from "../session";
 import { CardPage } from "../shell/CardPage";
 import { Arrival, ONCE } from "./Arrival";
@@ -19,9 +20,19 @@ export function OpenLink() {
   const joined = api.useQuery("post", "/api/v1/join/open", { body }, ONCE);
   if (!joined.data) return <Arrival error={joined.error} onRetry={joined.refetch} />;
 
-  const { participant_id, pseudonym, returning, may_share } = joined.data;
+  const { participant_id, pseudonym, returning, may_share, language } = joined.data;
   const home = { to: pageOf(participant_id), replace: true, state: "arrived" };
   if (!returning || !may_share) return <Navigate {...home} />;
+  return (
+    <InLanguage language={language}>
+      <WelcomeBack pseudonym={pseudonym} home={home} onSomeoneElse={() => setSomeoneElse(true)} />
+    </InLanguage>
+  );
+}
+
+type Props = { pseudonym: string; home: Pick<LinkProps, "to" | "replace" | "state">; onSomeoneElse(): void };
+
+function WelcomeBack({ pseudonym, home, onSomeoneElse }: Props) {
   return (
     <CardPage title={t("Welcome back")}>
       <Text>{rich("This browser has already joined as <b>{name}</b>.", { name: pseudonym })}</Text>
@@ -29,7 +40,7 @@ export function OpenLink() {
         <Button component={Link} {...home}>
           {t("Continue as {name}", { name: pseudonym })}
         </Button>
-        <Button variant="default" onClick={() => setSomeoneElse(true)}>
+        <Button variant="default" onClick={onSomeoneElse}>
           {t("I am someone else")}
         </Button>
       </Group>

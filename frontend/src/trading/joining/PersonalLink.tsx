@@ -2,6 +2,7 @@ import { Text } from "@mantine/core";
 import { Navigate, useLocation, useSearchParams } from "react-router";
 import { api } from "../../api/client";
 import { t } from "../../shared/language";
+import { InLanguage } from "../../shared/language/InLanguage";
 import { pageOf } from "../session";
 import { CardPage } from "../shell/CardPage";
 import { Arrival, ONCE } from "./Arrival";
@@ -14,10 +15,9 @@ export function PersonalLink() {
   const joined = api.useQuery("post", "/api/v1/join", { body: { token } }, { ...ONCE, enabled: !!token });
   if (!token) {
     return (
-      <CardPage title={t("This link is incomplete")}>
-        <Text>{t("Its last part, after the # sign, is missing. Copy the whole link and try again.")}</Text>
-        <FreshLink />
-      </CardPage>
+      <InLanguage>
+        <Incomplete />
+      </InLanguage>
     );
   }
   if (!joined.data) {
@@ -29,4 +29,13 @@ export function PersonalLink() {
   }
   const page = market ? `markets/${encodeURIComponent(market)}` : "";
   return <Navigate replace to={pageOf(joined.data.participant_id, page)} state="arrived" />;
+}
+
+function Incomplete() {
+  return (
+    <CardPage title={t("This link is incomplete")}>
+      <Text>{t("Its last part, after the # sign, is missing. Copy the whole link and try again.")}</Text>
+      <FreshLink />
+    </CardPage>
+  );
 }

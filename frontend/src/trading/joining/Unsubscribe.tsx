@@ -13,7 +13,7 @@ const keyed = (key: string) => ({ params: { query: { key } } });
 const subscriptionQuery = (key: string) => api.queryOptions("get", "/api/v1/mail/subscription", keyed(key));
 
 /** `/unsubscribe#KEY`. It waits for a click, since some mail scanners run a page's scripts. */
-export function Unsubscribe() {
+export default function Unsubscribe() {
   const key = useLocation().hash.slice(1);
   const { data, error, refetch } = useQuery(subscriptionQuery(key));
   if (!data && !error) return <Waiting />;

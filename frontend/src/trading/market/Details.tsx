@@ -56,6 +56,8 @@ export function Details({ id, sources }: { id: string; sources: SourceTrader[] }
 
 function BotsView({ id, canChange }: { id: string; canChange: boolean }) {
   const request = mine(useProfile(), { market_id: id });
+  const options = useLive((live) => live.markets.get(id)?.options);
+  const range = useLive((live) => live.markets.get(id)?.range);
   const view = api.useQuery("get", "/api/v1/me/{participant_id}/markets/{market_id}/explanation", request, {
     staleTime: canChange ? 0 : "static",
   });
@@ -64,7 +66,7 @@ function BotsView({ id, canChange }: { id: string; canChange: boolean }) {
       {({ explanation, sources }) =>
         explanation || sources.length ? (
           <Stack gap="lg">
-            <SourceViews sources={sources} />
+            <SourceViews sources={sources} asked={{ options, range }} />
             {explanation && <BotReasons explanation={explanation} />}
           </Stack>
         ) : (

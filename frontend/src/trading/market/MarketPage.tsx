@@ -6,6 +6,7 @@ import type { MyItem } from "../../api/schema";
 import { credits } from "../../shared/format";
 import { Item } from "../../shared/Item";
 import { priceOf, viewInWords } from "../../shared/kinds/words";
+import { t } from "../../shared/language";
 import { ErrorState, Loading } from "../../shared/states";
 import { hasTraded, isOver, StatusLabel } from "../markets/status";
 import { mine, useConnection, useLive, useMarket, useProfile } from "../session";
@@ -25,7 +26,7 @@ export function MarketPage() {
   const known = !!useMarket(marketId);
   if (item.error && (isRefusal(item.error) || !item.data)) {
     return (
-      <Page narrow title="This market cannot be shown">
+      <Page narrow title={t("This market cannot be shown")}>
         <ErrorState error={item.error} onRetry={item.refetch} />
       </Page>
     );
@@ -64,8 +65,12 @@ function LiveHeading({ item }: { item: MyItem }) {
     <Heading question={item.question} market={market}>
       <Group gap="md" style={{ rowGap: 0 }}>
         <StatusLabel market={market} />
-        {forecast !== null && <span>Closing price: {viewInWords(market, priceOf(market))}</span>}
-        {staked && <span>Your stake: {credits(holding.stake_micros)} credits</span>}
+        {forecast !== null && (
+          <span>{t("Closing price: {view}", { view: viewInWords(market, priceOf(market)) })}</span>
+        )}
+        {staked && (
+          <span>{t("Your stake: {amount} credits", { amount: credits(holding.stake_micros) })}</span>
+        )}
       </Group>
     </Heading>
   );
@@ -93,7 +98,7 @@ function LiveChart({ id }: { id: string }) {
 
   if (!market || !shown) return null;
   return (
-    <Card component="section" aria-label="Price chart" padding="md">
+    <Card component="section" aria-label={t("Price chart")} padding="md">
       {history ? <HistoryChart market={market} history={history} /> : <Loading />}
     </Card>
   );

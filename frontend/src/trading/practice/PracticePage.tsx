@@ -24,7 +24,7 @@ import { usePracticeMarket } from "./usePracticeMarket";
 import { usePractised } from "./usePractised";
 
 /** A market that counts for nothing, in which the participant plainly knows better than the price. */
-export function PracticePage() {
+export default function PracticePage() {
   const { kinds } = useProfile();
   const [kind, setKind] = useState(kinds[0] ?? "yes_no");
   const [, setPractised] = usePractised();

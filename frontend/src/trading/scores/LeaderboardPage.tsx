@@ -16,7 +16,7 @@ const leads = () => ({
   trading: t("Credits won in resolved markets, as if everyone had the same stake."),
 });
 
-export function LeaderboardPage() {
+export default function LeaderboardPage() {
   const live = api.useQuery("get", "/api/v1/me/{participant_id}/leaderboard", mine(useProfile()));
   return (
     <Page narrow title={t("Leaderboard")} lead={live.data && leads()[live.data.ranked_by]}>

@@ -12,7 +12,7 @@ import { mine, useMarket, useProfile } from "../session";
 import { Page } from "../shell/Page";
 import { MarketRows } from "./MarketRows";
 
-export function PortfolioPage() {
+export default function PortfolioPage() {
   const request = mine(useProfile());
   const portfolio = api.useQuery("get", "/api/v1/me/{participant_id}/portfolio", request, {
     refetchInterval: 5000,

@@ -15,7 +15,7 @@ import { MarketRows } from "./MarketRows";
 import { COIN_FLIP, calibrations, scoreBars, useResults, viewsInWords } from "./results";
 import classes from "./scores.module.css";
 
-export function ResultsPage() {
+export default function ResultsPage() {
   const results = useResults();
   return (
     <Page narrow title={t("Results")}>

@@ -11,7 +11,7 @@ import { Withdraw } from "../steps/Withdraw";
 import { newestFirst } from "./notices";
 import { Page, Section } from "./Page";
 
-export function AboutPage() {
+export default function AboutPage() {
   const profile = useProfile();
   const { id, study, pseudonym, allowed, has_bots, simulated_people, instructions, consent } = profile;
   return (

@@ -1,10 +1,11 @@
 import { Container, Group, Stack } from "@mantine/core";
 import { IconBriefcase, IconChartLine, IconTarget, IconTrophy, IconUserCircle } from "@tabler/icons-react";
-import { useEffect, useRef } from "react";
+import { Suspense, useEffect, useRef } from "react";
 import { Link, Outlet, useLocation } from "react-router";
 import { Logo } from "../../shared/Logo";
 import { t } from "../../shared/language";
 import { SchemeToggle } from "../../shared/SchemeToggle";
+import { Loading } from "../../shared/states";
 import { pageOf, useProfile } from "../session";
 import { PayNotice } from "../steps/Pay";
 import { Announcement, ConnectionNotice, FinishPrompt } from "./notices";
@@ -65,7 +66,9 @@ export function Shell() {
           <Announcement />
           {section !== "about" && <PayNotice />}
           {section !== "finish" && <FinishPrompt />}
-          <Outlet />
+          <Suspense fallback={<Loading />}>
+            <Outlet />
+          </Suspense>
         </Stack>
       </Container>
     </>

@@ -7,7 +7,7 @@ import { adoptProfile, mine, useProfile } from "../session";
 import { CardPage } from "../shell/CardPage";
 import { Withdraw } from "./Withdraw";
 
-export function Consent() {
+export default function Consent() {
   const profile = useProfile();
   const agree = api.useMutation("post", "/api/v1/me/{participant_id}/consent", {
     onSuccess: adoptProfile,

@@ -4,7 +4,7 @@ import { useProfile } from "../session";
 import { CardPage } from "../shell/CardPage";
 import { Survey } from "./Survey";
 
-export function EntryQuestions() {
+export default function EntryQuestions() {
   return (
     <CardPage eyebrow={useProfile().study.name} title={t("Before you begin")}>
       <Text c="dimmed">{t("You may skip any question.")}</Text>

@@ -8,7 +8,7 @@ import { Page, Section } from "../shell/Page";
 import { ExitQuestions } from "./ExitQuestions";
 
 /** The exit questions, and after them the debrief and the completion code. */
-export function FinishPage() {
+export default function FinishPage() {
   const { id, step, can_finish, exit_questions, debrief_html, completion_code, completion_url } =
     useProfile();
   if (step !== "done") {

@@ -1,13 +1,14 @@
 import { Text } from "@mantine/core";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode } from "react";
 import { t } from "../../shared/language";
 import { Markdown } from "../../shared/Markdown";
 import { useProfile } from "../session";
 import { CardPage } from "../shell/CardPage";
-import { Consent } from "./Consent";
-import { EntryQuestions } from "./EntryQuestions";
 import { Instructions } from "./Instructions";
 import { PracticeQuestions } from "./PracticeQuestions";
+
+const Consent = lazy(() => import("./Consent"));
+const EntryQuestions = lazy(() => import("./EntryQuestions"));
 
 /** Shows whatever the study asks for before trading. The server decides the step, and enforces it. */
 export function Steps({ children }: { children: ReactNode }) {
