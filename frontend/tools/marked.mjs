@@ -6,7 +6,7 @@ const TEXT_ARGUMENTS = { t: [0], rich: [0], plural: [1, 2] };
 const SHOWN = /^(aria-(label|valuetext)|alt|label|title|placeholder|description|caption|message|\w+Label)$/;
 /** Two words, a capitalised one, or a word beside a value: none of them is a key, a class or an address. */
 const PROSE =
-  /\b[A-Za-z’]{2,}[,.]? [A-Za-z’]{2,}\b|^[A-Z][a-z]+[.…]?$|^(YES|NO)$|\0,? [a-z]{2,}\b|\b[A-Za-z]{2,}:? \0/;
+  /\b[A-Za-z’]{2,}[,.]? [A-Za-z’]{2,}\b|^([A-Z][a-z]+\b|[AI] [a-z])|^(YES|NO)$|\0,? [a-z]{2,}\b|\b[A-Za-z]{2,}:? \0/;
 const NOT_PROSE = /^(hybridmarket|Enter|Escape)$|var\(|#[0-9a-f]{6}|serif$/;
 
 /** A file's messages, and its faults as sentences. */

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are source code
 import { expect, test } from "vitest";
 import { readSource } from "./marked.mjs";
 
@@ -8,6 +9,7 @@ test.each([
   ['return <img alt="chart" />', "unmarked text"],
   ['return { label: "sell" }', "unmarked text"],
   ['return done ? "Finish" : null', "unmarked text"],
+  ['return "Next: a number"', "unmarked text"],
   ['throw new Error("it is over")', "unmarked text"],
   ["return `${n} credits`", "unmarked text"],
   ["return t(`Hello ${name}`)", "plain string"],

@@ -10,7 +10,7 @@ from hybridmarket.api.screens import STATIC
 from tests.browser.chromium import assert_accessible
 from tests.browser.forecaster import button, enter, holding
 from tests.support.studies import Study, item
-from tests.support.waiting import wait_until
+from tests.support.waiting import wait_for
 from translations.catalogues import TRANSLATED, read
 
 PHONE = 360
@@ -175,7 +175,7 @@ def test_a_study_follows_the_browser_and_stays_light_in_every_language(server, n
     chances = holding(person)["probabilities"]
     assert 0.2 < chances.index(max(chances[1:])) / len(chances) < 0.3
     assert_accessible(page)
-    wait_until(lambda: person.get()["locale"] == {"language": "de", "time_zone": "Europe/Vienna"})
+    wait_for(lambda: person.get()["locale"] == {"language": "de", "time_zone": "Europe/Vienna"})
 
     def weight(file):
         return len(gzip.compress(file.read_bytes()))

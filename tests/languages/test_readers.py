@@ -1,6 +1,7 @@
 """What the server says to one person, and what it keeps in order to."""
 
 import pickle
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from hybridmarket.errors import Conflict
 from hybridmarket.languages import LANGUAGES, plural, sentence
 from hybridmarket.languages.reader import Reader
+from hybridmarket.store import Database
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.people.assignment import pseudonym_for
 from hybridmarket.studies.people.participant import load_participant
@@ -73,7 +75,7 @@ def test_a_refusal_gains_its_parameters_and_is_otherwise_as_it_was(server):
     assert person.fetch("/markets/none").json().keys() == {"code", "message"}
 
 
-def test_a_locale_is_noted_after_consent_and_erased_with_the_person(server, database):
+def test_a_locale_is_noted_after_consent_and_erased_with_the_person(server):
     [person] = Study(server, consent="Agreed?").open().invite()
 
     def note(**locale):
@@ -87,6 +89,6 @@ def test_a_locale_is_noted_after_consent_and_erased_with_the_person(server, data
     for bad in ({"language": "xx"}, {"time_zone": "../etc/passwd"}, {"time_zone": "Europe"}):
         assert refusal(note(**bad)) == "invalid_request"
     assert person.get()["locale"] == VIENNA
-    ok(server.admin.delete(f"/participants/{person.id}"))
-    with database.read() as connection:
+    ok(server.admin.post(f"/participants/{person.id}/erase"))
+    with closing(Database(server.settings.database)) as database, database.read() as connection:
         assert load_participant(connection, person.id).reader(Design(name="A")) == Reader("en", "UTC")

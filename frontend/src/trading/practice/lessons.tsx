@@ -84,6 +84,6 @@ export const lessons = (): Record<Kind, Lesson> => ({
       title: t("The answer is {answer}", { answer: `${DEGREES[drawn]} °C` }),
     }),
     truth: t("Nine days in ten were from 19 to 25 °C."),
-    invitation: "Next: a number",
+    invitation: t("Next: a number"),
   },
 });
