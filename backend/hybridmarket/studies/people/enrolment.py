@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
 from hybridmarket.errors import Conflict, Refusal, TooLarge
+from hybridmarket.languages import sentence
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.backlog import in_batches, prepared
 from hybridmarket.schemas import as_stored
@@ -108,12 +109,14 @@ def _places(
     study.require_not_closed()
     design, in_study = study.design, participants.c.study_id == study.id
     if not design.arms_with_people:
-        raise Conflict("no_arm_for_people", "Every arm of this study is for bots alone.")
+        raise Conflict("no_arm_for_people", sentence("Every arm of this study is for bots alone."))
     by_arm = select(participants.c.arm, func.count()).where(in_study).group_by(participants.c.arm)
     sizes = dict(connection.execute(by_arm).all())
     first = sum(sizes.values())
     if first + len(tokens) > MAX_PARTICIPANTS:
-        raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
+        raise TooLarge(
+            "too_many_participants", sentence("A study takes at most {most} participants.", most=MAX_PARTICIPANTS)
+        )
     given = [arm_given(design, contact.arm, contact.called) for contact in contacts] or [None] * len(tokens)
     require_match_column(design, contacts)
     listed = [contact.model_dump(mode="json") for contact in contacts] or [None] * len(tokens)
