@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from urllib.parse import parse_qsl, urlsplit
 
@@ -163,8 +164,11 @@ def test_bonuses_in_another_currency_are_not_given_to_prolific(server, prolific,
     assert refusal(file(study, study.post("/payments/batches", {"kind": "bonus"}), **theirs)) == "wrong_currency"
 
 
-def test_nobody_from_prolific_waits_days_for_the_next_round(server, prolific):
-    study, wave = launch(server, prolific, markets=[item(0), item(1)], items_per_round=1, duration_seconds=86_400)
+@pytest.mark.parametrize("dated", [False, True])
+def test_nobody_from_prolific_waits_days_for_the_next_round(server, prolific, dated):
+    later = item(1, opens_at=(datetime.now(UTC) + timedelta(days=1)).isoformat() if dated else None)
+    rounds = {} if dated else {"items_per_round": 1, "duration_seconds": 86_400}
+    study, wave = launch(server, prolific, markets=[item(0), later], **rounds)
     person = arrive(study, prolific, wave, new_id())
     person.forecast(study.markets[0], 0.8)
     assert person.post("/finish", {})["completion_code"] == "C0DE"

@@ -27,7 +27,8 @@ from hybridmarket.studies.study import clock, count_markets
 
 _UNFINISHED = own_markets.c.unfinished
 _ANSWERED = own_markets.c.probability.is_not(None) | own_markets.c.stake_micros.is_not(None)
-_COUNTED = _UNFINISHED, _UNFINISHED & ~_ANSWERED, own_markets.c.running & ~_ANSWERED, _ANSWERED
+_DATED = _UNFINISHED & (own_markets.c.planned_open_at.is_not(None) | own_markets.c.planned_close_at.is_not(None))
+_COUNTED = _UNFINISHED, _DATED, _UNFINISHED & ~_ANSWERED, own_markets.c.running & ~_ANSWERED, _ANSWERED
 _PROGRESS = MY_MARKETS.with_only_columns(func.count(), *map(func.count().filter, _COUNTED))
 _SHARE_SIZE = MY_MARKETS.with_only_columns(func.count().filter(own_markets.c.opened | _UNFINISHED))
 # A submission on Prolific times out, so nobody from there waits for the next of rounds longer than this.
@@ -90,12 +91,12 @@ def _progress(connection: Connection, visitor: Visitor) -> tuple[Step, bool]:
         return step, False
     if person.finished_at:
         return "done", False
-    [(total, left, to_answer, open_to_answer, answered)] = visitor.rows(connection, _PROGRESS)
+    [(total, left, dated, to_answer, open_to_answer, answered)] = visitor.rows(connection, _PROGRESS)
     over = not left and not design.ongoing if total else design.has_shares and _has_ended(connection, visitor)
     if visitor.study.closed_at or over:
         return ("exit", True) if _exit_questions(connection, visitor) else ("done", False)
     # Someone who has answered everything need not sit out a market of two weeks for their completion code.
-    if person.source == "prolific" and design.duration_seconds > _LONGEST_WAIT_SECONDS:
+    if person.source == "prolific" and (dated or design.duration_seconds > _LONGEST_WAIT_SECONDS):
         to_answer = open_to_answer
     has_ending = any(_way_back(visitor)) or (not design.ongoing and bool(design.exit_questions or design.debrief))
     return "trading", has_ending and answered > 0 and not to_answer and _worked_this_wave(connection, person)
