@@ -1,4 +1,4 @@
-"""Runs every benchmark, or those named, one after another: `python -m benchmarks [TOPIC ...]`."""
+"""Runs the usual benchmarks, or those named, one after another: `python -m benchmarks [TOPIC ...]`."""
 
 import os
 import platform
@@ -7,10 +7,13 @@ import sys
 from pathlib import Path
 
 PARTS_OF_OTHERS = {"__main__", "bare_server", "load_client", "load_frames", "peers"}
+ONLY_BY_NAME = {"forecast_constants", "species"}
+"""They judge choices of design, and take minutes."""
 
 
 def main() -> None:
-    topics = sys.argv[1:] or sorted({file.stem for file in Path(__file__).parent.glob("*.py")} - PARTS_OF_OTHERS)
+    files = {file.stem for file in Path(__file__).parent.glob("*.py")}
+    topics = sys.argv[1:] or sorted(files - PARTS_OF_OTHERS - ONLY_BY_NAME)
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     failed = []
     for topic in topics:

@@ -151,15 +151,13 @@ def replication(folder: Path) -> None:
 
 
 def train_alone(folder: Path, rows: int) -> tuple[float, float]:
-    """The best of three trainings' seconds, and this process's peak megabytes."""
+    """The seconds that training takes, and this process's peak megabytes."""
     table = load(folder, "credit_default")
     table = table.take(np.random.default_rng(0).permutation(len(table))[:rows])
-    times = []
-    for _ in range(3):
-        start = perf_counter()
-        train(table.features, table.labels)
-        times.append(perf_counter() - start)
-    return min(times), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    train(table.features[:300], table.labels[:300])  # Loading the kernels is not training.
+    start = perf_counter()
+    train(table.features, table.labels)
+    return perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
 def scaling(folder: Path) -> None:

@@ -58,13 +58,13 @@ def judge_numbers(labels: np.ndarray, quantiles: np.ndarray) -> dict[str, float]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the folder of real tables")
-    parser.add_argument("--only", choices=["Bots", "CatBoost"], help="run one learner")
+    parser.add_argument("--full", action="store_true", help="run CatBoost on the numbers too, which takes minutes")
     options = parser.parse_args()
     for title, folder, kind, field, judge in (
         ("Summed Brier", "classes", "options", {"Bots": option_bots, "CatBoost": option_catboost}, judge_options),
         ("CRPS ratio", "numbers", "number", {"Bots": number_bots, "CatBoost": number_catboost}, judge_numbers),
     ):
-        chosen = {name: learn for name, learn in field.items() if options.only in (None, name)}
+        chosen = {name: learn for name, learn in field.items() if options.full or learn is not number_catboost}
         compare(title, load_folder(options.data / folder, kind), chosen, judge)
 
 

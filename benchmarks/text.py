@@ -83,13 +83,14 @@ def train_long(learn: Learner) -> list[str]:
     return [f"{seconds:.1f}", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f}", f"{brier:.4f}"]
 
 
-def reading(folder: Path, encoder: bool) -> None:
-    field = {"Bots": bots, "Without the text": bots_without_text, "TF-IDF": tf_idf}
+def reading(folder: Path, encoder: bool, full: bool) -> None:
+    field = {"Bots": bots, "Without the text": bots_without_text}
+    field |= {"TF-IDF": tf_idf} if full else {}
     field |= {"With the encoder": partial(bots, sentence_encoder=MINILM)} if encoder else {}
     compare("Brier score", load_folder(folder / "text", "yes_no"), field, judge)
 
 
-def no_harm(folder: Path, _encoder: bool) -> None:
+def no_harm(folder: Path) -> None:
     findings = load_dataset(
         folder / "replication.csv", id="finding_id", group="paper_id", ignore=["project", "journal", "doi"]
     )
@@ -97,7 +98,7 @@ def no_harm(folder: Path, _encoder: bool) -> None:
     compare("Brier score", tables, {"Bots": bots, "Without the text": bots_without_text}, judge)
 
 
-def scaling(_folder: Path, _encoder: bool) -> None:
+def scaling() -> None:
     field = {"Bots": bots, "TF-IDF of words and pairs": partial(tf_idf, characters=False)}
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         rows = [[name, *fresh.submit(train_long, learn).result()] for name, learn in field.items()]
@@ -105,15 +106,15 @@ def scaling(_folder: Path, _encoder: bool) -> None:
 
 
 def main() -> None:
-    parts = {"reading": reading, "no-harm": no_harm, "scaling": scaling}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the folder of real tables")
     parser.add_argument("--encoder", action="store_true", help="also with MiniLM, which needs the sentences extra")
-    parser.add_argument("--only", choices=parts, help="run one part")
+    parser.add_argument("--full", action="store_true", help="also TF-IDF, and 30,000 long texts")
     options = parser.parse_args()
-    for name, run in parts.items():
-        if options.only in (None, name):
-            run(options.data, options.encoder)
+    reading(options.data, options.encoder, options.full)
+    no_harm(options.data)
+    if options.full:
+        scaling()
 
 
 if __name__ == "__main__":

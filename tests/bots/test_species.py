@@ -56,6 +56,8 @@ def test_deep_trees_lead_each_row_to_its_own_leaf():
     bins, edges = bin_inputs(inputs)
     trees = Trees(*join_trees([grow_forest(bins, labels, np.ones(250), np.arange(250), 5, 3, 1.0, 0)], edges, 1 / 5))
     assert trees.logits(inputs) == pytest.approx(labels[:, 0], abs=1e-5)
+    for count in (0, 1, 3, 8, 50):
+        np.testing.assert_array_equal(trees.logits(inputs[:count]), trees.logits(inputs)[:count])
 
 
 def test_the_regression_recovers_true_weights_and_shrinks_noise():
@@ -89,3 +91,12 @@ def test_every_species_heeds_the_heavier_rows(name, kind):
     target, truth = target_of(kind, np.where(heavy, 2, -2) * inputs[:, 0])
     expected = learn_alone(name, inputs, replace(target, weights=np.where(heavy, 1.9, 0.1)), 400)
     assert np.mean((expected - truth[400:])[1::2] ** 2) < truth.var(axis=0).mean() / 5
+
+
+def test_a_sample_of_a_long_table_aims_the_regression_as_well_as_all_of_it(monkeypatch):
+    random = np.random.default_rng(0)
+    design = np.column_stack([random.normal(size=(20_000, 5)), random.random((20_000, 20)) < 0.001])
+    target = Target(draw(design @ random.normal(size=25) * 2), np.ones(20_000))
+    sampled = fit_logistic(design, target)[0]
+    monkeypatch.setattr("hybridmarket.bots.species.logistic.CURVATURE_ROWS", 20_000)
+    assert sampled == pytest.approx(fit_logistic(design, target)[0], abs=0.05)

@@ -1,15 +1,14 @@
 """A request for predictions, from bytes to bytes: parsing and writing a large one cost more than the forecasts."""
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
+from pydantic_core import to_json
 
 from hybridmarket.api.errors import describe
 from hybridmarket.errors import Refusal
 from hybridmarket.models import stored as models
 from hybridmarket.models.candidates import predictions
-from hybridmarket.models.schemas import ItemsToPredict, Prediction
+from hybridmarket.models.schemas import ItemsToPredict
 from hybridmarket.store import Database
-
-_REPLY = TypeAdapter(list[Prediction])
 
 
 def answer(database: Database, model_id: str, body: bytes) -> bytes:
@@ -20,4 +19,4 @@ def answer(database: Database, model_id: str, body: bytes) -> bytes:
         raise Refusal("invalid_request", describe(causes)) from None
     with database.read() as connection:
         model = models.load_model(connection, model_id)
-    return _REPLY.dump_json(predictions(model, items))
+    return to_json(predictions(model, items))

@@ -1,5 +1,6 @@
 """Array types, and the checks that arrays from a model file pass before anything computes with them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,13 @@ def require_indices(indices: Ints, width: int) -> None:
     """Require a list of different inputs, out of `width`."""
     require_array(indices, np.int64, None)
     require((np.diff(indices, prepend=-1, append=width) > 0).all(), "a bot asks for an unknown input")
+
+
+def in_cache(work: Callable[[Floats], Floats], rows: Floats, size: int = 128) -> Floats:
+    """`work(rows)`, on so few at a time that what it makes on the way stays in the processor's cache."""
+    if len(rows) <= size:
+        return work(rows)
+    return np.concatenate([work(rows[first : first + size]) for first in range(0, len(rows), size)])
 
 
 def sigmoid(logits: Floats) -> Floats:

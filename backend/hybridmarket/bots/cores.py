@@ -1,12 +1,19 @@
 """Using every core from one process. The compiled kernels and NumPy release the interpreter's lock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from queue import SimpleQueue
 from threading import Lock
+from typing import TypeVar
 
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
+
+from hybridmarket.bots.progress import Progress
+
+T = TypeVar("T")
 
 _pools = 0
 _limit = ExitStack()
@@ -31,3 +38,32 @@ def all_cores() -> Iterator[Executor]:
             _pools -= 1
             if not _pools:
                 _limit.close()
+
+
+def side_by_side(tasks: Sequence[Callable[[Progress], T]], progress: Progress) -> list[T]:
+    """Run tasks that hand their work to `all_cores`, each from a thread of its own.
+
+    `progress` is called on this thread. After an error, the other tasks end when that pool closes.
+    """
+    news: SimpleQueue[tuple[int, float | None]] = SimpleQueue()
+
+    def tell(number: int, done: float | None) -> None:
+        news.put((number, done))
+
+    def run(number: int) -> T:
+        try:
+            return tasks[number](partial(tell, number))
+        finally:
+            tell(number, None)
+
+    threads = ThreadPoolExecutor(len(tasks))
+    futures = [threads.submit(run, number) for number in range(len(tasks))]
+    threads.shutdown(wait=False)
+    shares, results = [0.0] * len(tasks), {}
+    while len(results) < len(tasks):
+        number, done = news.get()
+        if done is None:
+            results[number] = futures[number].result()
+        shares[number] = 1 if done is None else max(done, shares[number])
+        progress(sum(shares) / len(tasks))
+    return [results[number] for number in range(len(tasks))]

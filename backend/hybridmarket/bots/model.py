@@ -30,7 +30,9 @@ from hybridmarket.data.words import listing, name_key
 from hybridmarket.engine import Bots, MarketSettings, Preset, bots_prices
 from hybridmarket.errors import Refusal
 
-_NUMBERS_AT_ONCE = 2**21
+_NUMBERS_AT_ONCE = 2**19
+_ITEMS_AT_ONCE = 4160
+"""Not a power of two, at which an item's inputs would compete for one place in the processor's cache."""
 _TEXTS_AT_ONCE = 20_000
 _MEAN_NODES, _MEAN_WEIGHTS = np.polynomial.legendre.leggauss(24)
 
@@ -103,13 +105,26 @@ class Model:
 
     def mean(self, items: Items) -> Floats:
         """Shape (items,), for a number."""
-        return self.quantiles(items, (_MEAN_NODES + 1) / 2) @ _MEAN_WEIGHTS / 2
+        return self.mean_and_quantiles(items, [])[0]
+
+    def mean_and_quantiles(
+        self, items: Items, levels: ArrayLike, progress: Progress | None = None
+    ) -> tuple[Floats, Floats]:
+        """Both, for the cost of one."""
+        nodes, wanted = np.hsplit(
+            self.quantiles(items, np.append((_MEAN_NODES + 1) / 2, levels), progress), [len(_MEAN_NODES)]
+        )
+        return nodes @ _MEAN_WEIGHTS / 2, wanted
 
     def doubt(self, items: Items) -> Floats:
         """From 0 to 1: the items with most doubt are those to send to people."""
         if isinstance(self.population, NumberEnsemble):
-            return number_doubt(self.quantiles(items, LIKELY_LEVELS), self.population.scale)
+            return self.doubt_of(self.quantiles(items, LIKELY_LEVELS))
         return doubt(self.predict(items))
+
+    def doubt_of(self, likely: Floats) -> Floats:
+        """A number's doubt, from its quantiles at `LIKELY_LEVELS`."""
+        return number_doubt(likely, self._number_ensemble().scale)
 
     def over(self, bins: Range) -> Self:
         """The same bots, forecasting their number in other bins."""
@@ -125,9 +140,15 @@ class Model:
         ]
         return replace(self, readings=readings)
 
+    def table(self, items: Items) -> pd.DataFrame:
+        """`items` as a table with all the model's columns. Beside other columns, free text may be absent."""
+        if isinstance(items, pd.DataFrame) and self.encoder.columns and (lacking := self._lacking_texts(items)):
+            items = items.assign(**dict.fromkeys(lacking))
+        return match_columns(items, self.features)[0]
+
     def conform(self, items: Items) -> pd.DataFrame:
-        """The model's columns of `items`, with free text as it was written. Beside other columns, it may be absent."""
-        return conform(self._table(items), self.encoder.kinds | dict.fromkeys(self.texts, "text"))
+        """The model's columns of `items`, with free text as it was written."""
+        return conform(self.table(items), self.encoder.kinds | dict.fromkeys(self.texts, "text"))
 
     def notes_on(self, table: pd.DataFrame) -> list[str]:
         """What a user should know about forecasts of this table."""
@@ -140,7 +161,7 @@ class Model:
         """The encoder's cells, and after them the readings' inputs."""
         if not self.readings:
             return self.encoder.cells(items)
-        table = self._table(items)
+        table = self.table(items)
         cells, features = self.encoder.cells(table), conform(table, dict.fromkeys(self.texts, "text"))
         blocks = [features[first : first + _TEXTS_AT_ONCE] for first in range(0, len(features) or 1, _TEXTS_AT_ONCE)]
         return np.hstack([cells, *(np.vstack(list(map(each.inputs, blocks))) for each in self.readings)])
@@ -164,7 +185,7 @@ class Model:
     def in_blocks(self, judge: Callable[[Floats], Floats], cells: Floats, progress: Progress | None = None) -> Floats:
         """What `judge` makes of the inputs of each row of `cells`, in bounded memory."""
         beliefs = self.population.count * self.outcome_count
-        size = min(max(_NUMBERS_AT_ONCE // (beliefs + self.width), 1), 1024)
+        size = min(max(_NUMBERS_AT_ONCE // (beliefs + self.width), 1), _ITEMS_AT_ONCE)
 
         def judge_block(first: int) -> Floats:
             return judge(self.inputs(cells[first : first + size]))
@@ -179,11 +200,6 @@ class Model:
     def outcome_count(self) -> int:
         """How many probabilities make up one belief."""
         return 1 if self.outcomes.kind == "yes_no" else self.outcomes.count
-
-    def _table(self, items: Items) -> pd.DataFrame:
-        if isinstance(items, pd.DataFrame) and self.encoder.columns:
-            items = items.assign(**dict.fromkeys(self._lacking_texts(items)))
-        return match_columns(items, self.features)[0]
 
     def _lacking_texts(self, table: pd.DataFrame) -> list[str]:
         return [name for name in self.texts if name_key(name) not in map(name_key, table.columns)]

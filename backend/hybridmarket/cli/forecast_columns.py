@@ -7,7 +7,7 @@ import pandas as pd
 
 from hybridmarket.bots.ensemble.population import NumberEnsemble
 from hybridmarket.bots.ensemble.scale import LIKELY_LEVELS
-from hybridmarket.bots.explaining.doubt import doubt, number_doubt
+from hybridmarket.bots.explaining.doubt import doubt
 from hybridmarket.bots.explaining.explanation import Explanation
 from hybridmarket.bots.model import Model
 from hybridmarket.bots.outcomes import Options
@@ -18,11 +18,11 @@ Columns = dict[str, list[Any]]
 
 def forecast_columns(model: Model, table: pd.DataFrame, progress: Progress | None) -> Columns:
     if isinstance(model.population, NumberEnsemble):
-        likely, scale = model.quantiles(table, LIKELY_LEVELS, progress), model.population.scale
-        numbers = {"median": likely[:, 1], "low": likely[:, 0], "high": likely[:, 2], "mean": model.mean(table)}
-        decimals = 5 - int(np.ceil(np.log10(scale.usual_width)))
+        mean, likely = model.mean_and_quantiles(table, LIKELY_LEVELS, progress)
+        numbers = {"median": likely[:, 1], "low": likely[:, 0], "high": likely[:, 2], "mean": mean}
+        decimals = 5 - int(np.ceil(np.log10(model.population.scale.usual_width)))
         rounded = {name: values.round(decimals).tolist() for name, values in numbers.items()}
-        return rounded | {"doubt": number_doubt(likely, scale).round(6).tolist()}
+        return rounded | {"doubt": model.doubt_of(likely).round(6).tolist()}
     prices = model.predict(table, progress)
     doubts, prices = doubt(prices).round(6).tolist(), prices.round(6)
     if not isinstance(model.outcomes, Options):

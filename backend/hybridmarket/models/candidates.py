@@ -11,14 +11,13 @@ from hybridmarket import data
 from hybridmarket.bots.encoding.encoder import Items
 from hybridmarket.bots.ensemble.scale import LIKELY_LEVELS
 from hybridmarket.bots.explaining.doubt import doubt
-from hybridmarket.bots.explaining.explanation import Estimate
 from hybridmarket.bots.model import Model
 from hybridmarket.bots.outcomes import Options
 from hybridmarket.data.columns.labels import meanings, unknown_values
 from hybridmarket.data.words import name_key
 from hybridmarket.datasets.schemas import DatasetRoles
 from hybridmarket.datasets.stored import dataset_file, dataset_roles, dataset_row, load_table
-from hybridmarket.models.schemas import CandidateItem, CandidatePage, Prediction
+from hybridmarket.models.schemas import CandidateItem, CandidatePage
 from hybridmarket.models.stored import load_model, ready_model_row
 from hybridmarket.models.training_rows import training_table, were_trained_on
 from hybridmarket.store.paging import Page
@@ -63,7 +62,7 @@ def rank_items(connection: Connection, model_id: str, dataset_id: str | None, pa
                 cells=row,
                 has_label=label is not None,
                 label=label,
-                **dict(prediction),
+                **prediction,
             )
             for item_id, row, label, prediction in zip(
                 listed.ids, cells, listed.truths, predictions(model, listed.frame), strict=True
@@ -90,22 +89,26 @@ def _as_categories(connection: Connection, dataset_id: str, table: data.Dataset,
     return replace(table, frame=table.frame.assign(**{name: written[name] for name in names}))
 
 
-def predictions(model: Model, items: Items) -> list[Prediction]:
-    prices, outcomes = model.predict(items), model.outcomes
+def predictions(model: Model, items: Items) -> list[dict[str, Any]]:
+    """The fields of each item's `Prediction`. Making 100,000 of those would cost as much as the forecasts."""
+    table = model.table(items)
+    prices, outcomes = model.predict(table), model.outcomes
     if outcomes.kind == "yes_no":
         return [
-            Prediction(probability=None if isnan(price) else price, doubt=its_doubt)
+            {"probability": None if isnan(price) else price, "doubt": its_doubt}
             for price, its_doubt in zip(prices.tolist(), doubt(prices).tolist(), strict=True)
         ]
+    summaries: list[Any]
     if isinstance(outcomes, Options):
-        doubts = doubt(prices)
-        summaries: list[dict[str, Any]] = [{"option": outcomes.names[place]} for place in prices.argmax(axis=1)]
+        doubts, field = doubt(prices), "option"
+        summaries = [outcomes.names[place] for place in prices.argmax(axis=1).tolist()]
     else:
-        doubts, likely = model.doubt(items), model.quantiles(items, LIKELY_LEVELS).tolist()
-        summaries = [{"estimate": Estimate(low=low, median=median, high=high)} for low, median, high in likely]
+        likely = model.quantiles(table, LIKELY_LEVELS)
+        doubts, field = model.doubt_of(likely), "estimate"
+        summaries = [{"low": low, "median": median, "high": high} for low, median, high in likely.tolist()]
     return [
-        Prediction(probability=max(each), probabilities=each, doubt=its_doubt, **summary)
-        for each, its_doubt, summary in zip(prices.tolist(), doubts.tolist(), summaries, strict=True)
+        {"probability": max(each), "probabilities": each, field: summary, "doubt": its_doubt}
+        for each, summary, its_doubt in zip(prices.tolist(), summaries, doubts.tolist(), strict=True)
     ]
 
 

@@ -64,7 +64,7 @@ def share_money(scores: Floats, target: Target) -> tuple[Floats, Floats, Floats]
 
     scale = np.abs(scores.mean(axis=1) - labels).mean() + 1e-6
     count = 2 * species + centre.size
-    limits = {"maxiter": 200} if target.is_yes_no else {"maxiter": 60, "ftol": 1e-6}
+    limits = {"maxiter": 200, "ftol": 1e-7} if target.is_yes_no else {"maxiter": 60, "ftol": 1e-6}
     best = scipy.optimize.minimize(
         cost, np.zeros(count), jac=True, method="L-BFGS-B", bounds=[(-8, 8)] * count, options=limits
     ).x

@@ -40,7 +40,18 @@ class Ensemble:
 
     def scores(self, inputs: Floats) -> Floats:
         """Shape (bots, items) or (bots, items, options), calibrated."""
-        return np.array([each.slope * bot.logits(inputs) + each.shift for each in self.species for bot in each.bots])
+        scores = np.array([bot.logits(inputs) for each in self.species for bot in each.bots], float)
+        slopes, shifts = self._calibration
+        scores *= slopes
+        scores += shifts
+        return scores
+
+    @cached_property
+    def _calibration(self) -> tuple[Floats, Floats]:
+        """Each bot's slope and shift, shaped to meet its scores."""
+        owners = [each for each in self.species for _ in each.bots]
+        shifts = np.array([each.shift for each in owners], float)[:, None]
+        return np.reshape([each.slope for each in owners], (-1, *[1] * (shifts.ndim - 1))), shifts
 
     def beliefs(self, inputs: Floats) -> Floats:
         """Shape (items, bots) or (items, bots, options). A bot without an opinion goes along with the rest."""

@@ -50,7 +50,7 @@ class Spread(Trees):
         grid = self.errors + np.linspace(offsets.min(axis=1), offsets.max(axis=1), len(LEVELS), axis=1)
         pooled = logit(self.below(grid[:, :, None] - offsets[:, None]) @ money, margin=1e-14)
         wanted = logit(levels, margin=1e-9)
-        upper = (pooled[:, None] < wanted[:, None]).sum(axis=2).clip(1, len(LEVELS) - 1)
+        upper = (pooled.T[:, :, None] < wanted).sum(axis=0, dtype=np.int8).clip(1, len(LEVELS) - 1)
         (x0, x1), (y0, y1) = ([np.take_along_axis(own, upper - n, 1) for n in (1, 0)] for own in (pooled, grid))
         quantiles: Floats = y0 + (y1 - y0) * ((wanted - x0) / (x1 - x0 + 1e-12)).clip(0, 1)
         return quantiles

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 
 import numpy as np
 
 from hybridmarket.bots.arrays import Floats, Ints
+from hybridmarket.bots.cores import side_by_side
 from hybridmarket.bots.ensemble.money import share_money
 from hybridmarket.bots.ensemble.population import Species
-from hybridmarket.bots.progress import Progress, stage
+from hybridmarket.bots.progress import Progress
 from hybridmarket.bots.species.boosting import learn_boosting
 from hybridmarket.bots.species.forest import learn_forest, relevance
 from hybridmarket.bots.species.growing import bin_inputs
@@ -45,14 +47,19 @@ def training_set(
 def train_species(training: TrainingSet, extra: Mapping[str, Learner]) -> tuple[list[Species], Floats]:
     """Our own species and the `extra` ones, with their calibrated out-of-fold scores, of shape (species, rows, ...)."""
     learners = {**LEARNERS, **extra}
-    bots: dict[str, list[Bot]] = {}
     scores = np.empty((len(learners), *training.target.labels.shape))
-    for number, (name, learn) in enumerate(learners.items()):
-        progress = stage(training.progress, number, len(learners))
-        bots[name] = learn(replace(training, progress=progress))
-        for part, bot in zip(training.parts, cycle(bots[name])):
+    randoms = [part.random.spawn(len(learners)) for part in training.parts]
+
+    def learn(number: int, learner: Learner, progress: Progress) -> list[Bot]:
+        parts = [replace(part, random=own[number]) for part, own in zip(training.parts, randoms, strict=True)]
+        learned = learner(replace(training, parts=parts, progress=progress))
+        for part, bot in zip(parts, cycle(learned)):
             scores[number, part.held_out] = bot.logits(training.inputs[part.held_out])
-        progress(1)
+        return learned
+
+    # One species alone would leave cores idle whenever it waited for the last of its bots.
+    tasks = [partial(learn, *each) for each in enumerate(learners.values())]
+    bots = dict(zip(learners, side_by_side(tasks, training.progress), strict=True))
     names = list(bots)
     # Every bot answers every live order, so of our own species the one that earned least is left out.
     poorest = share_money(scores, training.target)[0][: len(LEARNERS)].argmin()

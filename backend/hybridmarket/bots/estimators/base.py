@@ -118,7 +118,7 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
             check_is_fitted(self)
         if isinstance(X, pd.DataFrame):
             if not reset and hasattr(self, "feature_names_in_"):
-                return open_table(X)
+                return X if X.columns.dtype == "str" and X.columns.is_unique else open_table(X)
             # Columns that pandas numbered have no names. Any other numbers are names.
             X = X if X.columns.equals(pd.RangeIndex(X.shape[1])) else open_table(X)
             validate_data(self, X, reset=reset, skip_check_array=True)

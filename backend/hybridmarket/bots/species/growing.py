@@ -82,13 +82,18 @@ def boost(
     pull, curvature = np.empty((width, len(labels)), np.float32), np.empty((width, len(labels)), np.float32)
     weight, order = np.empty(len(labels), np.float32), np.empty(len(rows), np.uint32)
     expected = np.empty((len(rows), width))
+    # Drawing afresh for each tree is slow, so each reads one run of draws from a random place on.
+    sampled = np.empty(2 * len(rows) + 64 * trees, np.uint8)
+    for i in range(len(sampled)):
+        sampled[i] = np.random.random() < BOOSTED_SAMPLE
     for tree in range(trees):
-        taken = 0
-        for row in rows:
-            order[taken] = row
-            for score in range(width):
-                expected[taken, score] = scores[row, score]
-            taken += np.random.random() < BOOSTED_SAMPLE
+        taken, draws = 0, sampled[int(np.random.random() * (len(sampled) - len(rows))) :]
+        for i in range(len(rows)):
+            order[np.uint64(taken)] = rows[i]
+            taken += draws[i]
+        for score in range(width):
+            for i in range(taken):
+                expected[i, score] = scores[order[i], score]
         expect(expected[:taken], is_number, expected)
         for i in range(taken):
             row, weight[order[i]] = order[i], 0

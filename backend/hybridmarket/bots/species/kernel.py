@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import cholesky, lapack
 
-from hybridmarket.bots.arrays import Floats, Ints, Shape, require_array, require_indices
+from hybridmarket.bots.arrays import Floats, Ints, Shape, in_cache, require_array, require_indices
 from hybridmarket.bots.species.learner import Bot, Part, TrainingSet
 from hybridmarket.bots.species.linear import regress
 
@@ -14,7 +14,7 @@ MAX_LANDMARKS = 350
 MAX_INPUTS = 300
 TYPICAL_SQUARED_DISTANCE = 1 / 3
 """For yes or no. Options and numbers tell more in each row, and so bear twice that, which is a narrower kernel."""
-_ROWS_IN_CACHE = 128
+_BLOCK, _STRIP = 512, 88
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,8 @@ class Kernel:
     intercept: Floats
 
     def logits(self, inputs: Floats) -> Floats:
-        points, sums = _lifted(inputs[:, self.used] * self.scales), np.empty((len(inputs), *self.weights.shape[1:]))
-        for first in range(0, len(points), _ROWS_IN_CACHE):
-            rows = slice(first, first + _ROWS_IN_CACHE)
-            np.matmul(_closeness(points[rows], self._marks), self.weights, out=sums[rows])
-        return sums + self.intercept
+        points = _lifted(inputs[:, self.used] * self.scales)
+        return in_cache(lambda block: _closeness(block, self._marks) @ self.weights, points) + self.intercept
 
     @cached_property
     def _marks(self) -> Floats:
@@ -68,15 +65,23 @@ class _Basis:
         self.whiten = lapack.dtrtri(cholesky(among, lower=True), lower=True)[0].T
 
     def __call__(self, rows: Ints) -> Floats:
-        points = (self._inputs[np.ix_(rows, self.used)] * self.scales).astype(np.float32)
-        terms: Floats = _closeness(_lifted(points), _as_marks(self.landmarks)) @ self.whiten.astype(np.float32)
+        points = _lifted((self._inputs[rows][:, self.used] * self.scales).astype(np.float32))
+        marks, whiten = _as_marks(self.landmarks), self.whiten.astype(np.float32)
+        terms = np.empty((len(rows), len(whiten)), np.float32)
+        for first in range(0, len(rows), _BLOCK):
+            block = slice(first, first + _BLOCK)
+            closeness = _closeness(points[block], marks)
+            # `whiten` is a triangle, and strips of it leave out most of its zeros.
+            for stop in range(_STRIP, len(whiten) + _STRIP, _STRIP):
+                strip = slice(stop - _STRIP, stop)
+                np.matmul(closeness[:, :stop], whiten[:stop, strip], out=terms[block, strip])
         return terms
 
 
 def _lifted(points: Floats) -> Floats:
     """Each point p as (p, |p|², 1)."""
-    lifted = np.ones((points.shape[1] + 2, len(points)), points.dtype).T
-    lifted[:, :-2], lifted[:, -2] = points, np.square(points).sum(axis=1)
+    lifted = np.empty((points.shape[1] + 2, len(points)), points.dtype).T
+    lifted[:, :-2], lifted[:, -2], lifted[:, -1] = points, np.einsum("ij,ij->i", points, points), 1
     return lifted
 
 

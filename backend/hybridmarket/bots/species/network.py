@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hybridmarket.bots.arrays import Floats, Ints, Shape, require_array, require_indices
+from hybridmarket.bots.arrays import Floats, Ints, Shape, in_cache, require_array, require_indices
 from hybridmarket.bots.species.compiled import compiled
 from hybridmarket.bots.species.learner import Bot, Part, TrainingSet
 from hybridmarket.bots.species.target import expect
@@ -30,7 +30,9 @@ class Network:
     last: Floats
 
     def logits(self, inputs: Floats) -> Floats:
-        signal = inputs[:, self.used]
+        return in_cache(self._forward, inputs[:, self.used], 256)
+
+    def _forward(self, signal: Floats) -> Floats:
         for layer in (self.first, self.second):
             signal = signal @ layer[:-1]
             signal += layer[-1]
@@ -96,8 +98,9 @@ def _descend(
     moments = [np.zeros((2, layer.size), np.float32) for layer in layers]
     for step in range(steps):
         for item in range(size):
-            for input in range(points.shape[1]):
-                signal[item, input] = points[batches[step, item], input]
+            point = points[batches[step, item]]
+            for input in range(len(point)):
+                signal[item, input] = point[input]
         gates = signal @ first
         for item in range(size):
             mask = masks[(step * size + item) % len(masks)]

@@ -69,7 +69,7 @@ def expect(scores: Floats, is_number: bool, out: Floats) -> None:
     rows, width = scores.shape
     for row in range(rows):
         if width == 1:
-            out[row, 0] = scores[row, 0] if is_number else 1 / (1 + np.exp(-scores[row, 0]))
+            out[row, 0] = scores[row, 0] if is_number else 1 / (1 + np.exp(np.float32(-scores[row, 0])))
             continue
         top, total = scores[row, 0], 0.0
         for option in range(width):

@@ -10,6 +10,11 @@ from hybridmarket.bots.arrays import Floats, Ints, Shape, require, require_array
 from hybridmarket.bots.species.compiled import compiled
 from hybridmarket.bots.species.growing import Grown
 
+_NODE = np.dtype([("input", np.uint32), ("child", np.uint32), ("cut", np.float32)])
+_TOP_NODES = 63
+"""Enough for a boosted tree."""
+_WALKERS = 128
+
 
 @dataclass(frozen=True)
 class Trees:
@@ -31,10 +36,12 @@ class Trees:
         return sums if len(self.answers) else sums[:, 0]
 
     @cached_property
-    def _walkable(self) -> tuple[Ints, Ints, Ints, Floats]:
-        """Where each tree starts and ends, and `input`, `child` and the cuts. No item exceeds a leaf's cut."""
-        cuts = np.where(self.child == np.arange(len(self.child)), np.float32(np.inf), self.value)
-        return np.append(self.roots, len(cuts)), self.input.view(np.uint32), self.child.view(np.uint32), cuts
+    def _walkable(self) -> tuple[Ints, np.ndarray]:
+        """Where each tree starts and ends, and the nodes with their fields side by side."""
+        nodes = np.empty(len(self.value), _NODE)
+        nodes["input"], nodes["child"] = self.input, self.child
+        nodes["cut"] = np.where(self.child == np.arange(len(nodes)), np.inf, self.value)  # No item leaves a leaf.
+        return np.append(self.roots, len(nodes)), nodes
 
     def check(self, width: int, shape: Shape) -> None:
         """Require that every walk stays within its own tree and only goes forward."""
@@ -74,50 +81,58 @@ def join_trees(batches: Iterable[Grown], edges: Floats, scale: float = 1) -> tup
     return roots, inputs, children, values, answers[firsts]
 
 
-_TOP_NODES = 63
-"""Enough for a boosted tree."""
-
-
 @compiled
-def _add_leaves(
-    columns: Floats, bounds: Ints, input: Ints, child: Ints, cuts: Floats, value: Floats, answers: Floats, sums: Floats
-) -> None:
-    """`columns` has shape (inputs, items). No loop over the items has a branch for the processor to guess wrong."""
-    items = columns.shape[1]
-    reached, walkers, at = np.empty(items, np.uint32), np.empty(items, np.uint32), np.empty(items, np.uint32)
-    for tree in range(len(bounds) - 1):
-        root, end = bounds[tree], bounds[tree + 1]
-        for item in range(items):
-            reached[item] = root
-        # Near the root it is quicker to show each node all the items, in vector registers, than to follow each item.
-        for node in range(root, min(end, root + _TOP_NODES)):
-            here, left, cut, column = np.uint32(node), child[node], cuts[node], columns[input[node]]
-            if left != here:
+def _add_leaves(columns: Floats, bounds: Ints, nodes: np.ndarray, value: Floats, answers: Floats, sums: Floats) -> None:
+    """`columns` has shape (inputs, items). No loop over the items has a branch for the processor to guess wrong.
+
+    A walker is one item in one tree, and is numbered `tree · stride + item`. Few items take several trees at once.
+    """
+    items, stride = columns.shape[1], 1
+    while stride < items:
+        stride *= 2
+    group, top = max(1, _WALKERS // stride), _TOP_NODES if items >= 8 else 0
+    room = np.empty((3, group * stride), np.uint32)
+    reached, walkers, at, mask = room[0], room[1], room[2], np.uint32(stride - 1)
+    for first in range(0, len(bounds) - 1, group):
+        trees, walking = min(group, len(bounds) - 1 - first), 0
+        for tree in range(trees):
+            root, end, own = bounds[first + tree], bounds[first + tree + 1], reached[tree * stride :]
+            for item in range(items):
+                own[item] = root
+            # Near the root, showing each node all the items in vector registers is quicker than following each item.
+            for number in range(root, min(end, root + top)):
+                here, left, cut = np.uint32(number), nodes[number].child, nodes[number].cut
+                if left != here:
+                    column = columns[nodes[number].input]
+                    for item in range(items):
+                        step = np.uint32(left + np.uint32(column[item] > cut))
+                        own[item] = step if own[item] == here else own[item]
+            if end > root + top:
                 for item in range(items):
-                    step = np.uint32(left + np.uint32(column[item] > cut))
-                    reached[item] = step if reached[item] == here else reached[item]
-        walking = items if end > root + _TOP_NODES else 0
-        for item in range(walking):
-            walkers[item], at[item] = item, reached[item]
-        # Below, items take two steps in turn, so that their loads overlap. Every four steps, those at a leaf drop out.
+                    walkers[np.uint64(walking + item)], at[np.uint64(walking + item)] = tree * stride + item, own[item]
+                walking += items
+        # Walkers take two steps in turn, so that their loads overlap. Every four steps, those at a leaf drop out.
         while walking:
             for _ in range(2):
                 for place in range(walking):
-                    walker, last = walkers[place], np.uint64(at[place])
+                    its, last = walkers[place] & mask, np.uint64(at[place])
                     for _ in range(2):
-                        last = np.uint64(child[last]) + np.uint64(columns[input[last], walker] > cuts[last])
+                        node = nodes[last]
+                        last = np.uint64(node.child) + np.uint64(columns[node.input, its] > node.cut)
                     at[place] = last
             kept = np.uint64(0)
             for place in range(walking):
                 walker, here = walkers[place], at[place]
                 reached[walker], walkers[kept], at[kept] = here, walker, here
-                kept += np.uint64(child[here] != here)
+                kept += np.uint64(nodes[here].child != here)
             walking = int(np.int64(kept))
-        if not len(answers):
+        for tree in range(trees):
+            own = reached[tree * stride :]
+            if not len(answers):
+                for item in range(items):
+                    sums[item, 0] += value[own[item]]
+                continue
             for item in range(items):
-                sums[item, 0] += value[reached[item]]
-            continue
-        for item in range(items):
-            row = np.uint32(value[reached[item]])
-            for option in range(answers.shape[1]):
-                sums[item, option] += answers[row, option]
+                row = np.uint32(value[own[item]])
+                for option in range(answers.shape[1]):
+                    sums[item, option] += answers[row, option]

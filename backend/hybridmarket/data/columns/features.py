@@ -106,17 +106,18 @@ def number_columns(frame: pd.DataFrame, names: list[str]) -> NDArray[np.float64]
 
 
 def _frame_of(items: Sequence[Mapping[str, object]], names: list[str]) -> pd.DataFrame:
-    rows = []
-    spellings: dict[tuple[str, ...], list[str | None]] = {}
+    values: list[object] = []
+    spellings: dict[tuple[str, ...], list[Any]] = {}
     for number, item in enumerate(items, 1):
         given = tuple(item)
-        if given not in spellings:
-            spellings[given] = _match(given, names, number)
-        rows.append([None if key is None else item[key] for key in spellings[given]])
+        if (keys := spellings.get(given)) is None:
+            keys = spellings[given] = _match(given, names, number)
+        values += map(item.get, keys)
     try:
-        hash(tuple(map(tuple, rows)))
+        hash(tuple(values))
     except TypeError:
         raise Refusal("bad_value", "An item's values must be numbers, text, true, false or null.") from None
+    rows = np.fromiter(values, object, len(values)).reshape(len(items), len(names))
     index = pd.RangeIndex(1, len(rows) + 1, name="item")
     return pd.DataFrame(rows, index=index, columns=names, dtype=object)
 
