@@ -5,7 +5,7 @@ behind them all. Requests wait here instead, on the event loop, where that costs
 """
 
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, Literal
 
 from anyio import Semaphore
 from anyio.lowlevel import RunVar
@@ -14,8 +14,8 @@ from fastapi import Depends
 _AT_ONCE = 2
 
 
-def queued() -> Any:
-    """A dependency with one queue for all the routes that share it."""
+def queued(scope: Literal["function", "request"] = "function") -> Any:
+    """A dependency with one queue for all the routes that share it. A request's turn covers its background tasks."""
     queues = RunVar[Semaphore]("queue")
 
     async def turn() -> AsyncIterator[None]:
@@ -24,4 +24,4 @@ def queued() -> Any:
         async with queue:
             yield
 
-    return Depends(turn, scope="function")
+    return Depends(turn, scope=scope)

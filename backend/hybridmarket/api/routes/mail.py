@@ -69,7 +69,7 @@ def retry_mail(admin: Admin, db: Db, settings: Config, study_id: str) -> Queued:
         return Queued(queued=status.try_now(connection, study_id))
 
 
-@router.post("/mail/link", status_code=204)
+@router.post("/mail/link", status_code=204, dependencies=[queued("request")])
 async def ask_for_link(db: Db, settings: Config, body: LinkRequest, afterwards: BackgroundTasks) -> None:
     """The address is looked up after the reply, so that not even the time taken tells whether it is known."""
     _require_mail_server(settings)

@@ -1,11 +1,12 @@
 """Queueing the digests that are due. Every node does; moving a person's due time decides which one queues theirs."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from hybridmarket.outbound import outbox
 from hybridmarket.store import Database
 from hybridmarket.store.tables.mail import mailboxes
-from hybridmarket.studies.mail.mailboxes import REACHABLE, Mailbox, find_mailbox, update_mailbox
+from hybridmarket.store.tables.studies import participants
+from hybridmarket.studies.mail.mailboxes import REACHABLE, Mailbox, update_mailbox
 from hybridmarket.studies.mail.mornings import next_morning
 from hybridmarket.studies.mail.news import News, news_for
 from hybridmarket.studies.mail.queue import is_queued, new_mail
@@ -19,16 +20,22 @@ _AT_ONCE = 50
 WANTS_DIGESTS = REACHABLE & mailboxes.c.unsubscribed_at.is_(None) & (mailboxes.c.invited_at.is_not(None) | JOINED)
 """A digest is never the first that someone hears of a study."""
 
+_DUE = (
+    select(*mailboxes.c[tuple(Mailbox.__match_args__)], (WANTS_DIGESTS & ~is_queued("digest")).label("wanted"))
+    .join_from(mailboxes, participants)
+    .where(mailboxes.c.digest_due_at <= bindparam("now"))
+    .order_by(mailboxes.c.digest_due_at)
+    .limit(_AT_ONCE)
+)
+
 
 def queue_due(database: Database) -> bool:
     """Says whether it found any, so that more may be due."""
     with database.read() as connection:
         now, looked_at = clock(connection), []
-        due = select(mailboxes).where(mailboxes.c.digest_due_at <= now).order_by(mailboxes.c.digest_due_at)
-        for row in connection.execute(due.limit(_AT_ONCE)).all():
-            box = Mailbox(**row._asdict())
+        for *columns, wanted in connection.execute(_DUE, {"now": now}).all():
+            box = Mailbox(*columns)
             visitor = Visitor.of(connection, load_participant(connection, box.participant_id))
-            wanted = find_mailbox(connection, box.participant_id, WANTS_DIGESTS, ~is_queued("digest"))
             looked_at.append((box, visitor, bool(wanted and digest_news(connection, visitor, box))))
     if looked_at:
         with database.write() as connection:

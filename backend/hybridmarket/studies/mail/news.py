@@ -8,21 +8,33 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, TypedDict
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from hybridmarket.engine import Belief
 from hybridmarket.live.ledger.relations import own_markets
 from hybridmarket.live.outcomes import headline
 from hybridmarket.store.tables.changes import changes_read, item_changes
-from hybridmarket.store.tables.studies import item_markets, items
+from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.participant.visitor import MY_OPENED_MARKETS, Visitor, visible_price
-from hybridmarket.studies.people.participant import Participant
 
 CLOSING_WITHIN = timedelta(hours=48)
 """With one digest a day, that leaves everyone a day to answer."""
 LARGE_MOVE = 0.15
 
 MarketRow = Row[*tuple[Any, ...]]
+
+_LAST_READ = (
+    select(changes_read.c.change_id)
+    .where(changes_read.c.item_row_id == items.c.id, changes_read.c.participant_id == bindparam("me"))
+    .correlate(items)
+)
+_LAST_CHANGE = select(func.max(item_changes.c.id)).where(
+    item_changes.c.item_row_id == items.c.id, item_changes.c.while_open
+)
+_MARKETS = MY_OPENED_MARKETS.add_columns(
+    func.coalesce(_LAST_CHANGE.correlate(items).scalar_subquery(), 0).label("last_change"),
+    func.coalesce(_LAST_READ.scalar_subquery(), 0).label("last_change_read"),
+).order_by(own_markets.c.closes_at, items.c.number)
 
 
 class Told(TypedDict, total=False):
@@ -67,11 +79,10 @@ def news_for(connection: Connection, visitor: Visitor, before: dict[str, Told], 
     news = News(dict(before))
     if visitor.held_at:
         return news
-    unread = _unread_changes(connection, visitor.person)
-    for row in visitor.rows(connection, MY_OPENED_MARKETS.order_by(own_markets.c.closes_at)):
+    for row in visitor.rows(connection, _MARKETS):
         told = before.get(row.id, Told()).copy()
         if row.running and not visitor.person.finished_at:
-            _note_running(news, row, told, unread.get(row.id, 0), now, is_new=row.id not in before)
+            _note_running(news, row, told, now, is_new=row.id not in before)
         # What had closed before they came is no news to them.
         elif row.outcome != told.get("outcome") and (row.closes_at or now) >= visitor.person.created_at:
             news.outcomes.append(row)
@@ -82,7 +93,7 @@ def news_for(connection: Connection, visitor: Visitor, before: dict[str, Told], 
     return news
 
 
-def _note_running(news: News, row: MarketRow, told: Told, change: int, now: datetime, *, is_new: bool) -> None:
+def _note_running(news: News, row: MarketRow, told: Told, now: datetime, *, is_new: bool) -> None:
     answered = row.probability is not None or row.stake_micros is not None
     price: Belief = row.prices or row.price
     last = told.get("price", row.opening_prices or row.opening_price)
@@ -92,9 +103,9 @@ def _note_running(news: News, row: MarketRow, told: Told, change: int, now: date
         told["closes_at"] = row.closes_at.isoformat()
     elif is_new and not answered:
         news.new.append(row)
-    if answered and change > told.get("change", 0):
+    if answered and row.last_change > max(row.last_change_read, told.get("change", 0)):
         news.changed.append(row)
-        told["change"] = change
+        told["change"] = row.last_change
     move = Move(row, tuple(last) if isinstance(last, list | tuple) else last, price)
     if is_new and not answered:
         last = price
@@ -102,16 +113,3 @@ def _note_running(news: News, row: MarketRow, told: Told, change: int, now: date
         news.moves.append(move)
         last = price
     told["price"] = list(last) if isinstance(last, tuple) else last
-
-
-def _unread_changes(connection: Connection, person: Participant) -> dict[str, int]:
-    """By market, the last change that they have not had on their screen."""
-    read = (changes_read.c.item_row_id == item_changes.c.item_row_id) & (changes_read.c.participant_id == person.id)
-    latest = (
-        select(item_markets.c.market_id, func.max(item_changes.c.id))
-        .select_from(items.join(item_markets).join(item_changes).outerjoin(changes_read, read))
-        .where(items.c.study_id == person.study_id, item_markets.c.arm == person.arm, item_changes.c.while_open)
-        .where(item_changes.c.id > func.coalesce(changes_read.c.change_id, 0))
-        .group_by(item_markets.c.market_id)
-    )
-    return dict(connection.execute(latest).all())
