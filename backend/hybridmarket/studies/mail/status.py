@@ -21,8 +21,8 @@ def study_mail(connection: Connection, study_id: str, sender: str) -> StudyMail:
     unsent = outbox.c.status.in_(UNSENT)
     counts = func.count(mailboxes.c.invited_at).filter(CURRENT), func.count(mailboxes.c.unsubscribed_at)
     invited, unsubscribed = connection.execute(select(*counts).join_from(mailboxes, participants).where(people)).one()
-    counts = func.count().filter(unsent), func.count().filter(outbox.c.status == "sent", outbox.c.topic == "digest")
-    waiting, digests_sent = connection.execute(select(*counts).where(mails, IS_MAIL)).one()
+    sums = func.count().filter(unsent), func.count().filter(outbox.c.status == "sent", outbox.c.topic == "digest")
+    waiting, digests_sent = connection.execute(select(*sums).where(mails, IS_MAIL)).one()
     # A failure of the mail server may have been met on another study's mail, behind which this one's waits.
     errors = select(outbox.c.error).where(IS_MAIL, unsent, outbox.c.error.is_not(None))
     errors = errors.where(mails | ~outbox.c.error.contains("@")).order_by(outbox.c.tried_us.desc()).limit(1)

@@ -49,9 +49,8 @@ class Writer:
         )
 
     def digest(self, news: News) -> Letter:
-        closing, new, changed, moves, outcomes = map(
-            len, (news.closing, news.new, news.changed, news.moves, news.outcomes)
-        )
+        closing, new, changed = len(news.closing), len(news.new), len(news.changed)
+        moves, outcomes = len(news.moves), len(news.outcomes)
         headings = [
             plural(closing, "{count} unanswered question closes soon", "{count} unanswered questions close soon"),
             plural(new, "{count} new question", "{count} new questions"),
