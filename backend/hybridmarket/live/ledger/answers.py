@@ -1,8 +1,9 @@
 """The probabilities that people state, and each one's latest in a market: their answer."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
 
@@ -10,7 +11,7 @@ from hybridmarket.engine import Belief
 from hybridmarket.live.ledger.cache import LoadedMarket
 from hybridmarket.live.ledger.journal import Journal
 from hybridmarket.live.outcomes import headline, listed
-from hybridmarket.store.bulk import AnyRow, Bulk, Values
+from hybridmarket.store.bulk import Bulk, Values
 from hybridmarket.store.tables import Packed
 from hybridmarket.store.tables.ledger import answers, stated_probabilities
 
@@ -67,11 +68,25 @@ class NewAnswers:
         _SAVE_ANSWERS.run(self._journal.connection, list(self._answers.values()))
 
 
-def stated_in(connection: Connection, market_id: str) -> Iterator[AnyRow]:
+class Stated(NamedTuple):
+    """A row of `stated_probabilities`. An export reads millions, and a tuple's fields are the quickest to get."""
+
+    participant_id: str
+    message_id: str
+    market_id: str
+    clock_us: int
+    probability: float
+    rationale: str | None
+    private: bool
+    price: float
+    probabilities: tuple[float, ...] | None
+    prices: tuple[float, ...] | None
+
+
+def stated_in(connection: Connection, market_id: str) -> list[Stated]:
     """Every probability stated in a market, in order."""
-    query = select(stated_probabilities).filter_by(market_id=market_id)
-    ordered = query.order_by(_STATED.clock_us, _STATED.participant_id)
-    yield from connection.execute(ordered.execution_options(yield_per=1_000))
+    query = select(*_STATED[Stated._fields]).filter_by(market_id=market_id)
+    return list(map(Stated._make, connection.execute(query.order_by(_STATED.clock_us, _STATED.participant_id)).all()))
 
 
 def answers_of(

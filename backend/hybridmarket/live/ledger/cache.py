@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Column, Connection, Select, bindparam, select
 
 from hybridmarket.engine import Belief, Entry, Market
 from hybridmarket.live.ledger import records
@@ -15,6 +15,16 @@ from hybridmarket.store.tables import ledger
 # The work of catching up is counted in trades. A checkpoint costs time in proportion to the people in it,
 # so a crowded market takes them less often.
 _ENTRY_WORK = 20
+
+
+def _newer(column: Column[Any]) -> Select[str, Any]:
+    row = column.table.c
+    newer = row.market_id == bindparam("market_id"), row.version > bindparam("version")
+    return select(row.participant_id, column).where(*newer)
+
+
+_ORDERS = _newer(ledger.positions.c.orders)
+_ANSWERS_OF_YES, _ANSWERS_OF_EACH = map(_newer, ledger.answers.c["probability", "probabilities"])
 
 
 @dataclass(slots=True, eq=False)
@@ -34,10 +44,10 @@ class LoadedMarket:
             for entry in records.entries(connection, state.id, self.market.seq):
                 self.market.absorb(entry)
                 self.count_work(entry)
-            self.orders |= self._newer(connection, ledger.positions.c.orders)
-            self.answers |= self._newer(
-                connection, ledger.answers.c.probabilities if state.prices else ledger.answers.c.probability
-            )
+            since = {"market_id": state.id, "version": self.version}
+            if state.people:
+                self.orders |= dict(connection.execute(_ORDERS, since).all())
+            self.answers |= dict(connection.execute(_ANSWERS_OF_EACH if state.prices else _ANSWERS_OF_YES, since).all())
         self.version = state.version
 
     def count_work(self, entry: Entry) -> None:
@@ -52,11 +62,6 @@ class LoadedMarket:
         if outcome is not None:
             payout = held.balance_micros(outcome)
         return PositionRow.of(key, held, self.state.prices is None, self.orders.get(person, 0), payout)
-
-    def _newer(self, connection: Connection, column: ColumnElement[Any]) -> dict[str, Any]:
-        row = column.table.c
-        query = select(row.participant_id, column).where(row.market_id == self.state.id, row.version > self.version)
-        return dict(connection.execute(query).all())
 
 
 @dataclass(slots=True)

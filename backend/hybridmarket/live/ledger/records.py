@@ -5,13 +5,14 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, select
 
 from hybridmarket.engine import (
     SOURCE_PREFIX,
     TRADE,
     TRADER_KINDS,
     Entry,
+    Input,
     Market,
     MarketSettings,
     Open,
@@ -32,7 +33,18 @@ from hybridmarket.store.tables import ledger
 OPENING = '{"type":"open"}'
 """Stands in the first entry for the market's `Open`, which is stored when the market is created."""
 
+_OF_A_PLAIN_ORDER = ('"probability":null', '"switch":false', '"max_loss_micros":null')
 _FIRST_PAGE, _FULL_PAGE = 32, 512  # One entry can hold hundreds of trades, and many readers stop early.
+# Loading a market runs these, and building a statement takes longer than running it.
+_BLOB = select(*ledger.market_blobs.c["seq", "data"]).filter_by(
+    market_id=bindparam("market_id"), kind=bindparam("kind")
+)
+_ENTRIES = (
+    select(ledger.entries)
+    .where(ledger.entries.c.market_id == bindparam("market_id"), ledger.entries.c.seq > bindparam("after_seq"))
+    .order_by(ledger.entries.c.seq)
+    .limit(bindparam("size"))
+)
 _FIND_ENTRIES = Bulk(
     "SELECT entries.* FROM {rows} CROSS JOIN entries WHERE participant_id = column1 AND order_id = column2",
     ledger.entries.c.participant_id,
@@ -130,9 +142,7 @@ def _access(connection: Connection, *conditions: ColumnElement[bool]) -> dict[st
 
 def blob(connection: Connection, market_id: str, kind: str) -> AnyRow | None:
     """The `seq` and `data` of one of a market's blobs."""
-    columns = ledger.market_blobs.c
-    query = select(columns.seq, columns.data).where(columns.market_id == market_id, columns.kind == kind)
-    return connection.execute(query).first()
+    return connection.execute(_BLOB, {"market_id": market_id, "kind": kind}).first()
 
 
 def stored_opening(connection: Connection, market_id: str) -> bytes:
@@ -154,11 +164,9 @@ def entry_rows(
     connection: Connection, market_id: str, after_seq: int = 0, *conditions: ColumnElement[bool]
 ) -> Iterator[AnyRow]:
     """The stored entries that reach past `after_seq`, a page in memory at a time."""
-    columns = ledger.entries.c
-    query = select(ledger.entries).where(columns.market_id == market_id, *conditions).order_by(columns.seq)
-    size = _FIRST_PAGE
+    query, size = _ENTRIES.where(*conditions) if conditions else _ENTRIES, _FIRST_PAGE
     while True:
-        page = connection.execute(query.where(columns.seq > after_seq).limit(size)).all()
+        page = connection.execute(query, {"market_id": market_id, "after_seq": after_seq, "size": size}).all()
         yield from page
         if len(page) < size:
             return
@@ -171,9 +179,25 @@ def entries(connection: Connection, market_id: str, after_seq: int = 0) -> Itera
         yield _as_entry(connection, row)
 
 
+def inputs(connection: Connection, market_id: str, *, plain_orders: bool = True) -> Iterator[tuple[int, int, Input]]:
+    """The `seq`, market time and content of each input after the opening. It is quicker than whole entries."""
+    columns = ledger.entries.c
+    query = select(columns.seq, columns.at_us, func.length(columns.trades), columns.input)
+    query = query.where(columns.market_id == market_id, columns.input != OPENING).order_by(columns.seq)
+    if not plain_orders:
+        query = query.where(~and_(*map(columns.input.contains, _OF_A_PLAIN_ORDER)))
+    for last_seq, at_us, size, text in connection.execute(query.execution_options(yield_per=1_000)):
+        given = input_from_json(text)
+        yield _first_seq(last_seq, size // TRADE.itemsize, given), at_us, given
+
+
+def _first_seq(last_seq: int, trades: int, given: Input | None) -> int:
+    return last_seq - trades + (given is None or isinstance(given, Order))
+
+
 def all_trades(connection: Connection, market_id: str) -> Trades:
     query = select(ledger.entries.c.trades).filter_by(market_id=market_id).order_by(ledger.entries.c.seq)
-    return np.frombuffer(b"".join(connection.scalars(query)), TRADE)
+    return np.frombuffer(b"".join(connection.scalars(query).all()), TRADE)
 
 
 def entries_by_order(
@@ -188,10 +212,8 @@ def entries_by_order(
 
 def _as_entry(connection: Connection, row: AnyRow) -> Entry:
     made = np.frombuffer(row.trades, TRADE)
-    if row.input is None:
-        return Entry(row.seq - len(made) + 1, row.at_us, None, made)
-    given = opening(connection, row.market_id) if row.input == OPENING else input_from_json(row.input)
-    return Entry(row.seq - len(made) + isinstance(given, Order), row.at_us, given, made)
+    given = opening(connection, row.market_id) if row.input == OPENING else row.input and input_from_json(row.input)
+    return Entry(_first_seq(row.seq, len(made), given), row.at_us, given, made)
 
 
 def checkpointed(connection: Connection, market_id: str) -> Market:

@@ -1,7 +1,8 @@
 """What resolutions do to people: payouts, their totals, and the reputation that scales later stakes."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, insert, null, select, update
@@ -45,6 +46,7 @@ class Totals:
 
 
 _COLUMNS = [field.name for field in fields(Totals)]
+_VALUES = attrgetter(*_COLUMNS)
 _SAVE_TOTALS = Bulk.update(traders, "participant_id", _COLUMNS)
 _SAVE_PAYOUTS = Bulk(
     "UPDATE positions SET payout_micros = column3, version = column4"
@@ -137,7 +139,7 @@ class Settlement:
         return traders.c.participant_id.in_(held)
 
     def _save(self, totals: Mapping[str, Totals]) -> None:
-        _SAVE_TOTALS.run(self.connection, [(person, *astuple(own)) for person, own in totals.items()])
+        _SAVE_TOTALS.run(self.connection, [(person, *_VALUES(own)) for person, own in totals.items()])
 
 
 def reputation_history(

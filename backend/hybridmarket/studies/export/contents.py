@@ -192,8 +192,8 @@ class Contents:
 
     def inputs(self) -> Rows:
         for market_id in self._opened:
-            for entry in records.entries(self._connection, market_id):
-                event, given = (market_id, entry.seq, entry.at_us), entry.input
+            for seq, at_us, given in records.inputs(self._connection, market_id):
+                event = market_id, seq, at_us
                 if isinstance(given, Order | SetAutopilot):
                     order: tuple[object, ...] = (None, None, None)
                     if isinstance(given, Order):
@@ -212,19 +212,20 @@ class Contents:
     def order_terms(self) -> Rows:
         """Apart from the inputs, whose columns are fixed by the hashes that have been registered."""
         for market_id in self._opened:
-            for entry in records.entries(self._connection, market_id):
-                if isinstance(order := entry.input, Order):
+            for seq, _, order in records.inputs(self._connection, market_id, plain_orders=False):
+                if isinstance(order, Order):
                     terms = belief_cell(order.probability), int(order.switch), order.max_loss_micros
                     if terms != (None, 0, None):
-                        yield market_id, entry.seq, *terms
+                        yield market_id, seq, *terms
 
     def trades(self) -> Rows:
         for market_id in self._opened:
             names = [self._names.get(name, name) for name in records.trader_ids(self._connection, market_id)]
             outcomes = records.market_state(self._connection, market_id).outcomes
             sides = SIDES if outcomes.kind == "yes_no" else range(outcomes.count)
-            for entry in records.entries(self._connection, market_id):
-                for seq, at_us, cost, price, shares, trader, kind, side in entry.trades.tolist():
+            made = records.all_trades(self._connection, market_id)
+            for first in range(0, len(made), 1_000):
+                for seq, at_us, cost, price, shares, trader, kind, side in made[first : first + 1_000].tolist():
                     deal = sides[side], shares, cost, own_price(outcomes, side, price)
                     yield market_id, seq, at_us, names[trader], TRADER_KINDS[kind], *deal
 

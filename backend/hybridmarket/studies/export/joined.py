@@ -32,12 +32,12 @@ def person_by_item(
     """Someone who was kept from an item has a row like any other that is unanswered, so that it marks nobody."""
     asked = Asked(connection, study.id)
     columns = (markets.c.id, item_markets.c.item_row_id, *items.c["item_id", "bots_forecast", "bots_forecasts"])
+    everyone = {person.id: (names[person.id], study.design.arms[person.arm].name, person.standing) for person in people}
     for market in connection.execute(study_markets(study.id, *columns).where(markets.c.opened)).all():
-        about, answers = _market(connection, market)
-        for person in people:
-            if person.id in answers or asked.was_dealt(person.id, market.id):
-                who = names[person.id], study.design.arms[person.arm].name, person.standing
-                yield *who, *about, *answers.get(person.id, _NO_ANSWER)
+        market_id, (about, answers) = market.id, _market(connection, market)
+        for person, who in everyone.items():
+            if person in answers or asked.was_dealt(person, market_id):
+                yield *who, *about, *answers.get(person, _NO_ANSWER)
 
 
 def _market(connection: Connection, market: Any) -> tuple[tuple[object, ...], dict[str, tuple[object, ...]]]:
@@ -63,7 +63,7 @@ def _market(connection: Connection, market: Any) -> tuple[tuple[object, ...], di
         *(_rounded(market.bots_forecasts or market.bots_forecast), _rounded(belief_of(outcomes, state.forecast))),
         scores(np.array([state.forecast]))[0] if state.forecast else None,
     )
-    rows = list(stated_in(connection, market.id))
+    rows = stated_in(connection, market.id)
     stated = {row.participant_id: row for row in rows}
     private = {row.participant_id: row.probabilities or row.probability for row in reversed(rows) if row.private}
     held = {row.participant_id: row for row in positions_in(connection, market.id)}

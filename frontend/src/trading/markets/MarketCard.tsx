@@ -6,7 +6,7 @@ import { pictureUrl } from "../../shared/Item";
 import { Standing } from "../../shared/kinds/Standing";
 import { answerOf, forecastOf, headline, priceOf, viewInWords } from "../../shared/kinds/words";
 import { phrases, t } from "../../shared/language";
-import { pageOf, useLive } from "../session";
+import { pageOf, useMarket } from "../session";
 import classes from "./markets.module.css";
 import { hasAnswered, StatusLabel } from "./status";
 
@@ -25,7 +25,7 @@ export const MarketCard = memo(function MarketCard({ item, me }: { item: MyMarke
 
 function Live({ item }: { item: MyMarket }) {
   // One that finished long ago is not on the socket, and the list says all there is of it.
-  const market = useLive((live) => live.markets.get(item.id));
+  const market = useMarket(item.id);
   const shown = market ?? item;
   const { forecast } = shown;
   const view = forecastOf(shown) ?? priceOf(shown);
