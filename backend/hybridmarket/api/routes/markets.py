@@ -134,14 +134,14 @@ def resolve_market(market_id: str, body: MarketOutcome, _: Admin, exchange: Live
     """Pay the market out, closing it first if it is still running."""
     with _transaction_on(exchange, market_id) as transaction:
         transaction.resolve({market_id: body.outcome})
-    return _reply(exchange, transaction.state(market_id))
+    return _reply(exchange, _stored(exchange, market_id))
 
 
 @router.post("/markets/{market_id}/undo")
 def undo_resolution(market_id: str, _: Admin, exchange: Live) -> MarketReply:
     with _transaction_on(exchange, market_id) as transaction:
         undo(transaction, load_study(transaction.connection, transaction.study_id), [market_id])
-    return _reply(exchange, transaction.state(market_id))
+    return _reply(exchange, _stored(exchange, market_id))
 
 
 @router.post("/markets/{market_id}/close")
@@ -149,7 +149,7 @@ def close_market(market_id: str, _: Admin, exchange: Live) -> MarketReply:
     """Close now. A market that has not opened is voided."""
     with _transaction_on(exchange, market_id) as transaction:
         transaction.close([market_id])
-    return _reply(exchange, transaction.state(market_id))
+    return _reply(exchange, _stored(exchange, market_id))
 
 
 @router.post("/markets/{market_id}/extend")
@@ -158,7 +158,7 @@ def extend_market(market_id: str, body: MarketExtension, _: Admin, exchange: Liv
         if transaction.state(market_id).status not in RUNNING:
             raise Conflict("market_not_open", "Only a market that is open or paused can be extended.")
         transaction.extend([market_id], body.seconds)
-    return _reply(exchange, transaction.state(market_id))
+    return _reply(exchange, _stored(exchange, market_id))
 
 
 def _reply(exchange: Exchange, market: MarketState, *, as_of_now: bool = True) -> MarketReply:
@@ -175,5 +175,9 @@ def _reply(exchange: Exchange, market: MarketState, *, as_of_now: bool = True) -
 
 
 def _transaction_on(exchange: Exchange, market_id: str) -> AbstractContextManager[Transaction]:
+    return exchange.transaction(_stored(exchange, market_id).study_id)
+
+
+def _stored(exchange: Exchange, market_id: str) -> MarketState:
     with exchange.database.read() as connection:
-        return exchange.transaction(records.market_state(connection, market_id).study_id)
+        return records.market_state(connection, market_id)
