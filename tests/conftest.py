@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from hybridmarket.store import Database
+from tests.support.forks import FORKS
+from tests.support.migrated import copy_tables
 from tests.support.models import add_model, make_model, make_table
 from tests.support.postgres import Postgres, find_programs
 from tests.support.requirements import require
@@ -19,6 +21,11 @@ hypothesis_settings.load_profile("seeded")
 # A developer's own settings must not point the tests at a real database.
 for name in [name for name in os.environ if name.startswith("HYBRIDMARKET_") and name != "HYBRIDMARKET_CHROMIUM"]:
     del os.environ[name]
+
+
+@pytest.fixture(autouse=True)
+def forked_workers(monkeypatch):
+    monkeypatch.setattr("hybridmarket.jobs.worker._PROCESSES", FORKS)
 
 
 @pytest.fixture(scope="session")
@@ -42,16 +49,23 @@ def settings(tmp_path):
     return settings_for(tmp_path)
 
 
+@pytest.fixture
+def from_template():
+    return True
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
-def any_settings(request, tmp_path):
+def any_settings(request, tmp_path, from_template):
     if request.param == "sqlite":
         return settings_for(tmp_path)
-    return settings_for(tmp_path, database_url=request.getfixturevalue("postgres").new_database())
+    return settings_for(tmp_path, database_url=request.getfixturevalue("postgres").new_database(from_template))
 
 
 @pytest.fixture
-def database(any_settings):
+def database(any_settings, from_template):
     with closing(Database(any_settings.database)) as database:
+        if from_template:
+            copy_tables(database)
         database.migrate()
         yield database
 

@@ -28,7 +28,7 @@ def test_the_migrations_build_exactly_the_tables(database):
 
 
 def test_nodes_may_start_together(postgres):
-    url = postgres.new_database()
+    url = postgres.new_database(from_template=False)
     migrate = "import sys; from hybridmarket.store import Database; Database(sys.argv[1]).migrate()"
     nodes = [subprocess.Popen([sys.executable, "-c", migrate, url]) for _ in range(2)]
     assert [node.wait() for node in nodes] == [0, 0]

@@ -7,8 +7,11 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+from typer.testing import CliRunner
 from websockets.exceptions import WebSocketException
 
+from hybridmarket.cli import app
+from tests.support.forks import in_a_fork
 from tests.support.servers import COMMAND, environment_for
 from tests.support.sockets import Trader, all_trades
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
@@ -102,5 +105,10 @@ def run_command(settings, *arguments):
 
 
 def verify(settings):
-    verdict = run_command(settings, "verify")
-    assert verdict.returncode == 0, verdict.stdout + verdict.stderr
+    status, output = in_a_fork(_verify, environment_for(settings))
+    assert status == 0 and "All ledgers agree." in output, output
+
+
+def _verify(environment):
+    verdict = CliRunner().invoke(app, ["verify"], env=environment)
+    return verdict.exit_code, f"{verdict.output}{verdict.exception or ''}"

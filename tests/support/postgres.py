@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import closing
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 import psycopg
 
+from hybridmarket.store import Database
 from tests.support.ports import free_port
 
 
@@ -48,11 +51,20 @@ class Postgres:
         self.stop()
         self.start()
 
-    def new_database(self):
-        name = f"test_{next(self._numbers)}"
+    def new_database(self, from_template=True):
+        """With all the tables, or else with none."""
+        return self._create(f"test_{next(self._numbers)}", self._template if from_template else "template1")
+
+    @cached_property
+    def _template(self):
+        with closing(Database(self._create("migrated", "template1"))) as database:
+            database.migrate()
+        return "migrated"
+
+    def _create(self, name, template):
         server = f"postgresql://postgres@127.0.0.1:{self.port}"
         with psycopg.connect(server, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
 
     def _run(self, program, *arguments):

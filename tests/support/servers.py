@@ -1,6 +1,5 @@
 """Real servers on real sockets: in a thread of the tests, or as the command that users run."""
 
-import multiprocessing
 import os
 import subprocess
 import sys
@@ -12,6 +11,8 @@ from pathlib import Path
 import httpx2
 
 from hybridmarket.settings import Settings
+from tests.support.forks import FORKS
+from tests.support.migrated import copy_tables
 from tests.support.ports import free_port
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
@@ -67,6 +68,7 @@ class ThreadServer(_Server):
 
         self.app = create_app(self.settings)
         self.database = self.app.state.database
+        copy_tables(self.database)
         self._server = Server(self.app)
         self._thread = threading.Thread(target=self._server.run, daemon=True)
         self._thread.start()
@@ -133,9 +135,7 @@ class ForkedServer(_Server):
     def start(self):
         from tests.support import warmed
 
-        context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload([warmed.__name__])
-        self.process = context.Process(target=warmed.serve, args=(self.settings,))
+        self.process = FORKS.Process(target=warmed.serve, args=(self.settings,))
         self.process.start()
         wait_for(lambda: self._answers() or not self.process.is_alive(), timeout=3 * PATIENCE_SECONDS)
         assert self.process.is_alive(), "The server did not start."

@@ -27,6 +27,7 @@ IDLE_SECONDS = 600.0
 """A worker that has had no job for this long gives its memory back."""
 
 _CHUNK_BYTES = 1 << 16
+_PROCESSES = multiprocessing.get_context("spawn")  # A fork would inherit locks that other threads hold.
 
 _Result = TypeVar("_Result")
 
@@ -63,10 +64,9 @@ class Worker:
     """A process that runs one job after another, so that only its first pays for the imports."""
 
     def __init__(self, settings: Settings) -> None:
-        context = multiprocessing.get_context("spawn")  # A fork would inherit locks that other threads hold.
-        self._pipe, far_end = context.Pipe()
-        self._progress = context.RawValue(c_double)
-        self._process = context.Process(target=_work, args=(settings, far_end, self._progress))
+        self._pipe, far_end = _PROCESSES.Pipe()
+        self._progress = _PROCESSES.RawValue(c_double)
+        self._process = _PROCESSES.Process(target=_work, args=(settings, far_end, self._progress))
         self._process.start()
         far_end.close()
         self._itself = psutil.Process(self._process.pid)
