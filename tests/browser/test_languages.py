@@ -185,7 +185,6 @@ def test_a_study_follows_the_browser_and_stays_light_in_every_language(server, n
     assert [file.name[:2] for file in loaded.intersection(catalogues)] == ["de"]
     first_load = sum(map(weight, loaded.difference(catalogues))) + max(map(weight, catalogues))
     assert first_load < MOST_SCRIPT_BYTES, first_load
-    print(first_load)
 
     page.goto(server.url)
     page.get_by_role("link", name="Anmeldung für Forschende").click()

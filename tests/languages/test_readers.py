@@ -41,7 +41,7 @@ def test_plurals_and_numbers_are_the_readers(language, count, said):
 
 def test_an_instant_is_in_the_readers_zone_and_a_name_stays_text():
     assert Reader("de", "Europe/Vienna").say(sentence("It closes on {when}.", when=NOON)) == (
-        "Sie schließt am 09.03.2030, 13:00 MEZ."
+        "Sie schließt am 09.03.2030, 13:00 Mitteleuropäische Normalzeit."
     )
     for language in LANGUAGES:
         assert "{when} {0.real}" in Reader(language).say(sentence("Hello {name},", name="{when} {0.real}"))

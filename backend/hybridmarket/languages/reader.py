@@ -59,7 +59,7 @@ class Reader:
         """It names the time zone, since a person's may be unknown or out of date."""
         local = moment.astimezone(ZoneInfo(self.time_zone))
         date, time = format_date(local, "medium", self.language), format_time(local, "short", locale=self.language)
-        zone = format_time(local, "z", locale=self.language)
+        zone = format_time(local, "zzzz", locale=self.language)
         return self.say(sentence("{date}, {time} {zone}", date=date, time=time, zone=zone))
 
     def all_of(self, names: list[str]) -> str:

@@ -23,6 +23,7 @@ from hybridmarket.engine import (
     input_from_json,
 )
 from hybridmarket.errors import NotFound
+from hybridmarket.languages import sentence
 from hybridmarket.live.ledger.moves import own_price
 from hybridmarket.live.ledger.specs import UNFINISHED, Access, MarketState, instant
 from hybridmarket.live.ledger.views import views_in
@@ -74,7 +75,7 @@ class Trade:
 
 
 def no_such_market() -> NotFound:
-    return NotFound("market_not_found", "There is no such market.")
+    return NotFound("market_not_found", sentence("There is no such market."))
 
 
 def study_ids(connection: Connection) -> Sequence[str]:

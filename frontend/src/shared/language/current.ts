@@ -35,7 +35,11 @@ export function browserLanguage(): Language | undefined {
 }
 
 /** Fetches a language, and gives the function that switches to it. */
-export async function loadLanguage(wanted: Language, regional: readonly string[]) {
+export async function loadLanguage(wanted: Language, browsers: readonly string[]) {
+  // Some systems pass on their own names, such as "C" and "en-US@posix", which Intl throws at.
+  const regional = browsers.flatMap(
+    (tag) => /^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?/.exec(tag)?.[0] ?? [],
+  );
   const loaded = await FILES[`./${wanted}.po`]?.();
   return () => {
     [catalogue, language] = [loaded, wanted];

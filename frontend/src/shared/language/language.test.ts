@@ -36,6 +36,8 @@ test.each(LANGUAGES)(
 
 test.each([
   ["en", "en-GB", 1250, 1.25],
+  ["en", "en-US@posix", 1250, 1.25],
+  ["de", "C", 1.25, 1250],
   ["de", "de-DE", 1.25, 1250],
   ["de", "de-CH", null, 1.25],
   ["es", "es-MX", 1250, 1.25],

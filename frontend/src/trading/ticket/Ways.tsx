@@ -23,7 +23,7 @@ export function Ways({ ticket, ways, chosen, onChoose }: Props) {
     >
       <Tabs.List grow mb="md">
         {offered.map(({ key, label }) => (
-          <Tabs.Tab key={key} value={key}>
+          <Tabs.Tab key={key} value={key} px={6}>
             {label}
           </Tabs.Tab>
         ))}

@@ -40,7 +40,7 @@ export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
       <div className={classes.lead}>
         <span>{t("How likely is each?")}</span>
         {prices && (
-          <Text span size="xs" c="dimmed" aria-hidden>
+          <Text span size="xs" c="dimmed" flex="none" aria-hidden>
             <i /> {t("Market")}
           </Text>
         )}
