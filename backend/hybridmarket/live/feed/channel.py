@@ -18,8 +18,8 @@ from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.asked import gained_only
 from hybridmarket.live.ledger.changes import new_answers, new_positions
 from hybridmarket.live.ledger.notices import latest_announcements, notices_since
-from hybridmarket.live.ledger.settlement import Settlement, Stakes
 from hybridmarket.live.ledger.specs import UNFINISHED, MarketState
+from hybridmarket.live.ledger.stakes import Stakes
 from hybridmarket.live.messages import (
     AnnouncementFrame,
     Frame,
@@ -247,7 +247,7 @@ class Channel:
         return RefusalFrame(id=request.id, code=refusal.code, message=refusal.message)
 
     def _portfolios(self, connection: Connection, people: set[str], market_ids: Collection[str] = ()) -> Portfolios:
-        stakes = Stakes(Settlement(connection, self.study_id), people, self.version)
+        stakes = Stakes(connection, self.study_id, people)
         return Portfolios(connection, people, stakes, market_ids)
 
 

@@ -9,10 +9,9 @@ from sqlalchemy import Connection
 from hybridmarket.live.feed.views import holding, market_view
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import answers_of
-from hybridmarket.live.ledger.changes import study_versions
 from hybridmarket.live.ledger.positions import PositionRow, positions_of
-from hybridmarket.live.ledger.settlement import Settlement, Stakes
 from hybridmarket.live.ledger.specs import UNFINISHED, Access, MarketState
+from hybridmarket.live.ledger.stakes import Stakes
 from hybridmarket.live.messages import Holding, MarketView
 
 _STAKES_KEPT = 8
@@ -63,10 +62,8 @@ def finished_views(
     connection: Connection, study_id: str, access: Access, market_ids: Collection[str]
 ) -> list[MarketView]:
     """Those of the markets that are over and that the person may see, as a snapshot would have them."""
-    person, version = access.participant_id, study_versions(connection, [study_id])[study_id].version
-    portfolios = Portfolios(
-        connection, [person], Stakes(Settlement(connection, study_id), [person], version), market_ids
-    )
+    person = access.participant_id
+    portfolios = Portfolios(connection, [person], Stakes(connection, study_id, [person]), market_ids)
     return [
         portfolios.view(state, person)
         for state in records.find_states(connection, market_ids).values()

@@ -5,10 +5,9 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import NamedTuple, cast
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, insert, null, select, update
+from sqlalchemy import ColumnElement, Connection, insert, null, select, update
 
 from hybridmarket.engine import Outcome, Position, next_reputation
-from hybridmarket.live.ledger.specs import RUNNING, MarketState
 from hybridmarket.store.bulk import Bulk
 from hybridmarket.store.tables.ledger import markets, positions, resolutions, traders
 
@@ -21,6 +20,8 @@ class Payout(NamedTuple):
     payout_micros: int
     earns_reputation: bool
     engine_version: int
+    version: int
+    undone_version: int | None
 
 
 @dataclass(slots=True)
@@ -54,11 +55,6 @@ _SAVE_PAYOUTS = Bulk(
     *positions.c["market_id", "participant_id", "payout_micros", "version"],
 )
 _IN_FORCE = resolutions.c.undone_version.is_(None)
-_ANY = exists().where(resolutions.c.study_id == bindparam("study_id"))
-_CHANGED_SINCE = select(
-    _ANY.where(resolutions.c.version > bindparam("version"))
-    | _ANY.where(resolutions.c.undone_version > bindparam("version"))
-)
 
 
 def as_resolved(stored: str) -> Outcome | int:
@@ -70,6 +66,7 @@ def _payouts(connection: Connection, *conditions: ColumnElement[bool]) -> Iterat
     held = positions.c["market_id", "participant_id", "stake_micros", "cash_micros", "yes", "no", "shares"]
     query = (
         select(resolutions.c.outcome, *held, markets.c.settings["reputation"].as_boolean(), markets.c.engine_version)
+        .add_columns(resolutions.c.version, resolutions.c.undone_version)
         .join_from(positions, resolutions, resolutions.c.market_id == positions.c.market_id)
         .join(markets, markets.c.id == positions.c.market_id)
     )
@@ -112,22 +109,12 @@ class Settlement:
         rows = self.connection.execute(query.where(which))
         return {person: Totals(*values) for person, *values in rows}
 
-    def recounted(self, which: ColumnElement[bool], counted: ColumnElement[bool] = _IN_FORCE) -> dict[str, Totals]:
+    def recounted(self, which: ColumnElement[bool]) -> dict[str, Totals]:
         """Some people's totals, added up from the start."""
         starts = self.connection.execute(select(traders.c.participant_id, traders.c.starting_reputation).where(which))
         totals = {person: Totals(reputation=start) for person, start in starts}
         theirs = positions.c.participant_id.in_(select(traders.c.participant_id).where(which))
-        return self._added(totals, _payouts(self.connection, theirs, counted))
-
-    def reputations(self, opened_version: int, people: Collection[str]) -> dict[str, float]:
-        """As they stood when a market opened, whatever was resolved or undone since."""
-        theirs = traders.c.participant_id.in_(people)
-        if self.connection.scalar(_CHANGED_SINCE, {"study_id": self.study_id, "version": opened_version}):
-            stood = _IN_FORCE | (resolutions.c.undone_version > opened_version)
-            then = self.recounted(theirs, stood & (resolutions.c.version <= opened_version))
-            return {person: totals.reputation for person, totals in then.items()}
-        now = select(traders.c.participant_id, traders.c.reputation).where(theirs, traders.c.reputation != 1)
-        return dict.fromkeys(people, 1.0) | dict(self.connection.execute(now).all())
+        return self._added(totals, _payouts(self.connection, theirs, _IN_FORCE))
 
     def _added(self, totals: dict[str, Totals], payouts: Iterable[Payout]) -> dict[str, Totals]:
         for paid in payouts:
@@ -140,6 +127,11 @@ class Settlement:
 
     def _save(self, totals: Mapping[str, Totals]) -> None:
         _SAVE_TOTALS.run(self.connection, [(person, *_VALUES(own)) for person, own in totals.items()])
+
+
+def all_payouts(connection: Connection, people: Collection[str]) -> Iterator[Payout]:
+    """Also those that were undone, in the order that they were made."""
+    return _payouts(connection, positions.c.participant_id.in_(people))
 
 
 def reputation_history(
@@ -155,21 +147,3 @@ def reputation_history(
             totals.add(payouts[market_id])
         history[market_id] = (before, totals.reputation)
     return history
-
-
-class Stakes:
-    """The stakes that some people would start with in each market, looked up once for each opening."""
-
-    def __init__(self, settlement: Settlement, people: Collection[str], version: int) -> None:
-        self._settlement = settlement
-        self._people = people
-        self._version = version
-        self._reputations: dict[int, dict[str, float]] = {}
-
-    def of(self, market: MarketState, person: str) -> int:
-        if not market.settings.reputation:
-            return market.settings.stake_micros
-        version = (market.status in RUNNING and market.opened_version) or self._version
-        if version not in self._reputations:
-            self._reputations[version] = self._settlement.reputations(version, self._people)
-        return max(1, round(market.settings.stake_micros * self._reputations[version][person]))

@@ -10,8 +10,8 @@ from hybridmarket.live.feed.views import holding, sees_price
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import NewAnswers
 from hybridmarket.live.ledger.cache import LoadedMarket
-from hybridmarket.live.ledger.settlement import Stakes
 from hybridmarket.live.ledger.specs import MarketState
+from hybridmarket.live.ledger.stakes import Stakes
 from hybridmarket.live.ledger.transaction import Transaction
 from hybridmarket.live.messages import (
     AutopilotRequest,
@@ -49,7 +49,7 @@ class OrderGroup:
         self.transaction = transaction
         self.requests = requests
         self._loaded: dict[str, LoadedMarket] = {}
-        self._stakes = Stakes(transaction.settlement, {person for person, _ in requests}, transaction.journal.version)
+        self._stakes = Stakes(transaction.connection, transaction.study_id, {person for person, _ in requests})
         sent = [(person, request) for person, request in requests if not isinstance(request, QuoteRequest)]
         done = records.entries_by_order(transaction.connection, [(person, request.id) for person, request in sent])
         self._accepted = {key: _Accepted(*found) for key, found in done.items()}
