@@ -31,7 +31,7 @@ ALLOWED = {
     frozenset({"participant"}): [
         "get_profile", "give_consent", "pass_instructions", "answer_practice_question", "run_practice_market",
         "list_my_markets", "get_my_item", "get_bots_view", "list_rationales", "get_portfolio", "get_my_results",
-        "get_my_mail", "set_my_mail",
+        "get_my_mail", "set_my_mail", "answer_entry_questions",
         "get_leaderboard", "list_my_finished_markets", "finish_study", "withdraw", "note_locale",
     ],
     # Only their own keys open these.
@@ -49,7 +49,7 @@ ALLOWED = {
         "create_study", "list_studies", "create_study_from_file", "get_study", "change_study", "delete_study",
         "download_design", "clone_study", "rehearse_study", "open_study", "pause_study", "resume_study",
         "extend_study", "close_study", "default_design", "design_reach", "design_items_needed", "get_monitor",
-        "send_announcement",
+        "send_announcement", "get_coverage",
         "add_markets", "add_markets_from_dataset", "list_study_markets", "get_market_item", "resolve_item",
         "undo_item", "resolve_known", "resolve_market", "undo_resolution", "close_market", "extend_market",
         "invite_participants", "invite_roster", "list_participants", "reissue_unused_links", "reissue_link",

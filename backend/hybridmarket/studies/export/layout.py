@@ -110,10 +110,10 @@ TABLES: dict[str, dict[str, str]] = {
     | {
         "number": "The change's place among those to its item, from 1.",
         "changed_at": "In UTC.",
-        "field": "question, description, criteria, links, opens_at, closes_at, or note: a clarification.",
+        "field": "question, description, criteria, links, topics, opens_at, closes_at, or note: a clarification.",
         "before": "What it replaced.",
         "after": "The new text or date.",
-        "while_open": "1 if the item had opened, so that participants were told.",
+        "while_open": "1 if the item had opened, so that participants were told. They never are of topics.",
     },
     "options.csv": _ITEM
     | {

@@ -15,9 +15,9 @@ _ANIMALS = """Badger Beaver Bison Condor Crane Dolphin Eagle Egret Falcon Finch 
 Ibex Jaguar Kestrel Koala Lark Lemur Llama Lynx Marmot Marten Moose Narwhal Ocelot Orca Osprey Otter Owl Panda Pelican
 Penguin Puffin Raven Robin Salmon Seal Swift Tapir Tiger Toucan Turtle Wren""".split()  # noqa: SIM905
 # A study in another language shows no English: stars, and animals by their Latin names.
-_STARS = """Adhara Albireo Alcor Algol Alhena Alioth Altair Ankaa Antares Atria Avior Canopus Capella Castor Deneb Diphda
-Electra Elnath Enif Hadar Hamal Izar Kochab Maia Markab Menkar Merak Mira Mizar Naos Nashira Nunki Polaris Pollux
-Rigel Sabik Sadr Sirius Spica Vega""".split()  # noqa: SIM905
+_STARS = """Adhara Albireo Alcor Algol Alhena Alioth Altair Ankaa Antares Atria Avior Canopus Capella Castor
+Deneb Diphda Electra Elnath Enif Hadar Hamal Izar Kochab Maia Markab Menkar Merak Mira Mizar Naos Nashira Nunki
+Polaris Pollux Rigel Sabik Sadr Sirius Spica Vega""".split()  # noqa: SIM905
 _GENERA = """Alauda Alcedo Alces Apis Apus Aquila Ardea Bubo Cervus Ciconia Columba Corvus Cygnus Dama Delphinus Egretta
 Equus Falco Felis Fringilla Gavia Grus Hirundo Larus Lemur Leo Lepus Lupus Lutra Marmota Martes Meles Merops Milvus
 Oryx Otus Parus Pavo Phoca Picus Salmo Sciurus Sitta Sterna Tigris Ursus Vulpes""".split()  # noqa: SIM905

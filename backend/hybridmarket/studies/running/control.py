@@ -18,6 +18,7 @@ from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.stored import find_item, markets_of
 from hybridmarket.studies.people.completion import note_ending
 from hybridmarket.studies.people.shares import share_out
+from hybridmarket.studies.people.shares import share_out
 from hybridmarket.studies.study import Study, locked, update_study
 
 _FURTHEST_OPENING = timedelta(days=2 * 366)
@@ -114,6 +115,7 @@ def undo(transaction: Transaction, study: Study, market_ids: Sequence[str]) -> S
     if unopened := any(transaction.state(key).opened_version is None for key in market_ids):
         note_ending(transaction, study)
     transaction.undo(market_ids)
+    share_out(transaction, study)  # An item that was voided unopened may have lost its people since.
     if unopened:
         share_out(transaction, study)
     return market_ids
