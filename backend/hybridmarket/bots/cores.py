@@ -59,7 +59,8 @@ def side_by_side(tasks: Sequence[Callable[[Progress], T]], progress: Progress) -
     threads = ThreadPoolExecutor(len(tasks))
     futures = [threads.submit(run, number) for number in range(len(tasks))]
     threads.shutdown(wait=False)
-    shares, results = [0.0] * len(tasks), {}
+    shares = [0.0] * len(tasks)
+    results: dict[int, T] = {}
     while len(results) < len(tasks):
         number, done = news.get()
         if done is None:

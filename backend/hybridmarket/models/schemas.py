@@ -72,7 +72,7 @@ class ItemsToExplain(Body):
 
 
 class Prediction(Reply):
-    probability: float | None = Field(description="The closing price among bots alone; null if none would trade.")
+    probability: float | None = Field(description="The price among bots alone; null if none would trade.")
     probabilities: list[float] | None = optional("Of each option or bin. `probability` is then the highest.")
     option: str | None = optional("The likeliest.")
     estimate: Estimate | None = optional("Of a number.")

@@ -3449,7 +3449,7 @@ export interface components {
         CandidateItem: {
             /**
              * Probability
-             * @description The closing price among bots alone; null if none would trade.
+             * @description The price among bots alone; null if none would trade.
              */
             probability: number | null;
             /**
@@ -7786,7 +7786,7 @@ export interface components {
         Prediction: {
             /**
              * Probability
-             * @description The closing price among bots alone; null if none would trade.
+             * @description The price among bots alone; null if none would trade.
              */
             probability: number | null;
             /**

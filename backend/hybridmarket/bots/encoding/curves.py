@@ -39,7 +39,7 @@ class Curves:
     def heights(self, cells: Floats) -> Floats:
         """Shape (items, curves), of cells of shape (items, columns). Each curve's heights lie together in memory."""
         found = np.empty((len(self._arrays[0]), len(cells)))
-        _follow(np.require(cells.T, float, "CW"), *self._arrays, found)
+        _follow(np.require(cells.T, float, ["C", "W"]), *self._arrays, found)
         return found.T
 
 

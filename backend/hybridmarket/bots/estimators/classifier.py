@@ -20,7 +20,7 @@ from hybridmarket.errors import Refusal
 
 
 class MarketClassifier(ClassifierMixin, MarketEstimator):  # type: ignore[misc]
-    """A classifier whose probabilities are the closing prices of a market of trained bots.
+    """A classifier whose probabilities are the prices of a market of trained bots.
 
     It fits arrays, and frames with categories, free text, dates and empty cells. Ids are left out, and a column
     that gives the label away is pointed out, each with a warning. A frame's columns are matched by name.
@@ -121,7 +121,7 @@ class MarketClassifier(ClassifierMixin, MarketEstimator):  # type: ignore[misc]
         return self
 
     def forecast(self, X: Any) -> Floats:
-        """Each row's closing prices; NaN where no bot traded. Of two classes, only the second's."""
+        """Each row's prices; NaN where no bot traded. Of two classes, only the second's."""
         items = self._items(X)
         return self.model_.predict(items)
 

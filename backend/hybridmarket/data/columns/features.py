@@ -110,9 +110,9 @@ def _frame_of(items: Sequence[Mapping[str, object]], names: list[str]) -> pd.Dat
     spellings: dict[tuple[str, ...], list[Any]] = {}
     for number, item in enumerate(items, 1):
         given = tuple(item)
-        if (keys := spellings.get(given)) is None:
-            keys = spellings[given] = _match(given, names, number)
-        values += map(item.get, keys)
+        if given not in spellings:
+            spellings[given] = _match(given, names, number)
+        values += map(item.get, spellings[given])
     try:
         hash(tuple(values))
     except TypeError:
