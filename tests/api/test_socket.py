@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from hybridmarket.api.socket.wire import Wire
 from hybridmarket.live import present
 from hybridmarket.live.feed.channel import VIEWS_PER_TICK
 from hybridmarket.live.ledger.positions import positions_in
@@ -217,7 +218,9 @@ def test_a_client_that_stops_reading_is_dropped(server, model_id):
 
     with Trader(server.url, study, study.people[0], sock=narrow, max_queue=1), traders(server, study)[1] as ben:
         wait_for(lambda: len(connected()) == 2)
+        wires = [each for each in server._server.server_state.connections.copy() if isinstance(each, Wire)]
         wait_for(dropped_after_more_news)
+        wait_for(lambda: not any(wire.transport.get_write_buffer_size() for wire in wires))
         assert ben.ask()["type"] == "fill"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from llvmlite.binding import parse_assembly  # type: ignore[import-untyped]
 from numba import njit
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
@@ -28,10 +29,13 @@ class _OnlyForCallers(JITCodeLibrary):  # type: ignore[misc]
     """
 
     def _optimize_final_module(self) -> None:
-        self._shared_module = self._final_module.clone()
-        for shared, own in zip(self._shared_module.functions, self._final_module.functions, strict=True):
-            if not own.is_declaration and own.linkage.name != "internal":
-                shared.linkage, own.linkage = "linkonce_odr", "available_externally"
+        self._shared_module = module = self._final_module  # type: ignore[has-type]
+        for function in module.functions:
+            if not function.is_declaration and function.linkage.name == "external":
+                function.linkage = "linkonce_odr"
+        # All that numba itself needs of it is the variable that holds its environment.
+        kept = [str(variable) for variable in module.global_variables if variable.linkage.name == "common"]
+        self._final_module = parse_assembly("\n".join([str(self._codegen._create_empty_module(self.name)), *kept]))
 
 
 class _InnerCompiler(Compiler):  # type: ignore[misc]

@@ -1,6 +1,7 @@
 """One socket, from the handshake to its close: who may use it, and how fast."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
@@ -29,7 +30,7 @@ class _Named(BaseModel):
 @router.websocket("/studies/{study_id}/ws")
 async def trade(socket: WebSocket, study_id: str, exchange: Live, settings: Config) -> None:
     participant_id = await _signed_in(socket, study_id)
-    try:
+    with suppress(WebSocketDisconnect, TimeoutError):
         # Accepted either way: a browser can read a close code, but not why a handshake failed.
         await socket.accept()
         code: int | None = NO_ACCESS
@@ -37,8 +38,6 @@ async def trade(socket: WebSocket, study_id: str, exchange: Live, settings: Conf
             code = await _serve(socket, Client(study_id, participant_id), exchange, settings.orders_per_second)
         if code:
             await asyncio.wait_for(socket.close(code), _CLOSE_SECONDS)
-    except (WebSocketDisconnect, TimeoutError):
-        Wire.of(socket.scope).transport.abort()  # Or what it has not read would stay in memory.
 
 
 async def _signed_in(socket: WebSocket, study_id: str) -> str | None:

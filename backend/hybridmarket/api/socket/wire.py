@@ -3,7 +3,7 @@
 Through ASGI, each frame passes a queue and wakes a task in each direction, which costs more than filling the order.
 """
 
-from asyncio import AbstractEventLoop
+from asyncio import AbstractEventLoop, Task
 from collections.abc import Callable, MutableMapping
 from typing import Any, Self, cast
 
@@ -32,6 +32,11 @@ class Wire(WebSocketsSansIOProtocol):
     def handle_text(self, event: Frame) -> None:
         if not (self.offer and event.fin and self.queue.empty() and self.offer(bytes(event.data))):
             super().handle_text(event)
+
+    def on_task_complete(self, task: Task[None]) -> None:
+        super().on_task_complete(task)
+        if not self.writable.is_set():  # It has stopped reading, and a close would keep its frames in memory.
+            self.transport.abort()
 
     def write(self, text: str) -> int:
         """Send a frame without waiting. Gives the bytes that the other end has yet to make room for.
