@@ -28,7 +28,11 @@ class _OnlyForCallers(JITCodeLibrary):  # type: ignore[misc]
     numba would optimise it and make machine code of it, with all that it calls, and do so again at each level above.
     """
 
+    optimised = False
+
     def _optimize_final_module(self) -> None:
+        if self.optimised:
+            super()._optimize_final_module()
         self._shared_module = module = self._final_module  # type: ignore[has-type]
         for function in module.functions:
             if not function.is_declaration and function.linkage.name == "external":
@@ -41,6 +45,8 @@ class _OnlyForCallers(JITCodeLibrary):  # type: ignore[misc]
 class _InnerCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _OnlyForCallers(self.state.targetctx.codegen(), function.__qualname__)
+        # Small functions cost little to optimise, and without that the paper's markets take a third longer.
+        self.state.library.optimised = self.state.flags.forceinline
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 

@@ -88,7 +88,7 @@ def note_recorded(state: State, trades: Trades) -> None:
         _note(state.traders[trade["trader"]], trade["kind"], as_int64(1), trade["cost_micros"])
 
 
-@inlined
+@inner
 def _takes_turn(state: State, index: int, sides: int, undone_micros: int, bits: np.uint64) -> bool:
     """The cheapest questions come first, since they are put to everyone in the market."""
     if state.traders[index]["answered"] or not may_wish(state, index, sides):
@@ -187,7 +187,7 @@ def _revise(state: State, out: Trades, index: int) -> None:
     _settle(state, out, as_int64(UNPROMPTED))
 
 
-@inlined
+@inner
 def _would_trade(state: State, index: int, bots_would: bool, bits: np.uint64) -> bool:
     if index < len(state.weights) and not bots_would:
         return False
@@ -270,7 +270,7 @@ def respond(state: State, out: Trades, event: int, index: int, most_loss: float,
     _run(state, out, until_us)
 
 
-@inlined
+@inner
 def run_alone(state: State, out: Trades, seed: np.uint64, duration_us: int, closing_call: bool) -> None:
     """One whole market on the opinions in `state.values`."""
     reset(state, seed)
