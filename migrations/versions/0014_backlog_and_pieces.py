@@ -6,13 +6,15 @@ from alembic import op
 revision = "0014"
 down_revision = "0013"
 
+_FINISHED = "status IN ('closed', 'resolved', 'void')"
 _INDEXES = [
     ("markets", ["number"], None),
     ("markets", ["item"], None),
     ("markets", ["due_at_us"], None),
     ("markets", ["status", "planned_open_at_us", "round"], None),
     ("markets", ["status", "planned_close_at_us"], sa.text("planned_close_at_us IS NOT NULL")),
-    ("markets", ["arm", "closes_at_us", "number"], sa.text("people > 0 AND status IN ('closed', 'resolved', 'void')")),
+    ("markets", ["arm", "closes_at_us", "number"], sa.text(f"people > 0 AND {_FINISHED}")),
+    ("markets", ["arm", "closes_at_us", "number", "id"], sa.text(f"closes_at_us IS NOT NULL AND {_FINISHED}")),
     ("resolutions", ["version"], None),
     ("resolutions", ["undone_version"], None),
 ]

@@ -17,13 +17,17 @@ from tests.support.studies import Study, item, ok, refusal
 MANY = backlog.FEW + 2
 
 
-@pytest.fixture
-def server(shared_server, monkeypatch):
+@pytest.fixture(autouse=True)
+def smallest_transactions(monkeypatch):
     monkeypatch.setattr(backlog, "_TRANSACTION_SECONDS", 0)
+
+
+@pytest.fixture
+def server(shared_server):
     return shared_server
 
 
-def test_nobody_sees_a_part_of_a_task_but_its_progress(server, monkeypatch):
+def test_nobody_sees_a_part_of_a_task_but_its_progress(server):
     study = launch(server.admin, markets=MANY, name="Large")
     locks = server.app.state.exchange.locks
     with Trader(server.url, study, study.people[0]) as trader, ThreadPoolExecutor(1) as pool:
@@ -59,7 +63,8 @@ def test_many_items_are_added_once_and_in_order_or_not_at_all(server):
     assert Node(server.database).rows(stored_pieces) == []
 
 
-def test_a_large_draft_is_built_again_with_its_exclusions_and_then_deleted(server):
+def test_a_large_draft_is_built_again_with_its_exclusions_and_then_deleted(any_server):
+    server = any_server
     study = Study(server, [item(number) for number in range(MANY)])
     people = study.invite(MANY)
     ok(server.admin.post(f"/participants/{people[0].id}/exclude", json={"item_id": "item-11"}))
@@ -67,10 +72,10 @@ def test_a_large_draft_is_built_again_with_its_exclusions_and_then_deleted(serve
     listed = study.open().get("/markets")["markets"]
     assert [each["item_id"] for each in listed] == [f"item-{number}" for number in range(MANY)]
     assert not {each["id"] for each in listed} & set(study.markets)
-    seen = [ok(server.client(each.token).get(f"/me/{each.id}/markets"))["total"] for each in people[:2]]
-    assert seen == [MANY - 1, MANY]
-
     study.post("/close")
+    seen = [ok(server.client(each.token).get(f"/me/{each.id}/markets")) for each in people[:2]]
+    assert [(page["total"], len(page["markets"])) for page in seen] == [(MANY - 1, MANY - 1), (MANY, MANY)]
+
     ok(server.admin.delete(study.path))
     assert refusal(server.admin.get(study.path)) == "unknown_study"
     assert server.client(people[1].token).get("/me").status_code == 401
@@ -121,3 +126,14 @@ def test_a_table_in_many_pieces_is_read_whole_and_deleted_whole(server, monkeypa
         assert [row["size"] for row in rows] == [pytest.approx(table["size"].iloc[-1])]
         ok(server.admin.delete(f"/datasets/{each['id']}"))
     assert stored() == []
+
+
+def test_the_pages_of_a_participants_list_run_from_open_markets_to_the_first_that_closed(server):
+    study = launch(server.admin, markets=5)
+    for place in (1, 0, 3):
+        ok(server.admin.post(f"/markets/{study.markets[place]}/close"))
+    person = study.people[0]
+    client = server.client(person.token)
+    pages = [ok(client.get(f"/me/{person.id}/markets", params={"offset": at, "limit": 3})) for at in (0, 3, 6)]
+    assert [[study.markets.index(each["id"]) for each in page["markets"]] for page in pages] == [[2, 4, 3], [0, 1], []]
+    assert {page["total"] for page in pages} == {5}

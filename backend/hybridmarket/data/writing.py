@@ -26,7 +26,7 @@ def from_cell(text: str) -> str:
 def csv_chunks(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     """UTF-8 CSV, a few thousand rows of one length at a time. None and NaN are empty, as may be the header."""
     remaining = iter(rows)
-    batches = iter(lambda: list(islice(remaining, 2_000)), [])
+    batches: Iterator[Sequence[Iterable[object]]] = iter(lambda: list(islice(remaining, 2_000)), [])
     for batch in chain([[header]] if header else [], batches):
         chunk = io.StringIO()
         csv.writer(chunk).writerows(zip(*map(_as_cells, zip(*batch, strict=True)), strict=True))

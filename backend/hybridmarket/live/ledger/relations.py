@@ -79,7 +79,13 @@ _ME = bindparam("me", type_=Id)
 # Both databases can pick a byte out of a parameter, and they have no common way to pick a bit.
 _MY_FLAGS = bindparam("my_flags", type_=LargeBinary)
 _IN_MY_SHARE = func.substr(_MY_FLAGS, cast(_market.number + 1, Integer), 1) == literal(b"\x01", LargeBinary)
-own_markets = (
+_MINE = (
+    _market.study_id == bindparam("my_study"),
+    _market.arm.in_(bindparam("my_arms", expanding=True)),
+    _market.id.not_in(bindparam("my_barred", expanding=True)),
+    or_(bindparam("asked_all", type_=Boolean), _IN_MY_SHARE),
+)
+_WITH_OWN_PART = (
     _SUMMARY.add_columns(
         *_answer["probability", "private_probability", "probabilities", "private_probabilities"],
         *_position["stake_micros", "cash_micros", "yes", "no", "shares", "payout_micros"],
@@ -89,13 +95,15 @@ own_markets = (
         ledger.markets, ledger.answers, and_(_answer.market_id == _market.id, _answer.participant_id == _ME)
     )
     .outerjoin(ledger.positions, and_(_position.market_id == _market.id, _position.participant_id == _ME))
-    .where(_market.study_id == bindparam("my_study"))
-    .where(_market.arm.in_(bindparam("my_arms", expanding=True)))
-    .where(_market.id.not_in(bindparam("my_barred", expanding=True)))
-    .where(or_(bindparam("asked_all", type_=Boolean), _IN_MY_SHARE))
-    .subquery("own_markets")
 )
+own_markets = _WITH_OWN_PART.where(*_MINE).subquery("own_markets")
 """The markets that one person's `Access` covers, with their own part in each. Run it with `as_seen_by`."""
+
+own_past = select(_market.id).where(*_MINE, ledger.OVER).order_by(_market.closes_at_us.desc(), _market.number)
+"""The ids of those that have opened and closed, from the last to close. It reads an index, and none of their rows."""
+
+named_markets = _WITH_OWN_PART.where(_market.id.in_(bindparam("named", expanding=True))).subquery("named_markets")
+"""Like `own_markets`, for the ids `named`, which must be theirs. Told the study too, SQLite would read all of it."""
 
 
 def as_seen_by(study_id: str, access: Access) -> dict[str, object]:

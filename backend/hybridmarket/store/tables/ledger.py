@@ -72,6 +72,7 @@ backlog = Table(
 
 # As text, since a partial index serves only a query that repeats its condition with no parameters.
 ATTENDED = text("people > 0 AND status IN ('closed', 'resolved', 'void')")
+OVER = text("closes_at_us IS NOT NULL AND status IN ('closed', 'resolved', 'void')")  # It opened, and has closed.
 _DATED = text("planned_close_at_us IS NOT NULL")
 
 markets = Table(
@@ -126,6 +127,7 @@ markets = Table(
     Index(None, "study_id", "due_at_us"),
     Index(None, "study_id", "status", "planned_open_at_us", "round"),
     Index(None, "study_id", "status", "planned_close_at_us", sqlite_where=_DATED, postgresql_where=_DATED),
+    Index(None, "study_id", "arm", "closes_at_us", "number", "id", sqlite_where=OVER, postgresql_where=OVER),
     Index(None, "study_id", "arm", "closes_at_us", "number", sqlite_where=ATTENDED, postgresql_where=ATTENDED),
 )
 

@@ -156,7 +156,8 @@ def _store(transaction: Transaction, values: list[Any]) -> None:
     study = load_study(connection, transaction.study_id)
     design, known = study.design, known_names(connection, study.id, [name for name, *_ in values])
     number = connection.scalar(select(func.max(items.c.number) + 1).where(items.c.study_id == study.id)) or 0
-    rows, links, specs = [], [], []
+    rows: list[dict[str, Any]] = []
+    links, specs = [], []
     for name, row_id, market_ids, least_number, stored in values:
         if name in known:
             continue

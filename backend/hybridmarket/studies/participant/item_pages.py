@@ -5,7 +5,7 @@ from threading import Lock
 from typing import Any
 
 from cachetools import LRUCache, cached
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, func, literal, select
 
 from hybridmarket.bots.explaining.explanation import Explanation, explain
 from hybridmarket.bots.outcomes import Options, Outcomes
@@ -13,17 +13,17 @@ from hybridmarket.data.words import name_key
 from hybridmarket.errors import Forbidden
 from hybridmarket.languages import sentence
 from hybridmarket.live.ledger.records import no_such_market
-from hybridmarket.live.ledger.relations import as_seen_by, latest_rationales, own_markets
+from hybridmarket.live.ledger.relations import as_seen_by, latest_rationales, named_markets, own_markets, own_past
 from hybridmarket.live.ledger.specs import RUNNING
 from hybridmarket.models.stored import load_model
 from hybridmarket.schemas import Cell
 from hybridmarket.store import Database
 from hybridmarket.store.paging import Page, matching
 from hybridmarket.store.tables.changes import item_changes
-from hybridmarket.store.tables.studies import items, participants
+from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.items.asking import in_order, model_for
 from hybridmarket.studies.items.corrections import changes_of
-from hybridmarket.studies.items.markets import ITEM_DETAILS, standing
+from hybridmarket.studies.items.markets import ITEM_DETAILS, ITEM_SUMMARY, standing
 from hybridmarket.studies.items.showing import shown_features
 from hybridmarket.studies.items.stored import labelled
 from hybridmarket.studies.participant.schemas import BotsView, MyItem, MyMarket, MyMarkets, News, Rationale
@@ -45,14 +45,20 @@ _SEARCHED_WORDS = 8
 _NEWS_FIRST = MY_OPENED_MARKETS.add_columns(PLACE).order_by(
     PLACE, own_markets.c.closed_at.desc().nulls_first(), own_markets.c.closes_at.nulls_last(), items.c.number
 )
+_NAMED = (
+    select(named_markets, *ITEM_SUMMARY, literal(len(NEWS)).label("place"))
+    .join_from(named_markets, item_markets, item_markets.c.market_id == named_markets.c.id)
+    .join(items)
+)
 _IN_DETAIL = MY_OPENED_MARKETS.add_columns(*ITEM_DETAILS, items.c.model_id, UNREAD.label("unread"))
 _PENDING = own_markets.c.status == "pending"
-_OPENED_AND_UPCOMING = MY_MARKETS.with_only_columns(
-    func.count(own_markets.c.opened_at),
+_RUNNING_AND_UPCOMING = MY_MARKETS.with_only_columns(
+    func.count().filter(own_markets.c.running),
     func.count().filter(_PENDING),
     func.count(own_markets.c.planned_open_at).filter(_PENDING),
     func.min(own_markets.c.planned_open_at).filter(_PENDING),
-)
+).where(own_markets.c.unfinished)
+_PAST = own_past.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
 
 
 def my_markets(database: Database, person: Participant, page: Page, text: str = "") -> MyMarkets:
@@ -66,17 +72,24 @@ def my_markets(database: Database, person: Participant, page: Page, text: str = 
 
 def _my_markets(connection: Connection, visitor: Visitor, page: Page, text: str, since: datetime | None) -> MyMarkets:
     now = clock(connection)
-    [(opened, upcoming, dated, first_date)] = visitor.rows(connection, _OPENED_AND_UPCOMING)
+    [(running, upcoming, dated, first_date)] = visitor.rows(connection, _RUNNING_AND_UPCOMING)
+    opened = running + visitor.rows(connection, _PAST)[0][0]
     total, study = opened, visitor.study
     next_opening = (
         max(first_date, study.opens_at) if 0 < dated == upcoming and study.opens_at and not study.paused else now
     )
     found = [matching(word, items.c.question, items.c.description) for word in text.split()[:_SEARCHED_WORDS]]
+    values = as_seen_by(study.id, visitor.access) | as_of(now, since)
     if found:
         [(total,)] = visitor.rows(connection, MY_OPENED_MARKETS.with_only_columns(func.count()).where(*found))
-    rows = connection.execute(
-        page.of(_NEWS_FIRST.where(*found)), as_seen_by(visitor.study.id, visitor.access) | as_of(now, since)
-    )
+        rows = list(connection.execute(page.of(_NEWS_FIRST.where(*found)), values))
+    else:
+        rows = list(connection.execute(page.of(_NEWS_FIRST.where(own_markets.c.running)), values))
+        if opened > running and len(rows) < page.limit:  # A standing panel has many, so only these are read.
+            past = own_past.offset(max(0, page.offset - running)).limit(page.limit - len(rows))
+            ids = connection.scalars(past, values).all()
+            by_id = {row.id: row for row in connection.execute(_NAMED, values | {"named": ids})}
+            rows += map(by_id.__getitem__, ids)
     return MyMarkets(
         now=now,
         total=total,

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from threading import Lock
 from typing import get_args
 
+from cachetools import LRUCache, cached
 from sqlalchemy import Connection, exists, func, insert, select
 
 from hybridmarket.bots.outcomes import Kind
@@ -27,9 +29,10 @@ from hybridmarket.studies.study import clock, count_markets
 
 _UNFINISHED = own_markets.c.unfinished
 _ANSWERED = own_markets.c.probability.is_not(None) | own_markets.c.stake_micros.is_not(None)
-_DATED = _UNFINISHED & (own_markets.c.planned_open_at.is_not(None) | own_markets.c.planned_close_at.is_not(None))
-_COUNTED = _UNFINISHED, _DATED, _UNFINISHED & ~_ANSWERED, own_markets.c.running & ~_ANSWERED, _ANSWERED
-_PROGRESS = MY_MARKETS.with_only_columns(func.count(), *map(func.count().filter, _COUNTED))
+_DATED = own_markets.c.planned_open_at.is_not(None) | own_markets.c.planned_close_at.is_not(None)
+_COUNTED = _DATED, ~_ANSWERED, own_markets.c.running & ~_ANSWERED
+_PROGRESS = MY_MARKETS.with_only_columns(func.count(), *map(func.count().filter, _COUNTED)).where(_UNFINISHED)
+_ANY = select(own_markets.c.id).limit(1)
 _SHARE_SIZE = MY_MARKETS.with_only_columns(func.count().filter(own_markets.c.opened | _UNFINISHED))
 # A submission on Prolific times out, so nobody from there waits for the next of rounds longer than this.
 _LONGEST_WAIT_SECONDS = 3_600
@@ -41,7 +44,8 @@ def profile(connection: Connection, participant_id: str) -> Profile:
     step, can_finish = _progress(connection, visitor)
     code, url = _way_back(visitor) if step == "done" and _worked_this_wave(connection, person) else (None, None)
     now = clock(connection)
-    status = study.status(count_markets(connection, study.id), now)
+    counts = count_markets(connection, study.id)
+    status = study.status(counts, now)
     return Profile(
         id=person.id,
         pseudonym=person.pseudonym,
@@ -57,7 +61,7 @@ def profile(connection: Connection, participant_id: str) -> Profile:
         simulated_people=design.simulated_people,
         private_forecast=design.private_forecast,
         practice_market=design.practice_market,
-        kinds=_kinds(connection, study.id),
+        kinds=_kinds(connection, study.id, sum(counts.model_dump().values())),
         reputation=reputation_of(connection, person),
         pay=pay_terms(study, person.arm, _share_size(connection, visitor)),
         consent=design.consent,
@@ -75,7 +79,13 @@ def profile(connection: Connection, participant_id: str) -> Profile:
     )
 
 
-def _kinds(connection: Connection, study_id: str) -> list[Kind]:
+def _which_markets(connection: Connection, study_id: str, count: int) -> tuple[int, str | None]:
+    last = select(markets.c.id).filter_by(study_id=study_id).order_by(markets.c.market_number.desc()).limit(1)
+    return count, connection.scalar(last)
+
+
+@cached(LRUCache(64), key=_which_markets, lock=Lock())
+def _kinds(connection: Connection, study_id: str, count: int) -> list[Kind]:
     used = set(connection.scalars(select(markets.c.kind).filter_by(study_id=study_id).distinct()))
     return [kind for kind in get_args(Kind) if kind in used] or ["yes_no"]
 
@@ -91,15 +101,17 @@ def _progress(connection: Connection, visitor: Visitor) -> tuple[Step, bool]:
         return step, False
     if person.finished_at:
         return "done", False
-    [(total, left, dated, to_answer, open_to_answer, answered)] = visitor.rows(connection, _PROGRESS)
-    over = not left and not design.ongoing if total else design.has_shares and _has_ended(connection, visitor)
+    [(left, dated, to_answer, open_to_answer)] = visitor.rows(connection, _PROGRESS)
+    has_markets = left or visitor.rows(connection, _ANY)
+    over = not left and not design.ongoing if has_markets else design.has_shares and _has_ended(connection, visitor)
     if visitor.study.closed_at or over:
         return ("exit", True) if _exit_questions(connection, visitor) else ("done", False)
     # Someone who has answered everything need not sit out a market of two weeks for their completion code.
     if person.source == "prolific" and (dated or design.duration_seconds > _LONGEST_WAIT_SECONDS):
         to_answer = open_to_answer
     has_ending = any(_way_back(visitor)) or (not design.ongoing and bool(design.exit_questions or design.debrief))
-    return "trading", has_ending and answered > 0 and not to_answer and _worked_this_wave(connection, person)
+    has_answered_all = has_ending and not to_answer and bool(visitor.rows(connection, _ANY.where(_ANSWERED)))
+    return "trading", has_answered_all and _worked_this_wave(connection, person)
 
 
 def _has_ended(connection: Connection, visitor: Visitor) -> bool:

@@ -119,7 +119,7 @@ def _places(
         )
     given = [arm_given(design, contact.arm, contact.called) for contact in contacts] or [None] * len(tokens)
     require_match_column(design, contacts)
-    listed = [contact.model_dump(mode="json") for contact in contacts] or [None] * len(tokens)
+    listed = [contact.model_dump(mode="json") for contact in contacts] if contacts else [None for _ in tokens]
     return [
         _Place(new_id(), number, arm, digest(token), contact)
         for number, (token, contact, arm) in enumerate(

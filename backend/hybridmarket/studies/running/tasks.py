@@ -20,7 +20,7 @@ def list_tasks(connection: Connection) -> list[Task]:
     """The one that each study has come to."""
     oldest = {task.study_id: task for task in reversed(backlog.tasks(connection))}
     named = select(studies.c.id, studies.c.design["name"].as_string()).where(studies.c.id.in_(oldest))
-    names = dict(connection.execute(named).all())
+    names: dict[str, str] = dict(connection.execute(named).all())
     return [
         Task(study_id=key, study_name=names.get(key), doing=backlog.doing(task), done=task.done, total=task.total)
         for key, task in oldest.items()
