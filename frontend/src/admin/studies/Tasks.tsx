@@ -21,7 +21,13 @@ export function Tasks() {
   if (!tasks.length) return null;
   return (
     <Affix position={{ bottom: 16, left: 16 }} zIndex={400}>
-      <Card component="section" aria-label="Large tasks" shadow="md" padding="md" w="min(20rem, 100vw - 32px)">
+      <Card
+        component="section"
+        aria-label="Large tasks"
+        shadow="md"
+        padding="md"
+        w="min(20rem, 100vw - 32px)"
+      >
         <Stack gap="md">
           {tasks.map(({ study_id, study_name, doing, done, total }) => (
             <Stack key={study_id} gap={6}>
@@ -29,7 +35,11 @@ export function Tasks() {
                 {doing}
                 {total > 1 && `: ${count(done)} of ${count(total)}`}
               </Text>
-              <Progress value={total > 1 ? (100 * done) / total : 100} animated={total <= 1} aria-label={doing} />
+              <Progress
+                value={total > 1 ? (100 * done) / total : 100}
+                animated={total <= 1}
+                aria-label={doing}
+              />
               <Text size="xs" c="dimmed" truncate>
                 {study_name}
               </Text>
