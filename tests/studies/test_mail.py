@@ -181,7 +181,9 @@ def test_mail_is_in_the_readers_language_and_morning(post):
         mails |= post.mails()
         assert mails.keys() == expected
     assert "01.07.2032, 21:00" in mails[0].text and mails[0].parsed["Content-Language"] == "de"
-    assert "Jul 1, 2032, 8:00\u202fAM E" in mails[1].text
+    assert "Jul 1, 2032, 8:00\u202fAM Eastern Daylight Time" in mails[1].text
+    german, english = ({line for line in mails[n].text.splitlines() if " " in line.strip()} for n in (0, 1))
+    assert german & english == {"* Question 0?"}
 
 
 def test_a_late_digest_is_not_followed_by_an_early_one():
