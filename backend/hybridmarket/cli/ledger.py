@@ -57,6 +57,7 @@ def backup(file: BackupFile, data_dir: DataDir = None) -> None:
 def restore(file: BackupFile, data_dir: DataDir = None) -> None:
     """Replace the data with a backup, after saving what is there. The server can keep running."""
     from hybridmarket.store import backups
+    from hybridmarket.studies import restoring
 
     with opened(data_dir, existing=False) as database, backups.readable(file) as source:
         if database.exists():
@@ -65,7 +66,11 @@ def restore(file: BackupFile, data_dir: DataDir = None) -> None:
                 backups.back_up(database, kept, progress)
             print(f"What was there is saved in {kept}.", file=sys.stderr)
         with progress_bar("Restoring") as progress:
-            related = backups.restore(database, source, progress)
-    if not related:
+            restored = restoring.restore(database, source, progress)
+    if not restored.related:
         print("Admins, API tokens and links are the backup's: revoke again what you revoked since.", file=sys.stderr)
+    if count := restored.revived_studies:
+        print(f"Studies that only the backup has, so without later erasures and payments: {count:,}.", file=sys.stderr)
+    if count := restored.dropped_payees:
+        print(f"People who joined after the backup and are gone, though they were paid: {count:,}.", file=sys.stderr)
     print(f"Restored {file}.")

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Table, bindparam, delete, func, insert, select, update
@@ -52,18 +52,25 @@ def readable(file: Path) -> Iterator[Database]:
             yield backup
 
 
-def restore(database: Database, backup: Database, progress: Progress = lambda _: None) -> bool:
+def restore(
+    database: Database,
+    backup: Database,
+    progress: Progress = lambda _: None,
+    keeping: Callable[[Connection], AbstractContextManager[object]] = nullcontext,
+) -> bool:
     """Replace the data, in one transaction. Running servers drop their sockets and go on.
 
     Who may get in is not turned back, or revoked tokens and links would work again, and nor is who has
     unsubscribed. False if the backup is of another database, so that this one cannot know what was revoked.
+    `keeping` is entered before the data is replaced and left after it, within the transaction.
     """
     database.migrate()
     tables = whole_schema().sorted_tables
-    with backup.read() as source, database.write() as target:
+    with backup.read() as source, database.write() as target, ExitStack() as stack:
         if not database.file:
             names = ", ".join(f'"{table.name}"' for table in tables)
             target.exec_driver_sql(f"LOCK TABLE study_locks, {names} IN EXCLUSIVE MODE")
+        stack.enter_context(keeping(target))
         related = _share_an_admin(source, target)
         kept = {nodes, admins, credentials, audit_log} if related else {nodes}
         links = target.execute(select(participants.c.id.label("who"), participants.c.token_digest)).mappings().all()

@@ -17,8 +17,9 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from hybridmarket.store import Database, new_id
 from hybridmarket.store.bulk import AnyRow
+from hybridmarket.store.database import clock_us
 from hybridmarket.store.pieces import take_up, written_ahead
-from hybridmarket.store.tables.ledger import backlog
+from hybridmarket.store.tables.ledger import backlog, study_locks
 from hybridmarket.store.tables.pieces import pieces
 
 FEW = 10
@@ -109,9 +110,7 @@ class Backlog:
             at_once = len(values) <= _FEW_IN_A_BATCH if self._in_batch else len(values) <= FEW and not self._queued
             if not values or (at_once and not action.run(transaction, list(values))):
                 return
-            key = new_id()
-            rows = [{"key": key, "number": number, "data": data} for number, data in enumerate(_as_pieces(values))]
-            self._connection.execute(insert(pieces), rows)
+            key = _store(self._connection, values)
         task = {"study_id": self._study_id, "action": action.name, "halts": action.halts, "key": key}
         self._connection.execute(insert(backlog), task | {"at_us": transaction.now_us, "total": len(values)})
         self.pending = self.changed = self._queued = True
@@ -140,6 +139,16 @@ class Backlog:
         self.changed = True
 
 
+def add_before_all_due(connection: Connection, study_id: str, name: str, values: Sequence[Any]) -> None:
+    """For a restore, which has every study to itself. The work comes before any close that has since fallen due."""
+    study = connection.execute(select(study_locks).filter_by(study_id=study_id)).one()
+    now_us = clock_us(connection)
+    at_us = now_us if study.due_at_us is None else min(now_us, study.due_at_us - 1)
+    task = {"study_id": study_id, "action": name, "halts": True, "key": _store(connection, values)}
+    connection.execute(insert(backlog), task | {"at_us": at_us, "total": len(values)})
+    connection.execute(update(study_locks).filter_by(study_id=study_id).values(backlogged=True, halted=True))
+
+
 def tasks(connection: Connection) -> Sequence[AnyRow]:
     """Those of all studies, in their order."""
     return connection.execute(_TASKS).all()
@@ -162,6 +171,13 @@ def _run_for_a_while(action: Action, transaction: Any, lines: Sequence[bytes]) -
             break
         size, began = max(1, int(len(batch) * min(_MOST_GROWTH, (until - now) / (now - began)))), now
     return done
+
+
+def _store(connection: Connection, values: Sequence[Any]) -> str:
+    key = new_id()
+    rows = [{"key": key, "number": number, "data": data} for number, data in enumerate(_as_pieces(values))]
+    connection.execute(insert(pieces), rows)
+    return key
 
 
 def _as_pieces(values: Iterable[Any]) -> Iterator[bytes]:
