@@ -95,10 +95,28 @@ def test_a_slip_beside_a_marker_is_the_one_refused():
 
 @pytest.mark.parametrize(
     ("cells", "words"),
-    [(["NA", "EU", "AS"], "empty: 'NA'"), (["45%", "45"], "percent sign"), (["$5", "€5"], "currency")],
+    [(["NA", "UP", "DOWN"], "empty: 'NA'"), (["45%", "45"], "percent sign"), (["$5", "€5"], "currency")],
 )
 def test_a_value_that_becomes_another_gets_a_note(cells, words):
     assert words in notes(column_of(cells * 2))
+
+
+@pytest.mark.parametrize("others", [["EU", "APAC"], ["NO", "ZA", "DE"]])
+def test_na_among_the_codes_of_places_is_one(others):
+    codes = ["NA", *others]
+    rows = [f"{code},{code},{row}.5" for row, code in enumerate([*codes, "N/A"] * 5)]
+    dataset = load_dataset("\n".join(["from,to,size", *rows]).encode(), label="to", kind="options")
+    assert dataset.truths == dataset.frame["from"].tolist() == codes * 5
+    assert "codes of places" in notes(dataset)
+    alone = conform([{"from": "NA", "size": 0.5}], dataset.schema)
+    assert alone["from"].isna().iloc[0] == dataset.features["from"].isna().iloc[0]
+    by_id = "\n".join(["code,size", *(f"{code},1.5" for code in codes)]).encode()
+    assert load_dataset(by_id, id="code", unlabelled=True).ids == codes
+
+
+@pytest.mark.parametrize("others", [["YES", "NO"], ["M", "F"], ["AA", "BB", "CC"], ["EU", "Asia"], ["DE", "FR"]])
+def test_na_among_other_values_is_empty(others):
+    assert column_of(["NA", *others] * 2).frame["x"].isna().sum() == 2
 
 
 def test_a_survey_tools_further_headers_are_left_out():

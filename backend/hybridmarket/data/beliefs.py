@@ -44,7 +44,7 @@ def beliefs_of(frame: pd.DataFrame, id_column: str) -> pd.DataFrame:
         beliefs["price_seen"] = as_probabilities(seen)
     if (options := optional.get("option")) is not None and options.notna().any() and not is_number:
         _require(options, given, "missing_option", "needs an option, as other rows have")
-        beliefs["option"] = Cells(options).text(value_key)
+        beliefs["option"] = Cells(options, places=True).text(value_key)
     subject = [name for name in ("item_id", "person_id", "option") if name in beliefs]
     return beliefs[given].drop_duplicates(subject, keep="last").reset_index(drop=True)
 

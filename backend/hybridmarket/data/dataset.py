@@ -325,7 +325,7 @@ def _described(column: pd.Series, use: Use, gives_away: bool) -> Column:
 
 def read_ids(column: pd.Series) -> list[str]:
     """A column's values as text, each present and different."""
-    ids = column.astype(str) if column.dtype.kind == "i" else Cells(column).text()
+    ids = column.astype(str) if column.dtype.kind == "i" else Cells(column, places=True).text()
     if ids.isna().any():
         raise cell_refusal(column, int(ids.isna().argmax()), "missing_id", "needs an id")
     if not ids.is_unique:
@@ -336,7 +336,7 @@ def read_ids(column: pd.Series) -> list[str]:
 
 def _group_numbers(column: pd.Series) -> NDArray[np.intp]:
     """A row with an empty group is a group of its own."""
-    numbers, names = pd.factorize(Cells(column).text(value_key))
+    numbers, names = pd.factorize(Cells(column, places=True).text(value_key))
     alone = numbers < 0
     numbers[alone] = len(names) + np.arange(alone.sum())
     return numbers

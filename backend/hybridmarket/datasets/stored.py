@@ -101,7 +101,7 @@ def no_label() -> Refusal:
 def _assembled(connection: Connection, dataset_id: str, roles_json: str) -> data.Dataset:
     frame, roles = load_frame(connection, dataset_id), DatasetRoles.model_validate_json(roles_json)
     for name in {roles.column("id"), roles.group}.intersection(roles.named_columns):
-        frame[name] = Cells(frame[name]).text()
+        frame[name] = Cells(frame[name], places=True).text()
     return data.dataset_of(frame, roles)
 
 

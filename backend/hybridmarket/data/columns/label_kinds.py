@@ -92,7 +92,7 @@ def read_numbers(column: pd.Series) -> NDArray[np.float64]:
 
 
 def _keys(column: pd.Series) -> pd.Series:
-    keys = Cells(column).text(value_key)
+    keys = Cells(column, places=True).text(value_key)
     return keys.mask(keys.isin([key for key in keys.dropna().unique() if is_undecided(key)]))
 
 

@@ -88,7 +88,7 @@ def meanings(values: Iterable[object], known: Mapping[str, int]) -> list[int]:
 
 def read_labels(column: pd.Series, positive: str | None, negative: Sequence[str]) -> NDArray[np.int8]:
     """1 for yes, 0 for no, and UNKNOWN for an empty cell or any other value."""
-    cells = Cells(column)
+    cells = Cells(column, places=True)
     known = dict.fromkeys(negative, 0) | ({} if positive is None else {positive: 1})
     return np.array([*meanings(cells.values, known), UNKNOWN], dtype=np.int8)[cells.codes]
 
@@ -112,7 +112,7 @@ def _answer_key(value: object) -> str:
 
 def _answers(column: pd.Series) -> pd.Series:
     """The labels, with yes, TRUE and 1 as one value where the column holds nothing but answers."""
-    cells = Cells(column)
+    cells = Cells(column, places=True)
     if not all(yes_no(value) is not None or is_undecided(value_key(value)) for value in cells.values):
         return cells.text(value_key)
     answers = cells.text(_answer_key)

@@ -10,14 +10,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hybridmarket.data.reading.numerals import MARKS, NO_NUMBER, Mark, is_code, read_bound, read_clock, read_number
+from hybridmarket.data.reading.places import na_is_a_place
 from hybridmarket.data.words import EMPTY, listing, spell, value_key, yes_no
 from hybridmarket.errors import Refusal
 
 
 class Cells:
-    """A column as its distinct values, so that each is looked at once however often it occurs."""
+    """A column as its distinct values, so that each is looked at once however often it occurs.
 
-    def __init__(self, column: pd.Series) -> None:
+    With `places`, NA is a value where it stands among the codes of places. Bots go without: an item that comes alone
+    has no column to tell by, and must look to them as it did in training.
+    """
+
+    def __init__(self, column: pd.Series, *, places: bool = False) -> None:
         self.column = column
         try:
             codes, distinct = pd.factorize(column.to_numpy(dtype=object))
@@ -27,6 +32,8 @@ class Cells:
             ) from None
         cells = [spell(cell) if isinstance(cell, str) else cell for cell in distinct]
         kept = [not (isinstance(cell, str) and len(cell) < 5 and cell.lower() in EMPTY) for cell in cells]
+        if places and "NA" in cells and na_is_a_place(cells):
+            kept = [keep or cell == "NA" for cell, keep in zip(cells, kept, strict=True)]
         self.values: list[object] = [cell for cell, keep in zip(cells, kept, strict=True) if keep]
         self.codes: NDArray[np.intp] = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1).astype(np.intp)[codes]
         """Each row's place in `values`; -1 where it is empty."""

@@ -16,6 +16,7 @@ from hybridmarket.data.reading.grid import Grid, too_many_cells
 from hybridmarket.data.reading.header import SAMPLE_ROWS, find_header
 from hybridmarket.data.reading.lists import longest_list
 from hybridmarket.data.reading.numerals import MARKS, Mark
+from hybridmarket.data.reading.places import na_is_a_place
 from hybridmarket.data.words import name_key
 from hybridmarket.errors import Refusal
 
@@ -63,6 +64,8 @@ def read_delimited(data: bytes, as_text: Collection[str], verbatim: bool, encodi
     emptied: dict[int, list[str]] = {}
     for place in () if verbatim else sorted(set(range(cells.shape[1])) - set(plain)):
         if (empty := cells[place].isin(_COMMON_EMPTY)).any():
+            if version > 1 and na_is_a_place(cells[place].dropna().unique()):
+                empty &= cells[place] != "NA"
             emptied[place] = cells[place][empty].unique().tolist()
             cells[place] = cells[place].mask(empty)
     usual: Mark | None = "." if separator == "," else None

@@ -34,6 +34,7 @@ def read_table(
     *,
     verbatim: bool = False,
     mixed: bool = False,
+    values: Collection[str] = (),
     encoding: str | None = None,
     version: int = READER_VERSION,
 ) -> pd.DataFrame:
@@ -44,13 +45,14 @@ def read_table(
     `attrs["notes"]` lists anything that was passed over or changed. With `verbatim`, for lists of people, every
     column is text, only a blank cell is empty ("Na" is a name), and no row is taken for totals. With `mixed`, a
     column may rightly hold both words and numbers, so words above numbers are not taken for a second header.
+    A last row that starts with one of `values` is data, even if that is a word like Total.
     """
     data = source if isinstance(source, bytes) else _read_bytes(source)
     check_limit(len(data), MAX_BYTES, "bytes")
     as_text = {name_key(name) for name in text}
     is_workbook = data.startswith((ZIP_START, OLD_EXCEL_START))
     grid = read_workbook(data) if is_workbook else read_delimited(data, as_text, verbatim, encoding, version)
-    cells, emptied, notes = _data_cells(grid, not verbatim, version > 1 and not mixed)
+    cells, emptied, notes = _data_cells(grid, not verbatim, version > 1 and not mixed, values)
     if verbatim:
         frame = cells.map(spell, na_action="ignore").replace("", np.nan).astype("str")
     else:
@@ -77,7 +79,9 @@ def _read_bytes(path: Path) -> bytes:
         raise Refusal("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _data_cells(grid: Grid, has_extras: bool, subheaders: bool) -> tuple[pd.DataFrame, dict[str, list[str]], list[str]]:
+def _data_cells(
+    grid: Grid, has_extras: bool, subheaders: bool, values: Collection[str]
+) -> tuple[pd.DataFrame, dict[str, list[str]], list[str]]:
     """The grid under its column names, without empty rows and columns, further headers, totals or footnotes.
 
     With it come `grid.emptied` by name, and notes.
@@ -109,7 +113,7 @@ def _data_cells(grid: Grid, has_extras: bool, subheaders: bool) -> tuple[pd.Data
     if has_extras and len(named) > 2 and (footnotes := _count_footnotes(cells, filled, rows)):
         notes.append(f"The text from row {cells.index[rows[-footnotes]]} on is below the table and is left out.")
         rows = rows[:-footnotes]
-    while has_extras and len(rows) > 1 and _holds_totals(cells, cells.iloc[rows[-1]][filled[rows[-1]]]):
+    while has_extras and len(rows) > 1 and _holds_totals(cells, cells.iloc[rows[-1]][filled[rows[-1]]], values):
         notes.append(f"Row {cells.index[rows[-1]]} holds totals and is left out.")
         rows = rows[:-1]
     if not len(rows):
@@ -137,10 +141,10 @@ def _count_footnotes(cells: pd.DataFrame, filled: NDArray[np.bool_], rows: NDArr
     return 0
 
 
-def _holds_totals(cells: pd.DataFrame, row: pd.Series) -> bool:
+def _holds_totals(cells: pd.DataFrame, row: pd.Series, values: Collection[str]) -> bool:
     """Whether a row's filled cells start with a word like Total, which is not a value of its column."""
     word, column = name_key(row.iloc[0]).removesuffix(":"), cells[row.index[0]]
-    if word not in _TOTALS or (column == row.iloc[0]).sum() > 1:
+    if word not in _TOTALS or (column == row.iloc[0]).sum() > 1 or value_key(row.iloc[0]) in map(value_key, values):
         return False
     # "Average" is also a rating, in a row that goes on to other words.
     return word not in _AVERAGES or all(map(is_number, row.iloc[1:]))
@@ -166,10 +170,12 @@ def _as_text(cells: Cells, version: int) -> pd.Series:
 
 
 def _typed(cells: pd.DataFrame, grid: Grid, as_text: set[str], version: int) -> tuple[pd.DataFrame, list[str]]:
-    raw = {name: Cells(cells[name]) for name in cells.columns if cells[name].dtype.kind not in "if"}
+    raw = {name: Cells(cells[name], places=version > 1) for name in cells.columns if cells[name].dtype.kind not in "if"}
     free = [name for name in raw if name_key(name) not in as_text]
     notes: list[str] = []
     lengths: dict[str, int] = {}
+    if places := [name for name in raw if "NA" in raw[name].values]:
+        notes.append(f"In {listing(places)}, NA stands among the codes of places, and is read as one.")
     for name in free if version > 1 else ():
         if length := longest_list(raw[name].values):
             lengths[name] = length

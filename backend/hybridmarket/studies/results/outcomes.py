@@ -1,6 +1,7 @@
 """Resolving a study's items from a file of outcomes."""
 
 from collections import Counter, defaultdict
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -39,8 +40,9 @@ def resolve_from_file(
         by_item = _markets_by_item(connection, study_id)
     # The file is read before the study is locked, so that a large one holds up no order.
     mixed = any(its[0].kind == "number" for its in by_item.values())
-    frame = read_table(content, mixed=mixed, encoding=options.encoding)
-    frame = read_table(content, text=list(frame.columns), mixed=mixed, encoding=options.encoding)
+    own_words = {*by_item, *(name for its in by_item.values() for name in getattr(its[0].outcomes, "names", ()))}
+    read = partial(read_table, content, mixed=mixed, values=own_words, encoding=options.encoding)
+    frame = read(text=list(read().columns))
     for name in frame.columns:  # The template keeps a spreadsheet from running an id as a formula.
         frame[name] = frame[name].where(frame[name].isin(by_item), frame[name].str.removeprefix("'"))
     id_column = _id_column(frame, options.id_column, by_item)
