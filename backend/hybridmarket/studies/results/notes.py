@@ -1,11 +1,19 @@
 """What a reader of the report should keep in mind."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import compress
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from sqlalchemy import Connection, func, select
 
 from hybridmarket.data.words import listing
+from hybridmarket.errors import Refusal
 from hybridmarket.live.ledger.relations import markets
+from hybridmarket.models.stored import load_model, model_row
+from hybridmarket.models.training_rows import were_trained_on
 from hybridmarket.store.tables.sources import language_calls
 from hybridmarket.store.tables.studies import item_exclusions, items, participants
 from hybridmarket.studies.people.listing import ACTIVE, EXCLUDED, TRADED
@@ -16,6 +24,7 @@ from hybridmarket.studies.study import Study
 def notes(connection: Connection, study: Study, scores: Scores) -> list[str]:
     return [
         *_on_items(connection, study, scores),
+        *_on_training_rows(connection, study),
         *_on_people(connection, study, scores),
         *_on_sources(connection, study),
         *_on_markets(connection, study),
@@ -35,6 +44,42 @@ def _on_items(connection: Connection, study: Study, scores: Scores) -> Iterator[
             f"Items picked because the bots doubted them: {picked:,} of {total:,}. "
             "That favours arms with people, so these scores do not hold for items in general."
         )
+
+
+def _on_training_rows(connection: Connection, study: Study) -> Iterator[str]:
+    """A table's items leave these out. Items that are typed or sent by a program are taken as they come."""
+    by_model = select(items.c.model_id, items.c.id).filter_by(study_id=study.id).where(items.c.model_id.is_not(None))
+    traded = defaultdict(list)
+    for model_id, row_id in connection.execute(by_model):
+        traded[model_id].append(row_id)
+    known: list[str] = []
+    unchecked = 0
+    for model_id, row_ids in traded.items():
+        known += _trained_on(connection, study.id, model_id, frozenset(row_ids))
+        if model_row(connection, model_id).dataset_id is None:
+            model = load_model(connection, model_id)
+            unchecked += len(row_ids) * (model.cases is None or len(model.cases.rows) < model.rows)
+    if known:
+        yield (
+            f"Items that the bots were trained on: {len(known):,} ({listing(known, 3)}). "
+            "The bots knew their answers, so their scores, and the forecast's, say too much."
+        )
+    if unchecked:
+        yield (
+            f"Items traded by an uploaded model whose file lacks training rows: {unchecked:,}. "
+            "If it was trained on any of them, its scores say too much."
+        )
+
+
+@cached(LRUCache(32), key=lambda _, *state: state, lock=Lock())
+def _trained_on(connection: Connection, study_id: str, model_id: str, _items: frozenset[str]) -> list[str]:
+    """It goes through the whole training table, so it is remembered until the items change."""
+    query = select(*items.c["item_id", "features"]).filter_by(study_id=study_id, model_id=model_id)
+    rows = {name: features for name, features in connection.execute(query.order_by(items.c.number)) if features}
+    with suppress(Refusal):  # A dataset that can no longer be read must not take the report with it.
+        table = load_model(connection, model_id).conform(list(rows.values()))
+        return list(compress(rows, were_trained_on(connection, model_id, table, list(rows)))) if rows else []
+    return []
 
 
 def _on_people(connection: Connection, study: Study, scores: Scores) -> Iterator[str]:
