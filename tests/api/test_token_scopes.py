@@ -1,11 +1,13 @@
 """Every route, tried with read-only tokens and tokens for one study."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from hybridmarket.api.auth import scopes
 from tests.api.test_access import CALLERS, EVERYONE, call, contents, routes
 from tests.support.servers import ThreadServer, settings_for
-from tests.support.studies import Study, item, ok, refusal
+from tests.support.studies import Person, Study, item, ok, refusal
 from tests.support.world import populate
 
 OF_A_STUDY = scopes.STUDY_READS | scopes.STUDY_CHANGES
@@ -76,6 +78,27 @@ def test_a_read_only_token_changes_nothing_and_sees_no_secret(world):
         assert not any(secret in response.text for secret in secrets), route.name
     after = contents(server.database)
     assert {name for name in before if before[name] != after[name]} == {"audit_log"}  # Downloads are logged.
+
+
+def test_a_read_only_token_is_never_told_who_people_are(world):
+    study = Study(world.server, [item(features={})], payments={"fee_cents": 100}).open()
+    roster = [{"name": "Secret Name", "email": "secret@example.org", "details": {"room": "Secret room"}}]
+    Person(study, **study.post("/participants", {"roster": roster})[0]).forecast(study.markets[0], 0.7)
+    study.resolve(study.markets[0], "yes")
+    batch = study.post("/payments/batches", {"kind": "fee"})
+    reader, runner = limited(world.server, read_only=True), limited(world.server, study_id=study.id)
+    ids = world.ids | {"study_id": study.id, "market_id": study.markets[0], "batch_id": batch["id"]}
+    ours = SimpleNamespace(**vars(world) | {"ids": ids})
+    reads = [route for route in for_admins(world, but=START_A_PROCESS) if "GET" in route.methods]
+
+    def naming(client):
+        return {route.name for route in reads if "Secret " in call(ours, client, route).text}
+
+    assert naming(runner) >= {"list_participants", "get_why", "get_people_scores", "get_payments"}
+    assert naming(reader) == set()
+    [row] = ok(reader.get(f"{study.path}/participants"))["participants"]
+    assert row["pseudonym"] and row["email"] is None
+    assert [ok(each.get(f"{study.path}/participants?q=secret"))["total"] for each in (runner, reader)] == [1, 0]
 
 
 def test_a_browser_that_signs_in_with_a_limited_token_is_as_limited(world):

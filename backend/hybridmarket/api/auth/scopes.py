@@ -1,7 +1,8 @@
 """What a limited API token may call, by the names of the routes. A route that is not listed here refuses it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
+from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from hybridmarket.admins.accounts import Scope
@@ -17,10 +18,10 @@ STUDY_READS = {
     "get_study", "get_monitor", "list_study_markets", "list_shown_columns", "list_participants", "list_events",
     "get_market", "get_market_item", "list_trades", "get_price_history", "get_market_path", "get_why", "replay_market",
     "list_source_views", "get_calls", "list_model_changes", "download_outcomes_template",
-    "get_report", "get_people_scores", "get_registration", "download_export", "get_payments", "download_payment_batch",
-    "get_study_mail", "get_coverage",
+    "get_report", "get_people_scores", "get_registration", "download_export", "get_payments", "get_coverage",
 }
-"""None of these gives a reader a secret that lets them act. `get_study` leaves its links and codes out for one."""
+"""None of these gives a reader a secret that lets them act. `get_study` leaves its links and codes out for one.
+Those that name people pass them through `hide_identities`."""
 
 STUDY_CHANGES = {
     "open_study", "pause_study", "resume_study", "extend_study", "close_study", "send_announcement",
@@ -32,6 +33,7 @@ STUDY_CHANGES = {
     "set_payment_rules", "record_payment_batch", "cancel_payment_batch",
     "add_webhook", "delete_webhook", "resend_events", "list_deliveries",
     "download_design", "list_webhooks",  # Completion codes and webhooks' addresses are secrets.
+    "download_payment_batch", "get_study_mail",  # These are lists of names and addresses.
 }
 """None of these makes or deletes a study, or names a dataset or a model, which may be another study's."""
 
@@ -45,6 +47,8 @@ SERVER_READS = {
 
 UPLOADS = {"upload_picture"}
 """What an item needs before it is in any study."""
+
+_IDENTIFYING: dict[str, object] = {"name": None, "email": None, "prolific_id": None, "details": {}}
 
 _STUDY_OF: dict[str, Callable[[Connection, str], str]] = {
     "study_id": lambda _, study_id: study_id,
@@ -66,6 +70,14 @@ def check_scope(connection: Connection, scope: Scope, route: str, ids: Mapping[s
         raise Forbidden("study_token", "This token is limited to one study, and this call reaches beyond it.")
     if _studies_named(connection, ids) != {scope.study_id}:
         raise Forbidden("study_token", "This token is limited to one study, and this is not part of it.")
+
+
+def hide_identities(scope: Scope, people: Iterable[BaseModel]) -> None:
+    """A program that only reads invites nobody and pays nobody, so pseudonyms do for it."""
+    for person in people if scope.read_only else ():
+        for field, nothing in _IDENTIFYING.items():
+            if hasattr(person, field):
+                setattr(person, field, nothing)
 
 
 def _studies_named(connection: Connection, ids: Mapping[str, str]) -> set[str]:

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form
 
 from hybridmarket.api.auth.admins import Admin, ReadingAdmin
+from hybridmarket.api.auth.scopes import hide_identities
 from hybridmarket.api.dependencies import Config, Db, Live
 from hybridmarket.api.paging import Paged, Search
 from hybridmarket.api.uploads import TableUpload
@@ -62,7 +63,9 @@ def list_participants(
     admin: Admin, db: Db, study_id: str, page: Paged, q: Search = "", only: PeopleFilter | None = None, arm: Search = ""
 ) -> ParticipantPage:
     with db.read() as connection:
-        return listing.list_participants(connection, study_id, page, q, only, arm)
+        found = listing.list_participants(connection, study_id, page, q, only, arm, by_name=not admin.scope.read_only)
+    hide_identities(admin.scope, found.participants)
+    return found
 
 
 @router.post("/studies/{study_id}/participants/reissue")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 
 from hybridmarket.api.auth.admins import Admin
+from hybridmarket.api.auth.scopes import hide_identities
 from hybridmarket.api.dependencies import Db, Live
 from hybridmarket.api.downloads import attachment
 from hybridmarket.studies.design.editing import change_payments
@@ -19,7 +20,7 @@ router = APIRouter(tags=["payments"])
 
 @router.get("/studies/{study_id}/payments")
 def get_payments(
-    _: Admin,
+    admin: Admin,
     study_id: str,
     db: Db,
     offset: Annotated[int, Query(ge=0, le=MAX_PARTICIPANTS)] = 0,
@@ -27,7 +28,9 @@ def get_payments(
     participant_id: Annotated[str | None, Query(description="Only this person's row.")] = None,
 ) -> PaymentPage:
     with db.read() as connection:
-        return batches.payment_page(connection, load_study(connection, study_id), offset, limit, participant_id)
+        page = batches.payment_page(connection, load_study(connection, study_id), offset, limit, participant_id)
+    hide_identities(admin.scope, page.rows)
+    return page
 
 
 @router.put("/studies/{study_id}/payments/rules")

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import StreamingResponse
 
 from hybridmarket.api.auth.admins import Admin
+from hybridmarket.api.auth.scopes import hide_identities
 from hybridmarket.api.dependencies import Config, Db, Live
 from hybridmarket.api.downloads import attachment
 from hybridmarket.api.paging import Paged
@@ -36,14 +37,18 @@ def get_report(_: Admin, study_id: str, live: Live) -> Report:
 
 
 @router.get("/studies/{study_id}/report/people")
-def get_people_scores(_: Admin, study_id: str, live: Live, page: Paged) -> PeopleScores:
-    return people_scores(live, study_id, page)
+def get_people_scores(admin: Admin, study_id: str, live: Live, page: Paged) -> PeopleScores:
+    scores = people_scores(live, study_id, page)
+    hide_identities(admin.scope, scores.people)
+    return scores
 
 
 @router.get("/markets/{market_id}/why")
-def get_why(_: Admin, market_id: str, live: Live, page: Paged) -> Why:
+def get_why(admin: Admin, market_id: str, live: Live, page: Paged) -> Why:
     """The bots' view, each person's probability and reason, and how much each counts in the market's forecast."""
-    return why(live, market_id, page)
+    views = why(live, market_id, page)
+    hide_identities(admin.scope, views.people)
+    return views
 
 
 @router.get(

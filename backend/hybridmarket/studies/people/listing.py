@@ -22,7 +22,14 @@ JOINED = participants.c.joined_at.is_not(None) | TRADED
 
 
 def list_participants(
-    connection: Connection, study_id: str, page: Page, text: str, only: PeopleFilter | None, arm: str | None
+    connection: Connection,
+    study_id: str,
+    page: Page,
+    text: str,
+    only: PeopleFilter | None,
+    arm: str | None,
+    *,
+    by_name: bool = True,
 ) -> ParticipantPage:
     design, here = load_study(connection, study_id).design, present(connection, study_id)
     query = (
@@ -39,8 +46,8 @@ def list_participants(
         .where(participants.c.study_id == study_id)
     )
     if text:
-        names = participants.c.id, participants.c.pseudonym, roster.c.name, roster.c.email, roster.c.prolific_id
-        query = query.where(matching(text, *names))
+        names = roster.c["name", "email", "prolific_id"] if by_name else ()
+        query = query.where(matching(text, participants.c.id, participants.c.pseudonym, *names))
     if arm:
         query = query.where(participants.c.arm == design.arm_named(arm))
     match only:
