@@ -56,6 +56,10 @@ def pay(study, kind):
 def test_a_returned_place_goes_to_the_replacement_and_no_preview_is_paid(any_server, prolific):
     study, wave = launch(any_server, prolific, places=1, seats=1)
     ok(follow(any_server.client(), wave.preview()))
+    researcher = any_server.client()
+    ok(researcher.post("/session/link", json={"token": ok(study.admin.post("/tokens", json={"label": "a"}))["token"]}))
+    previewing = ok(follow(researcher, wave.preview()))["participant_id"]
+    Person(study, previewing, researcher.cookies[f"hm_p_{previewing}"]).forecast(study.markets[0], 0.8)
     returner, sleeper, worker = new_id(), new_id(), new_id()
     for who, status in ((returner, "returned"), (sleeper, "timed out")):
         arrive(study, prolific, wave, who)

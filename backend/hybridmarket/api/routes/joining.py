@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from hybridmarket.api.auth.admins import SESSION_COOKIE, identify
 from hybridmarket.api.auth.cookies import set_cookie
 from hybridmarket.api.auth.participants import COOKIE_PREFIX
 from hybridmarket.api.dependencies import Config, Db, Live
@@ -27,7 +28,11 @@ def join_with_open_link(live: Live, settings: Config, body: OpenLink, request: R
     """The open link, or with `prolific_pid` and `session_id` the link from Prolific."""
     cookies, address = request.cookies.items(), request.client.host if request.client else ""
     held = {name.removeprefix(COOKIE_PREFIX): token for name, token in cookies if name.startswith(COOKIE_PREFIX)}
-    return _welcome(response, settings, join_by_code(live, body, held, address, request.app.state.seats_by_address))
+    # Nothing in Prolific's link marks a preview. A token in the header would not: a program may relay real people.
+    session = request.cookies.get(SESSION_COOKIE)
+    is_preview = bool(body.prolific_pid and session and identify(request, session))
+    admission = join_by_code(live, body, held, address, request.app.state.seats_by_address, is_preview=is_preview)
+    return _welcome(response, settings, admission)
 
 
 def _welcome(response: Response, settings: Settings, admission: Admission) -> Joined:

@@ -97,6 +97,8 @@ participants = Table(
     Column("earlier_fees", Integer, nullable=False, server_default="0"),
     # That wave began with nothing new since the last fee that they earned.
     Column("repeats_wave", Boolean, nullable=False, server_default=false()),
+    # They came from Prolific in a browser that was signed in to the dashboard.
+    Column("is_preview", Boolean, nullable=False, server_default=false()),
     # The standing with which they withdrew or were erased, so that neither lifts an exclusion.
     Column("left_standing", String(16)),
     # A keyed hash of an erased Prolific id, which keeps it from joining again.

@@ -66,6 +66,8 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
         everyone.append(earned)
         if person.standing == "erased" and person.left_standing is None:
             earned.frozen, earned.reason = True, "Erased, so there is nobody to pay."
+        elif person.is_preview:
+            earned.reason = "An admin's preview from Prolific."
         elif person.excluded:
             earned.reason = "Excluded from the study."
         # Whoever took part without giving consent did so before the study asked for it.

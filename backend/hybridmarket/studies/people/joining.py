@@ -35,19 +35,33 @@ def join_by_token(database: Database, token: str) -> Admission:
 
 
 def join_by_code(
-    exchange: Exchange, link: OpenLink, cookies: Cookies, address: str, by_address: SeatsByAddress
+    exchange: Exchange,
+    link: OpenLink,
+    cookies: Cookies,
+    address: str,
+    by_address: SeatsByAddress,
+    *,
+    is_preview: bool = False,
 ) -> Admission:
     with exchange.database.read() as connection:
         study = _study_behind(connection, link)
     try:
-        return replace(_admit(exchange, study, link, cookies, address, by_address), language=study.design.language)
+        return replace(
+            _admit(exchange, study, link, cookies, address, by_address, is_preview), language=study.design.language
+        )
     except Refusal as refusal:
         refusal.language = study.design.language
         raise
 
 
 def _admit(
-    exchange: Exchange, study: Study, link: OpenLink, cookies: Cookies, address: str, by_address: SeatsByAddress
+    exchange: Exchange,
+    study: Study,
+    link: OpenLink,
+    cookies: Cookies,
+    address: str,
+    by_address: SeatsByAddress,
+    is_preview: bool,
 ) -> Admission:
     # Those who return never take the study's lock, which orders wait for.
     with exchange.database.read() as connection:
@@ -63,7 +77,7 @@ def _admit(
         require_seat(connection, study)
         by_address.take(study, address)
         if link.prolific_pid:
-            return prolific.first_wave(transaction, study, link)
+            return prolific.first_wave(transaction, study, link, is_preview=is_preview)
         token = new_token()
         [person] = enrol(transaction, study, "open_link", [token])
     return Admission(person, token, returning=False)

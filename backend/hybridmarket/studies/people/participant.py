@@ -44,6 +44,7 @@ class Participant:
     wave_started_at: datetime | None = None
     earlier_fees: int = 0
     repeats_wave: bool = False
+    is_preview: bool = False
     left_standing: Standing | None = None
     erased_digest: str | None = None
     surveyed_at: datetime | None = None

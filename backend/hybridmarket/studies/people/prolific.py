@@ -67,7 +67,7 @@ def erased_digest(study: Study, prolific_id: str) -> str:
     return study.sign("erased", prolific_id.lower())
 
 
-def first_wave(transaction: Transaction, study: Study, link: OpenLink) -> Admission:
+def first_wave(transaction: Transaction, study: Study, link: OpenLink, *, is_preview: bool) -> Admission:
     if not link.session_id:
         raise Refusal("no_session_id", sentence("This link lacks Prolific's SESSION_ID; open it from Prolific's page."))
     erased = participants.c.erased_digest == erased_digest(study, link.prolific_pid or "")
@@ -76,6 +76,8 @@ def first_wave(transaction: Transaction, study: Study, link: OpenLink) -> Admiss
     token = _token(study, link, link.session_id)
     [person] = enrol(transaction, study, "prolific", [token])
     transaction.connection.execute(insert(roster).values(participant_id=person.id, prolific_id=link.prolific_pid))
+    if is_preview:
+        update_participant(transaction.connection, person.id, is_preview=True)
     _record(transaction, study, person, link)
     return Admission(person, token, returning=False)
 
