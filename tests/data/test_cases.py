@@ -101,7 +101,7 @@ def test_a_value_that_becomes_another_gets_a_note(cells, words):
     assert words in notes(column_of(cells * 2))
 
 
-@pytest.mark.parametrize("others", [["EU", "APAC"], ["NO", "ZA", "DE"]])
+@pytest.mark.parametrize("others", [["EU", "APAC"], ["eu", "Apac."], ["NO", "ZA", "DE"]])
 def test_na_among_the_codes_of_places_is_one(others):
     codes = ["NA", *others]
     rows = [f"{code},{code},{row}.5" for row, code in enumerate([*codes, "N/A"] * 5)]
@@ -110,11 +110,13 @@ def test_na_among_the_codes_of_places_is_one(others):
     assert "codes of places" in notes(dataset)
     alone = conform([{"from": "NA", "size": 0.5}], dataset.schema)
     assert alone["from"].isna().iloc[0] == dataset.features["from"].isna().iloc[0]
+    with_total = "\n".join(["code,size", *(f"{code},1" for code in codes), "Total,9"]).encode()
+    assert read_table(with_total)["code"].tolist() == codes
     by_id = "\n".join(["code,size", *(f"{code},1.5" for code in codes)]).encode()
     assert load_dataset(by_id, id="code", unlabelled=True).ids == codes
 
 
-@pytest.mark.parametrize("others", [["YES", "NO"], ["M", "F"], ["AA", "BB", "CC"], ["EU", "Asia"], ["DE", "FR"]])
+@pytest.mark.parametrize("others", [["YES", "NO"], ["M", "F"], ["AA", "BB", "CC"], ["EU", "Elsewhere"], ["DE", "FR"]])
 def test_na_among_other_values_is_empty(others):
     assert column_of(["NA", *others] * 2).frame["x"].isna().sum() == 2
 

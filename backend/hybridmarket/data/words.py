@@ -10,6 +10,8 @@ import numpy as np
 from hybridmarket.errors import Refusal
 
 EMPTY = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"})
+AVERAGES = frozenset({"average", "mean", "mittelwert"})
+TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "summe", "gesamt"}) | AVERAGES
 _YES = frozenset({"1", "yes", "y", "true", "t", "ja", "wahr", "oui", "vrai", "sí", "si", "verdadero"})
 _NO = frozenset({"0", "no", "n", "false", "f", "nein", "falsch", "non", "faux", "falso"})
 _PLAIN_PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")

@@ -20,11 +20,9 @@ from hybridmarket.data.reading.numerals import Mark, is_number
 from hybridmarket.data.reading.subheaders import count_subheaders
 from hybridmarket.data.reading.versions import READER_VERSION
 from hybridmarket.data.reading.workbook import OLD_EXCEL_START, ZIP_START, read_workbook
-from hybridmarket.data.words import EMPTY, listing, name_key, spell, value_key
+from hybridmarket.data.words import AVERAGES, EMPTY, TOTALS, listing, name_key, spell, value_key
 from hybridmarket.errors import Refusal
 
-_AVERAGES = frozenset({"average", "mean", "mittelwert"})
-_TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "summe", "gesamt"}) | _AVERAGES
 _MOST_FOOTER_ROWS = 10
 
 
@@ -144,10 +142,10 @@ def _count_footnotes(cells: pd.DataFrame, filled: NDArray[np.bool_], rows: NDArr
 def _holds_totals(cells: pd.DataFrame, row: pd.Series, values: Collection[str]) -> bool:
     """Whether a row's filled cells start with a word like Total, which is not a value of its column."""
     word, column = name_key(row.iloc[0]).removesuffix(":"), cells[row.index[0]]
-    if word not in _TOTALS or (column == row.iloc[0]).sum() > 1 or value_key(row.iloc[0]) in map(value_key, values):
+    if word not in TOTALS or (column == row.iloc[0]).sum() > 1 or value_key(row.iloc[0]) in map(value_key, values):
         return False
     # "Average" is also a rating, in a row that goes on to other words.
-    return word not in _AVERAGES or all(map(is_number, row.iloc[1:]))
+    return word not in AVERAGES or all(map(is_number, row.iloc[1:]))
 
 
 def _notes_on_empty_words(frame: pd.DataFrame, cells: pd.DataFrame, emptied: dict[str, list[str]]) -> list[str]:
