@@ -51,4 +51,6 @@ def test_the_installed_demo_serves_and_trades(source, repository, tmp_path, sett
     with ProcessServer(settings, [python.with_name("hybridmarket"), "demo", "--no-browser"], cwd=tmp_path) as server:
         *_, market, fill = join_and_trade(server)
     assert fill["cost_micros"] > 0 and fill["seq"] > market["seq"]
+    german = "from hybridmarket.languages.reader import *; assert Reader('de').say(sentence('Rain')) == 'Regen'"
+    run(python, "-c", german, cwd=tmp_path)
     run(python.with_name("hybridmarket"), "verify", "--data-dir", settings.data_dir)
