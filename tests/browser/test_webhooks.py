@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.researcher import choose, confirm, press, rows, sign_in
+from tests.browser.researcher import choose, confirm, follow, press, rows, sign_in
 from tests.support.receiver import Receiver
 from tests.support.servers import ThreadServer, settings_for
 from tests.support.studies import Study, item
@@ -9,7 +9,8 @@ from tests.support.studies import Study, item
 def test_a_webhook_is_added_watched_resent_and_deleted_and_a_token_is_limited(tmp_path, page):
     with ThreadServer(settings_for(tmp_path, outbound_hosts="127.0.0.1")) as server, Receiver() as receiver:
         study = Study(server, [item(number, features={}) for number in range(2)], duration_seconds=3600)
-        sign_in(page, server, f"{study.path}/export")
+        sign_in(page, server, study.path)
+        follow(page, "Webhooks")
         press(page, "New webhook")
         page.get_by_label("Address").fill(receiver.url.replace("http", "ftp"))
         press(page, "Add webhook")

@@ -39,6 +39,10 @@ def test_a_date_alone_takes_the_usual_time_even_beside_midnight():
     assert in_utc(csv("01/02/2030", "21/05/2030 00:00")) == ["02-01 22:59", "05-20 22:00"]
 
 
+def test_a_workbooks_dates_that_lost_their_format_on_the_way_to_a_csv():
+    assert in_utc(csv("47515", "47624.70833", "")) == ["02-01 22:59", "05-21 15:00", None]
+
+
 @pytest.mark.parametrize("cells", [[date(2030, 2, 1)], [date(2030, 2, 1), pd.Timestamp("2030-05-21 17:00")]])
 def test_a_workbooks_own_dates(cells):
     pd.DataFrame({"question": "Q?", "closes": cells}).to_excel(file := io.BytesIO(), index=False)
@@ -50,7 +54,7 @@ def test_a_workbooks_own_dates(cells):
     [
         ("01/02/2030", BERLIN, "could start with the day or the month"),
         ("next Friday", BERLIN, "is not a date"),
-        ("47600", BERLIN, "is not a date"),
+        ("2030", BERLIN, "is not a date"),
         ("2030-05-21 17:00", None, "has no time zone"),
         ("2030-05-21 17:00 EST", BERLIN, "is not in the time zone Europe/Berlin"),
         ("5/21/2030 5:00 PM EST", BERLIN, "is not in the time zone Europe/Berlin"),

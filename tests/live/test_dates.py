@@ -116,3 +116,13 @@ def test_a_quorum_counts_only_those_who_are_still_asked(node):
     assert node.state().status == "open"
     assert node.send("cy").type == "fill"
     assert node.state().status == "closed"
+
+
+def test_a_trade_that_was_sold_again_makes_no_quorum(node):
+    node.launch(spec(quorum=2), people=["ada", "ben", "cy"])
+    bought = node.send("ada")
+    assert node.send("ada", action="sell", shares=bought.shares).type == "fill"
+    node.send("ben")
+    assert node.state().status == "open"
+    node.send("cy")
+    assert node.state().status == "closed"

@@ -111,7 +111,7 @@ def test_the_registered_hash_covers_corrections_and_none_can_follow_it(server):
     assert registered_hash(study) == registered
 
 
-def test_a_table_gives_dates_and_criteria_and_corrects_only_when_asked(server):
+def test_a_table_gives_dates_and_criteria_and_corrects_the_rows_that_have_ids(server):
     day = (datetime.now(UTC) + timedelta(days=9)).date()
     sheet = pd.DataFrame({"id": ["a", "b"], "question": ["Rain?", "Snow?"], "rule": ["By gauge.", "By eye."]})
     sheet = sheet.assign(closes=[f"{day:%d.%m.%Y}", ""])
@@ -125,10 +125,52 @@ def test_a_table_gives_dates_and_criteria_and_corrects_only_when_asked(server):
     assert (found["planned_close_at"], found["criteria"], found["features"]) == (f"{day}T14:59:59Z", "By gauge.", [])
     assert refusal(study.send("/markets/from-dataset", rows(sheet))) == "no_time_zone"
     assert refusal(study.send("/markets/from-dataset", rows(sheet, time_zone="Tokyo"))) == "unknown_time_zone"
-    for correct, question in [(False, "Rain?"), (True, "Any rain?")]:
-        changed = sheet.assign(question=["Any rain?", "Snow?"])
-        study.post("/markets/from-dataset", rows(changed, time_zone="Asia/Tokyo", correct=correct))
+    changed = rows(sheet.assign(question=["Any rain?", "Snow?"]), time_zone="Asia/Tokyo")
+    sentence = {"question_column": None, "question": "Say: {question}"}
+    for more, question in [({}, "Any rain?"), (sentence, "Any rain?"), (sentence | {"reword": True}, "Say: Any rain?")]:
+        study.post("/markets/from-dataset", changed | more)
         assert detail(study)["question"] == question
+
+
+def test_a_row_that_is_known_only_by_its_number_is_not_reworded(server):
+    def rows(question):
+        sheet = pd.DataFrame({"question": [question], "size": [3]})
+        return {"dataset_id": ok(upload(server.admin, sheet, label=""))["id"], "question_column": "question"}
+
+    study = Study(server, [], from_dataset=rows("Will it rain?") | {"shown_columns": ["size"]})
+    study.post("/markets/from-dataset", rows("Will it snow?") | {"shown_columns": ["size"]})
+    assert detail(study)["question"] == "Will it rain?"
+
+
+def test_extending_one_market_moves_its_items_date_once_every_arm_has_it(server):
+    closes_at = datetime.fromisoformat(in_days(3))
+    study = Study(server, [item(closes_at=closes_at.isoformat())], arms=[{"name": "a"}, {"name": "b"}]).open()
+    for market_id, told in zip(study.markets, [[], [closes_at + timedelta(hours=1)]], strict=True):
+        ok(server.admin.post(f"/markets/{market_id}/extend", json={"seconds": 3600}))
+        assert [datetime.fromisoformat(change["after"]) for change in detail(study)["changes"]] == told
+
+
+def test_search_minds_neither_case_nor_accents(any_server):
+    questions = [
+        "¿Habrá ELECCIÓN?",
+        "Wird Öl in der Straße teurer?",
+        "Дождь (a+b) \\ [x]?",
+        "会下雨吗",
+        "Cafe\u0301 ouvert?",
+    ]
+    study = Study(any_server, [item(number, question=text) for number, text in enumerate(questions)])
+    searches = {
+        "elección": 0,
+        "HABRA eleccion": 0,
+        "öl in": 1,
+        "STRASSE": 1,
+        "ДОЖДЬ (a+b) \\ [": 2,
+        "下雨": 3,
+        "café o": 4,
+    }
+    for text, number in searches.items():
+        assert [row["item_id"] for row in study.get("/markets", q=text)["markets"]] == [f"item-{number}"], text
+    assert study.get("/markets", q=".*")["total"] == 0
 
 
 def test_on_return_the_list_leads_with_news_and_can_be_searched(any_server):

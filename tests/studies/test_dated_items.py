@@ -93,6 +93,18 @@ def test_a_clone_moves_passed_dates_on_by_whole_weeks(server):
     assert [at(row["closes_at"]) for row in rows(clone)] == [at(date) + timedelta(weeks=1) for date in dates]
 
 
+def test_a_program_reads_back_what_it_asked_and_a_participant_reads_nothing_early(server):
+    terms = {"opens_at": in_days(1), "closes_at": in_days(2), "criteria": "By gauge."}
+    study = Study(server, [item(**terms)]).open()
+    study.post("/markets", [item(question="Corrected?")])
+    path, [person] = f"/markets/{study.markets[0]}", study.invite()
+    found = ok(server.admin.get(path))
+    assert (found["item_id"], found["question"], found["criteria"]) == ("item-0", "Corrected?", "By gauge.")
+    assert [at(found[name]) for name in ("opens_at", "closes_at")] == [at(terms["opens_at"]), at(terms["closes_at"])]
+    theirs = ok(server.client().get(path, headers={"Authorization": f"Bearer {person.token}"}))
+    assert {theirs[name] for name in (*terms, "item_id", "question")} == {None}
+
+
 def test_a_market_closes_on_its_quorum(server):
     study = Study(server, quorum=2).open()
     for person, status in zip(study.invite(5), ["open", "closed"], strict=False):

@@ -45,7 +45,7 @@ def add_markets_from_dataset(admin: Admin, db: Db, live: Live, study_id: str, bo
     with db.read() as connection:
         design = load_study(connection, study_id).design
         found = items_from_dataset(connection, design, body, stored_items(connection, study_id))
-    return add_items(live, study_id, found, refuse_clashes=True, correct=body.correct)
+    return add_items(live, study_id, found, refuse_clashes=True)
 
 
 @router.post("/shown-columns")

@@ -12,7 +12,7 @@ from hybridmarket.api.auth.admins import Admin, MaybeAdmin
 from hybridmarket.api.auth.participants import find_participant
 from hybridmarket.api.dependencies import Db, Live
 from hybridmarket.engine import Side, TraderKind
-from hybridmarket.errors import Conflict, Forbidden
+from hybridmarket.errors import Forbidden
 from hybridmarket.live import Exchange, MarketState, Status, Transaction, history
 from hybridmarket.live.feed.views import price_shown_to
 from hybridmarket.live.kinds import Asked, Priced, priced
@@ -21,7 +21,8 @@ from hybridmarket.live.ledger.specs import RUNNING
 from hybridmarket.live.messages import PriceHistory
 from hybridmarket.live.outcomes import Resolution, headline, shown_outcome
 from hybridmarket.schemas import Body, Reply, optional
-from hybridmarket.studies.running.control import undo
+from hybridmarket.studies.items.stored import terms_of
+from hybridmarket.studies.running.control import extend_one, undo
 from hybridmarket.studies.study import load_study
 
 router = APIRouter(tags=["markets"])
@@ -41,6 +42,15 @@ class MarketReply(Reply, Priced):
     opened_at: datetime | None
     closes_at: datetime | None
     late_seconds: float = Field(description="Above zero if no server was running at its closing time.")
+
+
+class AskedMarket(MarketReply):
+    """The item's part is for admins. Until the market opens, they get the item's own dates."""
+
+    item_id: str | None = None
+    question: str | None = None
+    criteria: str | None = None
+    opens_at: datetime | None = None
 
 
 _AS_STORED = MarketReply.model_fields.keys() - {"price", "forecast", "outcome", *Priced.model_fields}
@@ -90,8 +100,12 @@ Sight = Annotated[_Sight, Depends(_sight)]
 
 
 @router.get("/markets/{market_id}")
-def get_market(sight: Sight, exchange: Live) -> MarketReply:
-    reply = _reply(exchange, sight.market, as_of_now=sight.participant_id is None)
+def get_market(sight: Sight, exchange: Live) -> AskedMarket:
+    found = dict(_reply(exchange, sight.market, as_of_now=sight.participant_id is None))
+    if sight.participant_id is None:
+        with exchange.database.read() as connection:
+            found |= terms_of(connection, sight.market)
+    reply = AskedMarket.model_construct(**found)
     if sight.price:
         return reply
     # Options would tell a question before its market opens.
@@ -155,9 +169,7 @@ def close_market(market_id: str, _: Admin, exchange: Live) -> MarketReply:
 @router.post("/markets/{market_id}/extend")
 def extend_market(market_id: str, body: MarketExtension, _: Admin, exchange: Live) -> MarketReply:
     with _transaction_on(exchange, market_id) as transaction:
-        if transaction.state(market_id).status not in RUNNING:
-            raise Conflict("market_not_open", "Only a market that is open or paused can be extended.")
-        transaction.extend([market_id], body.seconds)
+        extend_one(transaction, market_id, body.seconds)
     return _reply(exchange, _stored(exchange, market_id))
 
 

@@ -64,9 +64,13 @@ def notes_on_numbers(cells: Cells) -> list[str]:
     return notes
 
 
-def notes_on_day_counts(numbers: pd.Series) -> list[str]:
+def are_day_counts(numbers: pd.Series) -> bool:
     """A spreadsheet saves a date that has lost its format as the days since 1900. These are from 1970 to 2064."""
-    if not _DATE_NAME.search(str(numbers.name)) or not 25_569 <= numbers.min() <= numbers.max() <= 60_000:
+    return bool(25_569 <= numbers.min() <= numbers.max() <= 60_000)
+
+
+def notes_on_day_counts(numbers: pd.Series) -> list[str]:
+    if not _DATE_NAME.search(str(numbers.name)) or not are_day_counts(numbers):
         return []
     return [
         f"{listing([numbers.name])} seems to hold a spreadsheet's dates as numbers of days, and is read as numbers."

@@ -7,11 +7,18 @@ import pandas as pd
 
 from hybridmarket.data.reading.cells import cell_refusal
 from hybridmarket.data.reading.dates import has_time, read_dates, zone_of
+from hybridmarket.data.reading.markers import are_day_counts
 from hybridmarket.data.words import spell
+
+_DAY_ZERO = pd.Timestamp("1899-12-30")
 
 
 def read_moments(column: pd.Series, zone: ZoneInfo | None, usual_time: time) -> list[datetime | None]:
     """`zone` is that of the cells that name none, and `usual_time` that of the dates that have none."""
+    numbers = pd.to_numeric(column, errors="coerce") if column.dtype.kind != "M" else None
+    if numbers is not None and numbers.count() == column.count() and are_day_counts(numbers):
+        # A CSV has too few digits for the seconds.
+        column = _DAY_ZERO + pd.to_timedelta((numbers * 24 * 60).round(), unit="min")
 
     def moment(place: int, read: datetime) -> datetime:
         cell = column.iloc[place]

@@ -92,6 +92,10 @@ def save_people_asked(connection: Connection, states: Sequence[MarketState]) -> 
     _SAVE_PEOPLE_ASKED.run(connection, [(state.id, state.people_asked, state.version) for state in states])
 
 
+def save_label(connection: Connection, state: MarketState) -> None:
+    connection.execute(update(ledger.markets).filter_by(id=state.id).values(label=state.label, version=state.version))
+
+
 def _save_openings(connection: Connection, markets: Sequence[LoadedMarket]) -> None:
     SAVE_BLOBS.run(connection, [(each.state.id, "opening", 0, input_to_json(each.market.spec)) for each in markets])
 

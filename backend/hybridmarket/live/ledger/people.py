@@ -1,6 +1,6 @@
 """What a change of people's access does under a study's lock, and when a market has heard from enough of them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import fields, replace
 from operator import attrgetter
 
@@ -52,9 +52,11 @@ def is_answered(study: LockedStudy, loaded: LoadedMarket) -> bool:
     def asked(access: Access) -> bool:
         return access.may_trade and access.belongs(state)
 
-    def enough(stated: Iterable[str]) -> bool:
+    def enough(stated: Collection[str]) -> bool:
         came = {person for person in (*loaded.market.people, *stated) if asked(study.access[person])}
-        if state.quorum and len(came) >= state.quorum:
+        # Someone who states nothing and holds nothing has no say in the forecast, so they make no quorum.
+        views = (person in stated or any(loaded.market.position(person).shares) for person in came)
+        if state.quorum and len(came) >= state.quorum and sum(views) >= state.quorum:
             return True
         awaited = (access for person, access in study.access.items() if person not in came and asked(access))
         return state.close_when_answered and bool(came) and not any(awaited)

@@ -143,6 +143,13 @@ class Transaction(LockedStudy):
             self.reopen_with(loaded, replace(loaded.market.spec, bots=bots[loaded.state.id]))
         self.journal.flush()
 
+    def relabel(self, market_ids: Iterable[str], label: Label) -> None:
+        """Give the outcome that is to resolve them at their close."""
+        self.journal.changed = True
+        for state in self.markets.states(market_ids):
+            state.label, state.version = label, self.journal.version
+            market_rows.save_label(self.connection, state)
+
     def pause(self, market_ids: Iterable[str]) -> None:
         transitions.pause(self, list(market_ids))
 

@@ -17,7 +17,7 @@ from hybridmarket.store.tables.models import pictures
 from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.items.asking import bots_by_question, settled
-from hybridmarket.studies.items.corrections import correct_known, corrected_names
+from hybridmarket.studies.items.resending import differences, take_differences, with_known_outcomes
 from hybridmarket.studies.items.schemas import AddedMarket, NewItem, StoredItem
 from hybridmarket.studies.items.showing import with_shown
 from hybridmarket.studies.items.stored import agree, find_item, markets_of
@@ -32,15 +32,16 @@ _MAX_OPINIONS = 10_000_000
 
 
 def add_items(
-    exchange: Exchange, study_id: str, new: Sequence[NewItem], *, refuse_clashes: bool = False, correct: bool = True
+    exchange: Exchange, study_id: str, new: Sequence[NewItem], *, refuse_clashes: bool = False
 ) -> list[AddedMarket]:
     """With `refuse_clashes`, a known id must come with the features that it had before."""
     while True:
         with exchange.database.read() as connection:
             before = load_study(connection, study_id)
-            design, appraised = before.design, appraise(connection, before.design, new)
+            design = before.design
+            appraised = appraise(connection, design, with_known_outcomes(connection, study_id, new))
             known = known_names(connection, study_id, [item.item_id for item in new if item.item_id])
-            as_before = known - corrected_names(connection, study_id, new) if correct else known
+            as_before = known - {each.sent.item.item_id for each in differences(connection, before, appraised).values()}
         with (
             planned(exchange.database, design, before.engine_version, appraised, known) as plan,
             locked(exchange, study_id) as (transaction, study),
@@ -52,8 +53,8 @@ def add_items(
             if refuse_clashes:
                 _refuse_clashes(transaction.connection, study_id, [each.item for each in appraised])
             note_ending(transaction, study)
-            if correct:
-                correct_known(transaction, study, [item for item in new if item.item_id not in as_before])
+            rest = [each for each in appraised if each.item.item_id not in as_before]
+            take_differences(transaction, study, differences(transaction.connection, study, rest))
             market_ids = store_items(transaction, study, plan)
         return added_markets(design, plan, market_ids)
 

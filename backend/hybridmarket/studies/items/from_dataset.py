@@ -84,6 +84,17 @@ def items_from_dataset(
     by_doubt = len(table) < len(source) and (wanted.picked_by_doubt or wanted.most_doubted is not None)
 
     def item(place: int, row: dict[str, Any]) -> NewItem:
+        earlier_one = None if wanted.reword else known.get(ids[place])
+        if earlier_one and not _has_own_ids(table):  # Nothing shows that it is the same question, so it stays as it is.
+            return NewItem(
+                item_id=ids[place],
+                question=earlier_one.question,
+                features=earlier_one.features,
+                forecasts={**views[place]},
+            )
+        # A form that suggests a sentence for new rows must not reword the earlier ones.
+        asked = cell(row, wanted.question_column) or (earlier_one and earlier_one.question)
+        number = places.get(ids[place]) or str(next(numbers))
         picture = cell(row, wanted.picture_column)
         # What no column gives is left unset, so that a correction does not erase it.
         given: dict[str, Any] = {name: by_row[table.frame.index[place]] for name, by_row in dates.items()}
@@ -95,14 +106,14 @@ def items_from_dataset(
             given["topics"] = topics_under(topics_column, row)
         return NewItem(
             item_id=ids[place],
-            question=question(row, places.get(ids[place]) or str(next(numbers))),
+            question=asked or question(row, number),
             **given,
             picture_id=pictures.find(picture, table.frame.index[place]) if picture else None,
             features=cells[place],
             shown=[name for name in kept if name in shown],
             forecasts={**views[place]},
             label=labels[place],
-            **asking,
+            **({} if ids[place] in known and not (wanted.options or wanted.range) else asking),
             picked_by_doubt=by_doubt,
         )
 
@@ -183,12 +194,15 @@ def _choose(connection: Connection, design: Design, wanted: DatasetItems, table:
     return table
 
 
+def _has_own_ids(table: Dataset) -> bool:
+    return any(column.role == "id" and column.reason != "a row number" for column in table.columns)
+
+
 def _free_ids(
     table: Dataset, cells: Sequence[Mapping[str, Any]], questions: Sequence[str], known: Mapping[str, NewItem]
 ) -> list[str]:
     """Every table has a row 7. If the study has another table's, this one is 2-7, or else 3-7."""
-    has_own_ids = any(column.role == "id" and column.reason != "a row number" for column in table.columns)
-    if has_own_ids:
+    if _has_own_ids(table):
         return table.ids
 
     def is_same(item: NewItem, row: Mapping[str, Any], question: str) -> bool:

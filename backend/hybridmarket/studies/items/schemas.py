@@ -150,7 +150,9 @@ class DatasetItems(Body):
     opens_column: str | None = Field(None, description="A date without a time opens as the day begins.")
     closes_column: str | None = Field(None, description="A date without a time closes as the day ends.")
     time_zone: Name | None = Field(None, description="Of the dates that have none, such as Europe/Berlin.")
-    correct: bool = Field(False, description="Give the items that the study has already these words and dates.")
+    reword: bool = Field(
+        False, description="Known rows also take the `question` sentence, and are corrected even without an id column."
+    )
     link_column: str | None = None
     topics_column: str | None = Field(None, description="By default, one named as the design's `match_column`.")
     picture_column: str | None = Field(None, description="It holds the names of the rows' pictures.")

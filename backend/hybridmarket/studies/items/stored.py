@@ -1,16 +1,24 @@
 """Finding a study's items, and putting their features into words."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, bindparam, select
 
 from hybridmarket.data.words import listing, spell
 from hybridmarket.errors import NotFound
+from hybridmarket.live import MarketState
 from hybridmarket.schemas import Cell, as_stored
 from hybridmarket.store.tables.studies import item_markets, items
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.items.schemas import Feature, NewItem, StoredItem
 from hybridmarket.studies.study import load_study
+
+_TERMS = (
+    select(*items.c["item_id", "question", "criteria", "opens_at", "closes_at"])
+    .join(item_markets)
+    .where(item_markets.c.market_id == bindparam("market"))
+)
 
 
 def stored_items(connection: Connection, study_id: str) -> list[StoredItem]:
@@ -50,6 +58,13 @@ def find_item(connection: Connection, study_id: str, item_id: str) -> str:
 
 def markets_of(connection: Connection, row_id: str) -> Sequence[str]:
     return connection.scalars(select(item_markets.c.market_id).filter_by(item_row_id=row_id)).all()
+
+
+def terms_of(connection: Connection, market: MarketState) -> dict[str, Any]:
+    """What a market asks, and its dates. Until it opens they are the item's."""
+    row = connection.execute(_TERMS, {"market": market.id}).first()
+    dates = {"opens_at": market.opened_at, "closes_at": market.closes_at} if market.opened_at else {}
+    return (row._asdict() if row else {}) | dates
 
 
 def labelled(design: Design, features: dict[str, Cell]) -> list[Feature]:

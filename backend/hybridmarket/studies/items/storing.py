@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Self
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, func, insert, select, update
 
 from hybridmarket.engine import Belief, Bots, Market
 from hybridmarket.errors import Conflict, TooLarge
@@ -24,6 +24,7 @@ from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.items.asking import require_yes_no
 from hybridmarket.studies.items.dates import check_dates, dates_us
 from hybridmarket.studies.items.schemas import AddedMarket, NewItem, StoredItem
+from hybridmarket.studies.items.stored import markets_of
 from hybridmarket.studies.people.shares import share_out
 from hybridmarket.studies.sources.adding import queue_calls
 from hybridmarket.studies.sources.beliefs import sources_of
@@ -128,6 +129,19 @@ def added_markets(design: Design, plan: Plan, market_ids: Mapping[str, list[str]
     ]
 
 
+def give_bots(transaction: Transaction, design: Design, row_id: str, each: AppraisedItem) -> None:
+    """To an item that has not opened in any arm."""
+    assert each.bots
+    states = transaction.markets.states(markets_of(transaction.connection, row_id))
+    transaction.change_bots({state.id: each.bots for state in states if design.has_bots(int(state.arm))})
+    transaction.connection.execute(update(items).filter_by(id=row_id).values(_bots_columns(design, each)))
+
+
+def _bots_columns(design: Design, each: AppraisedItem) -> dict[str, Any]:
+    alone = each.bots_forecast
+    return {"model_id": design.model_id, "bots_forecast": headline(alone), "bots_forecasts": listed(alone)}
+
+
 def known_names(connection: Connection, study_id: str, names: Collection[str]) -> set[str]:
     return set(
         connection.scalars(select(items.c.item_id).filter_by(study_id=study_id).where(items.c.item_id.in_(names)))
@@ -166,9 +180,8 @@ def _store(transaction: Transaction, values: list[Any]) -> None:
         rows.append(
             each.item.model_dump()
             | {"id": row_id, "study_id": study.id, "item_id": name, "number": number}
-            | {"round": design.round_of(number), "bots_forecast": headline(each.bots_forecast)}
-            | {"bots_forecasts": listed(each.bots_forecast), "model_id": design.model_id}
-            | {"added_late": study.opens_at is not None}
+            | {"round": design.round_of(number), "added_late": study.opens_at is not None}
+            | _bots_columns(design, each)
         )
         for arm, market_id in enumerate(market_ids):
             specs.append(_spec(design, study.engine_version, each, market_id, arm, number))

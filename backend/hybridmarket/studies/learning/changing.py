@@ -8,7 +8,6 @@ from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.backlog import in_batches, prepared
 from hybridmarket.live.ledger.relations import markets
-from hybridmarket.live.outcomes import headline, listed
 from hybridmarket.models.stored import load_model
 from hybridmarket.store.paging import Page, count_rows
 from hybridmarket.store.tables.models import models
@@ -20,7 +19,7 @@ from hybridmarket.studies.items.adding import appraise
 from hybridmarket.studies.items.asking import model_for
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.stored import markets_of, stored_items
-from hybridmarket.studies.items.storing import AppraisedItem
+from hybridmarket.studies.items.storing import AppraisedItem, give_bots
 from hybridmarket.studies.learning.outcomes import count_outcomes
 from hybridmarket.studies.learning.schemas import ModelChange
 from hybridmarket.studies.study import Study, load_study, locked, update_study
@@ -110,10 +109,7 @@ def _give_bots(transaction: Transaction, appraised: list[dict[str, Any]]) -> Non
         row = connection.execute(this).first()
         states = [transaction.state(key) for key in markets_of(connection, row.id)] if row else []
         if row and each.bots and all(state.status == "pending" for state in states):
-            transaction.change_bots({state.id: each.bots for state in states if design.has_bots(int(state.arm))})
+            give_bots(transaction, design, row.id, each)
             # The new model's table may show that a column gives the answer away.
             shown = [name for name in each.item.shown or () if row.shown is None or name in row.shown]
-            alone = {"bots_forecast": headline(each.bots_forecast), "bots_forecasts": listed(each.bots_forecast)}
-            connection.execute(
-                update(items).filter_by(id=row.id).values(model_id=design.model_id, shown=shown, **alone)
-            )
+            connection.execute(update(items).filter_by(id=row.id).values(shown=shown))

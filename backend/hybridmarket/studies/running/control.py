@@ -18,7 +18,6 @@ from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.stored import find_item, markets_of
 from hybridmarket.studies.people.completion import note_ending
 from hybridmarket.studies.people.shares import share_out
-from hybridmarket.studies.people.shares import share_out
 from hybridmarket.studies.study import Study, locked, update_study
 
 _FURTHEST_OPENING = timedelta(days=2 * 366)
@@ -70,7 +69,14 @@ def extend_study(exchange: Exchange, study_id: str, seconds: float) -> None:
         if not running:
             raise Conflict("nothing_open", "None of this study's markets is open, so there is nothing to extend.")
         transaction.extend(running, seconds)
-        note_extension(transaction, running, seconds)
+        note_extension(transaction, running)
+
+
+def extend_one(transaction: Transaction, market_id: str, seconds: float) -> None:
+    if transaction.state(market_id).status not in RUNNING:
+        raise Conflict("market_not_open", "Only a market that is open or paused can be extended.")
+    transaction.extend([market_id], seconds)
+    note_extension(transaction, [market_id])
 
 
 def close_study(exchange: Exchange, study_id: str) -> None:

@@ -17,7 +17,7 @@ export function AddItems() {
   const navigate = useNavigate();
   const models = api.useQuery("get", "/api/v1/models");
   const [items, setItems] = useState(NO_ITEMS);
-  const [correct, setCorrect] = useState(false);
+  const [reword, setReword] = useState(false);
   const { discard } = useUnsaved();
   const where = inStudy(study.id);
   async function add() {
@@ -25,13 +25,13 @@ export function AddItems() {
     await (table
       ? client.POST("/api/v1/studies/{study_id}/markets/from-dataset", {
           ...where,
-          body: { ...table, correct },
+          body: { ...table, reword },
         })
       : client.POST("/api/v1/studies/{study_id}/markets", { ...where, body: typed }));
   }
   const opening = hasOpened(study) ? " New markets open with their round, or on their own date." : "";
   return (
-    <Section title="Add items" hint={`A row that the study already has is not added twice.${opening}`}>
+    <Section title="Add items" hint={`A row that the study already has is not added twice. With an id, it is corrected from the columns that you choose.${opening}`}>
       <Form
         submit={`Add ${count(items.count, "item")}`}
         disabled={!items.count}
@@ -57,10 +57,10 @@ export function AddItems() {
         </Loaded>
         {items.fromTable && study.items > 0 && (
           <Toggle
-            label="Correct the rows that the study already has"
-            description="They take these words and dates. Otherwise they stay as they are."
-            value={correct}
-            onChange={setCorrect}
+            label="Reword the rows that the study already has"
+            description="They take this question too, and are corrected even if the table has no id column."
+            value={reword}
+            onChange={setReword}
           />
         )}
       </Form>

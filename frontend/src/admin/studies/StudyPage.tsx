@@ -13,7 +13,7 @@ import { CallsNotice } from "../sources/CallsNotice";
 import { StudyControls } from "./StudyControls";
 import { useLiveStudy, useUnsavedTabs } from "./study";
 
-const TABS = ["People", "Monitor", "Design", "Report", "Payments", "Export"];
+const TABS = ["People", "Monitor", "Design", "Report", "Payments", "Export", "Webhooks"];
 
 export function StudyPage() {
   const { id = "" } = useParams();
@@ -21,7 +21,7 @@ export function StudyPage() {
   const query = useLiveStudy(id);
   const home = `/admin/studies/${id}`;
   const unsaved = useUnsavedTabs(id);
-  const tabs = TABS.map((name) => ({
+  const tabs = TABS.filter((name) => name !== "Webhooks" || !query.data?.rehearsal_of).map((name) => ({
     label: unsaved.includes(name) ? `${name} (unsaved)` : name,
     to: `${home}/${name.toLowerCase()}`,
   }));
