@@ -150,6 +150,20 @@ def test_extending_one_market_moves_its_items_date_once_every_arm_has_it(server)
         assert [datetime.fromisoformat(change["after"]) for change in detail(study)["changes"]] == told
 
 
+def test_an_arm_with_its_own_duration_is_not_told_of_a_date_that_is_not_its_own(any_server):
+    arms = [{"name": "weeks"}, {"name": "hour", "duration_seconds": 3600}]
+    study = Study(any_server, [item(closes_at=in_days(3))], arms=arms).open()
+    people = study.invite(2)
+    for person in people:
+        person.buy(person.get("/markets")["markets"][0]["id"], "yes", 5)
+    ok(correction(study, closes_at=in_days(5)))
+    found = {}
+    for person in people:
+        [row] = person.get("/markets")["markets"]
+        found[row["id"]] = row["news"], len(person.get(f"/markets/{row['id']}")["changes"])
+    assert [found[market_id] for market_id in study.markets] == [("changed", 1), (None, 0)]
+
+
 def test_search_minds_neither_case_nor_accents(any_server):
     questions = [
         "¿Habrá ELECCIÓN?",

@@ -3010,6 +3010,86 @@ export interface components {
             /** People Per Market */
             people_per_market: number | null;
         };
+        /**
+         * AskedMarket
+         * @description The item's part is for admins. Until the market opens, they get the item's own dates.
+         */
+        AskedMarket: {
+            /**
+             * Options
+             * @description Of a question with options.
+             */
+            options?: string[] | null;
+            /** @description Of a question about a number. */
+            range?: components["schemas"]["Range"] | null;
+            /**
+             * Edges
+             * @description Of its bins, from min to max. The end bins also hold all that lies beyond.
+             */
+            edges?: number[] | null;
+            /**
+             * Prices
+             * @description Of each option or bin, wherever `price` is given.
+             */
+            prices?: number[] | null;
+            /**
+             * Forecasts
+             * @description Of each option or bin, wherever `forecast` is given.
+             */
+            forecasts?: number[] | null;
+            /**
+             * Quantiles
+             * @description Of a number, by level: the forecast's if given, or the prices'.
+             */
+            quantiles?: {
+                [key: string]: number;
+            } | null;
+            /** Id */
+            id: string;
+            /** Study Id */
+            study_id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "open" | "paused" | "closed" | "resolved" | "void";
+            /**
+             * Price
+             * @description Of YES. Null for a participant from whom it is hidden.
+             */
+            price: number | null;
+            /**
+             * Forecast
+             * @description The study's best estimate of YES, fixed at the close. Until then it is as of now, for admins only.
+             */
+            forecast: number | null;
+            /**
+             * Scored
+             * @description Whether the price is anybody's opinion.
+             */
+            scored: boolean;
+            /** Seq */
+            seq: number;
+            /** Outcome */
+            outcome: (string | number) | null;
+            /** Opened At */
+            opened_at: string | null;
+            /** Closes At */
+            closes_at: string | null;
+            /**
+             * Late Seconds
+             * @description Above zero if no server was running at its closing time.
+             */
+            late_seconds: number;
+            /** Item Id */
+            item_id: string | null;
+            /** Question */
+            question: string | null;
+            /** Criteria */
+            criteria: string | null;
+            /** Opens At */
+            opens_at: string | null;
+        };
         /** AuditEntry */
         AuditEntry: {
             /** Id */
@@ -3841,11 +3921,11 @@ export interface components {
              */
             time_zone?: string | null;
             /**
-             * Correct
-             * @description Give the items that the study has already these words and dates.
+             * Reword
+             * @description Known rows also take the `question` sentence, and are corrected even without an id column.
              * @default false
              */
-            correct?: boolean;
+            reword?: boolean;
             /** Link Column */
             link_column?: string | null;
             /**
@@ -9841,6 +9921,7 @@ export type ArmInput = components['schemas']['Arm-Input'];
 export type ArmOutput = components['schemas']['Arm-Output'];
 export type ArmInfluence = components['schemas']['ArmInfluence'];
 export type ArmTurnout = components['schemas']['ArmTurnout'];
+export type AskedMarket = components['schemas']['AskedMarket'];
 export type AuditEntry = components['schemas']['AuditEntry'];
 export type Autopilot = components['schemas']['Autopilot'];
 export type AutopilotRequest = components['schemas']['AutopilotRequest'];
@@ -12101,7 +12182,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["MarketReply"];
+                    "application/json": components["schemas"]["AskedMarket"];
                 };
             };
             /** @description Refused; nothing has changed. */

@@ -89,6 +89,7 @@ _WITH_OWN_PART = (
     _SUMMARY.add_columns(
         *_answer["probability", "private_probability", "probabilities", "private_probabilities"],
         *_position["stake_micros", "cash_micros", "yes", "no", "shares", "payout_micros"],
+        _market.keeps_duration,
         _market.settings["liquidity"].as_float().label("liquidity"),
     )
     .outerjoin_from(

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, TypedDict
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from sqlalchemy import Connection, Row
 
 from hybridmarket.engine import Belief
 from hybridmarket.live.ledger.relations import own_markets
 from hybridmarket.live.outcomes import headline
-from hybridmarket.store.tables.changes import changes_read, item_changes
 from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.participant.visitor import MY_OPENED_MARKETS, Visitor, visible_price
+from hybridmarket.studies.participant.visits import LAST_CHANGE, LAST_READ
 
 CLOSING_WITHIN = timedelta(hours=48)
 """With one digest a day, that leaves everyone a day to answer."""
@@ -23,17 +23,8 @@ LARGE_MOVE = 0.15
 
 MarketRow = Row[*tuple[Any, ...]]
 
-_LAST_READ = (
-    select(changes_read.c.change_id)
-    .where(changes_read.c.item_row_id == items.c.id, changes_read.c.participant_id == bindparam("me"))
-    .correlate(items)
-)
-_LAST_CHANGE = select(func.max(item_changes.c.id)).where(
-    item_changes.c.item_row_id == items.c.id, item_changes.c.while_open
-)
 _MARKETS = MY_OPENED_MARKETS.add_columns(
-    func.coalesce(_LAST_CHANGE.correlate(items).scalar_subquery(), 0).label("last_change"),
-    func.coalesce(_LAST_READ.scalar_subquery(), 0).label("last_change_read"),
+    LAST_CHANGE.label("last_change"), LAST_READ.label("last_change_read")
 ).order_by(own_markets.c.closes_at, items.c.number)
 
 

@@ -34,7 +34,7 @@ from hybridmarket.studies.participant.visitor import (
     require_shown,
     visible_price,
 )
-from hybridmarket.studies.participant.visits import NEWS, PLACE, UNREAD, as_of, note_reading, note_visit
+from hybridmarket.studies.participant.visits import NEWS, PLACE, UNREAD, as_of, note_reading, note_visit, told
 from hybridmarket.studies.people.participant import Participant
 from hybridmarket.studies.sources.schemas import SourceTrader
 from hybridmarket.studies.sources.views import source_views
@@ -113,14 +113,14 @@ def my_item(database: Database, person: Participant, market_id: str) -> MyItem:
 
 def _my_item(connection: Connection, visitor: Visitor, row: Row[*tuple[Any, ...]]) -> MyItem:
     market_id = row.id
-    told = item_changes.c.while_open | (item_changes.c.field == "note")
+    shown = told(literal(row.keeps_duration)) | (item_changes.c.field == "note")
     named = visitor.shows.trades or visitor.shows.explanation
     views = source_views(connection, visitor.study.design, market_id) if named else []
     return MyItem(
         **_summary(row).model_dump(),
         description=row.description,
         criteria=row.criteria,
-        changes=changes_of(connection, row.item_row_id, told),
+        changes=changes_of(connection, row.item_row_id, shown),
         links=row.links,
         sources=[SourceTrader(**view.model_dump()) for view in views],
         features=labelled(visitor.study.design, shown_features(row.features, row.shown))

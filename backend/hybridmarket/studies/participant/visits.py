@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import BigInteger, bindparam, case, exists, func, select, type_coerce
+from sqlalchemy import BigInteger, ColumnElement, bindparam, case, func, select, type_coerce
 
 from hybridmarket.live.ledger.relations import own_markets
 from hybridmarket.live.ledger.specs import clock_of
@@ -19,15 +19,28 @@ _LONG_US = 6 * 3600 * 10**6  # In a shorter market the countdown says it all.
 
 _OPENED_US, _CLOSES_US = (type_coerce(own_markets.c[name], BigInteger) for name in ("opened_at", "closes_at"))
 _LEFT_US, _SPAN_US = _CLOSES_US - bindparam("now_us", type_=BigInteger), _CLOSES_US - _OPENED_US
-_READ = (
+LAST_READ = func.coalesce(
     select(changes_read.c.change_id)
     .where(changes_read.c.participant_id == bindparam("me"), changes_read.c.item_row_id == items.c.id)
     .correlate(items)
-    .scalar_subquery()
+    .scalar_subquery(),
+    0,
 )
-UNREAD = exists().where(
-    item_changes.c.item_row_id == items.c.id, item_changes.c.while_open, item_changes.c.id > func.coalesce(_READ, 0)
+
+
+def told(keeps_duration: ColumnElement[bool]) -> ColumnElement[bool]:
+    """The changes that people hear of. An arm with its own duration does not last until the item's closing date."""
+    return item_changes.c.while_open & ~(keeps_duration & (item_changes.c.field == "closes_at"))
+
+
+LAST_CHANGE = func.coalesce(
+    select(func.max(item_changes.c.id))
+    .where(item_changes.c.item_row_id == items.c.id, told(own_markets.c.keeps_duration))
+    .correlate(items, own_markets)
+    .scalar_subquery(),
+    0,
 )
+UNREAD = LAST_CHANGE > LAST_READ
 _ANSWERED = own_markets.c.probability.is_not(None) | own_markets.c.stake_micros.is_not(None)
 _SINCE_US = bindparam("since_us", type_=BigInteger)
 
