@@ -121,7 +121,6 @@ def undo(transaction: Transaction, study: Study, market_ids: Sequence[str]) -> S
     if unopened := any(transaction.state(key).opened_version is None for key in market_ids):
         note_ending(transaction, study)
     transaction.undo(market_ids)
-    share_out(transaction, study)  # An item that was voided unopened may have lost its people since.
     if unopened:
         share_out(transaction, study)
     return market_ids
