@@ -71,6 +71,7 @@ SAVED = {
     "no units": "\n".join([HEADER, "-,-,,[-],-", *ROWS]),
     "ruled header": workbook([CELLS[0], ["---"] * 5, *CELLS[1:]]),
     "totals": CLEAN + "Total,1375,1056.5,2,2\n",
+    "Markdown fence": f"```csv\n{CLEAN}```\n",
     "footnote": CLEAN + "\nSource: the land registry\n",
     "two files joined": "\n".join([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
     "workbook": workbook(CELLS),
@@ -136,6 +137,11 @@ def test_a_surprise_below_the_first_rows_is_still_read():
     frame = read_table(b"a,b\n" + b"1.5,2\n" * 500 + b'"1,200.5",n.a.\n')
     assert frame["a"].iloc[-1] == 1200.5
     assert frame["b"].isna().tolist() == [False] * 500 + [True]
+
+
+def test_a_fence_is_no_part_of_a_list_and_moves_no_row():
+    found = read_table(b"```\r\nquestion\r\nRain?\r\nSnow?\r\n```\r\n")
+    assert found["question"].to_dict() == {3: "Rain?", 4: "Snow?"}
 
 
 def test_one_column_is_a_table():

@@ -22,6 +22,7 @@ from hybridmarket.errors import Refusal
 
 _SEPARATORS = "\t;,|"  # On a tie the earlier wins: "1,5;2,5" has semicolons.
 _NO_SEPARATOR = "\x1f"
+_FENCE = re.compile(r"\s*(`{3,}|~{3,}) ?\w* *\n")
 _SAMPLE_CHARACTERS = 1_000_000
 _COMMON_EMPTY = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 _PLAIN = {mark: re.compile(rf"-?(0|[1-9]\d{{0,14}})(\{mark}\d+)?([eE][-+]?\d+)?") for mark in MARKS}
@@ -31,6 +32,7 @@ _UNMISTAKABLE = {mark: re.compile(rf"-?(0\{mark}\d+|\d+\{mark}(\d\d?|\d{{4,}}))"
 def read_delimited(data: bytes, as_text: Collection[str], verbatim: bool, encoding: str | None, version: int) -> Grid:
     text, note = decode(data, encoding)
     text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    text = _unfenced(text) if version > 1 else text
     if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[!?a-zA-Z]+[ >]|%PDF)', text):
         raise Refusal("unreadable_file", "The file is JSON, HTML or PDF, not a table; save it as CSV or xlsx.")
 
@@ -70,6 +72,15 @@ def read_delimited(data: bytes, as_text: Collection[str], verbatim: bool, encodi
             cells[place] = cells[place].mask(empty)
     usual: Mark | None = "." if separator == "," else None
     return Grid(header, cells, shown[0] if len(shown) == 1 else None, usual, note, emptied)
+
+
+def _unfenced(text: str) -> str:
+    """A table copied from a chat or a README stands in a Markdown fence. Its rows keep their numbers."""
+    opening = _FENCE.match(text)
+    if not opening:
+        return text
+    table, fence, rest = text[opening.end() :].rpartition(f"\n{opening[1]}")
+    return "\n" * opening[0].count("\n") + table if fence and not rest.strip() else text
 
 
 def _first_rows(text: str, separator: str) -> list[list[str]]:
