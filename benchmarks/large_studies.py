@@ -1,6 +1,6 @@
 """What a large study costs orders, in other studies and in itself, and how its snapshot grows. On SQLite.
 
-python -m benchmarks.large_studies [--markets N] [--panel N]
+python -m benchmarks.large_studies [--markets N] [--panel N] [--full]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from multiprocessing import get_context
 from statistics import median
@@ -20,6 +21,7 @@ from websockets.sync.client import ClientConnection, connect
 from benchmarks.dashboard import Study, milliseconds, order_times
 from hybridmarket.store import Database
 from hybridmarket.studies.items.schemas import MAX_ITEMS_PER_CALL
+from hybridmarket.studies.items.storing import MAX_MARKETS
 from tests.support.models import add_model, make_table
 from tests.support.servers import ADMIN_TOKEN, ProcessServer, settings_for
 
@@ -35,7 +37,7 @@ def questions(count: int, first: int = 0) -> list[dict[str, Any]]:
 
 def call(url: str, method: str, path: str, **options: Any) -> Any:
     headers = {"Authorization": f"Bearer {ADMIN_TOKEN}"}
-    reply = httpx2.request(method, f"{url}/api/v1{path}", headers=headers, timeout=600, verify=False, **options)
+    reply = httpx2.request(method, f"{url}/api/v1{path}", headers=headers, timeout=1200, verify=False, **options)
     return reply.raise_for_status().json() if reply.content else None
 
 
@@ -50,14 +52,19 @@ def make(url: str, model_id: str | None, markets: int, **design: object) -> tupl
 
 
 def with_trader(url: str, study_id: str, market_ids: list[str]) -> Study:
-    [person] = call(url, "POST", f"/studies/{study_id}/participants", json={"count": 1})
+    token = invite(url, study_id, 1)
     call(url, "POST", f"/studies/{study_id}/open")
-    return Study(study_id, len(market_ids), 1, 0, market_ids[0], market_ids[-1], person["token"])
+    return Study(study_id, len(market_ids), 1, 0, market_ids[0], market_ids[-1], token)
 
 
 def resolve(url: str, study_id: str, markets: int) -> None:
     file = "item_id,outcome\n" + "".join(f"q{n},{('yes', 'no')[n % 2]}\n" for n in range(markets))
     call(url, "POST", f"/studies/{study_id}/outcomes", files={"file": ("outcomes.csv", file)})
+
+
+def invite(url: str, study_id: str, count: int) -> str:
+    """Gives one token, since passing them all back would hold up the trader's thread."""
+    return str(call(url, "POST", f"/studies/{study_id}/participants", json={"count": count})[0]["token"])
 
 
 def upload(url: str, rows: int) -> None:
@@ -85,14 +92,25 @@ def time_waits(server: ProcessServer, small: Study, model_id: str, markets: int)
         path = f"/studies/{study_id}"
         design = call(server.url, "GET", path)["design"] | {"duration_seconds": 3600}
         row("Rebuilding", call, "PUT", path, json=design)
-        row("Inviting 20,000", call, "POST", f"{path}/participants", json={"count": 20_000})
+        token = row("Inviting 20,000", invite, study_id, 20_000)
+        large = replace(small, id=study_id, token=token)
         for name, action in [("Opening", "open"), ("Pausing", "pause"), ("Resuming", "resume")]:
             row(name, call, "POST", f"{path}/{action}")
         row("Extending", call, "POST", f"{path}/extend", json={"seconds": 60})
+        open_kb = snapshot_kb(server, large)
         row("Closing, with forecasts", call, "POST", f"{path}/close")
         row("Resolving", resolve, study_id, markets)
+        resolved_kb = snapshot_kb(server, large)
         row("Deleting", call, "DELETE", path)
         row("Uploading 100,000 rows", upload, 100_000)
+    print(
+        f"\nIts snapshot takes {open_kb:,.0f} kB while all are open, and {resolved_kb:,.0f} kB once they are resolved."
+    )
+
+
+def snapshot_kb(server: ProcessServer, study: Study) -> float:
+    with socket_of(server, study) as socket:
+        return len(socket.recv()) / 1000
 
 
 def socket_of(server: ProcessServer, study: Study) -> ClientConnection:
@@ -132,19 +150,21 @@ def order(socket: ClientConnection, market_id: str) -> None:
         raise RuntimeError(reply["message"])
 
 
-def time_panel(server: ProcessServer, markets: int) -> None:
+def time_panel(server: ProcessServer, markets: int, *, resolved_too: bool) -> None:
     small, large = (with_trader(server.url, *make(server.url, None, size, ongoing=True)) for size in (5, markets))
     print(f"\nMedians in a study of 5 markets and in one of {markets:,}. An order's target is {LARGEST_RATIO} times.\n")
     print("| The large study's markets | Measure | Small | Large | Ratio |\n|---|---|--:|--:|--:|")
     compare(server, small, large, "All open")
-    resolve(server.url, large.id, markets - 5)
-    compare(server, small, large, "All but 5 resolved")
+    if resolved_too:
+        resolve(server.url, large.id, markets - 5)
+        compare(server, small, large, "All but 5 resolved")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--markets", type=int, default=5_000)
-    parser.add_argument("--panel", type=int, default=29_990)
+    parser.add_argument("--panel", type=int, default=MAX_MARKETS - 1, help="One more is added and resolved.")
+    parser.add_argument("--full", action="store_true", help="Also compare once the panel is resolved.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         settings = settings_for(folder, orders_per_second=1_000)
@@ -153,7 +173,7 @@ def main() -> None:
             if options.markets:
                 time_waits(server, with_trader(server.url, *make(server.url, model_id, 5)), model_id, options.markets)
             if options.panel:
-                time_panel(server, options.panel)
+                time_panel(server, options.panel, resolved_too=options.full)
 
 
 if __name__ == "__main__":

@@ -160,17 +160,22 @@ def doing(task: AnyRow) -> str:
 
 def _run_for_a_while(action: Action, transaction: Any, lines: Sequence[bytes]) -> int:
     """Gives how many of the values are done. What a value costs varies a thousandfold, so each batch sizes the next."""
-    done, size, began = 0, _FIRST_BATCH, time.perf_counter()
+    done, size, began = 0, _FIRST_BATCH, _spent_seconds()
     until = began + _TRANSACTION_SECONDS
     while batch := list(map(json.loads, lines[done : done + size])):
         if not action.run(transaction, batch):
             done += len(batch)
         transaction.journal.flush()
-        now = time.perf_counter()
+        now = _spent_seconds()
         if 2 * (until - now) < now - began:
             break
         size, began = max(1, int(len(batch) * min(_MOST_GROWTH, (until - now) / (now - began)))), now
     return done
+
+
+def _spent_seconds() -> float:
+    """Waiting counts for a quarter. On a busy machine, batches would otherwise shrink until the work hardly moved."""
+    return (3 * time.thread_time() + time.perf_counter()) / 4
 
 
 def _store(connection: Connection, values: Sequence[Any]) -> str:
