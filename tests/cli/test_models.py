@@ -44,7 +44,7 @@ def test_train_then_predict_in_the_rows_order(run):
     assert trained.out == "" and "an id: 'case'" in trained.err and "20 bots on 80 rows" in trained.err
     expected = load_model(Path("m").read_bytes()).predict(pd.read_csv("new.csv"))
     assert read(run("predict m new.csv"))["probability"].to_numpy() == pytest.approx(expected, abs=1e-6)
-    assert np.mean((expected > 0.5) == make_table(seed=1)["label"]) > 0.8
+    assert np.mean((expected - make_table(seed=1)["label"]) ** 2) < 0.125  # Half of what guessing scores.
 
 
 def test_the_file_holds_the_training_rows_only_on_request(run):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from scipy.spatial.distance import cdist
 
-from hybridmarket.bots.ellipsoids.population import Ellipsoids, Floats, steepness_of, value_item
+from hybridmarket.bots.ellipsoids.population import Ellipsoids, Floats, Shapes, value_item
 from hybridmarket.engine import MICROS, Bots, Market, MarketSettings, Open, Trades
 from hybridmarket.engine.compiled import kernel
 from hybridmarket.engine.state import NO_RECORD, TRADER_INDEX, State
@@ -87,22 +87,17 @@ class Nests:
         genes, rows = self._founders(evolution.per_row, random), len(self.x)
         blank = np.zeros(evolution.per_row * rows, np.float32)
         state = Market(Open(settings, bots=Bots.ellipsoid(blank, np.tile(self.y, evolution.per_row), blank))).state
+        shapes, prices, profits = Shapes.on(self.x, evolution.per_row), np.empty(rows), np.empty(len(blank), np.int64)
         for generation in range(evolution.generations):
-            state.slopes[:] = genes[:, _SLOPE].ravel()
-            prices, profits = np.empty(rows), np.zeros(len(blank), np.int64)
-            seeds = random.integers(2**64, size=rows, dtype=np.uint64)
-            sharpness = genes[:, _SHARPNESS].copy()
-            shapes = self._centres, sharpness, steepness_of(sharpness, genes[:, :_SHARPNESS])
+            state.slopes[:], profits[:] = genes[:, _SLOPE].ravel(), 0
+            shapes.fill(genes[:, _SHARPNESS], genes[:, :_SHARPNESS])
+            seeds = random.bit_generator.random_raw(rows)
             _trade(state, NO_RECORD, self.x, self.y, *shapes, seeds, settings.duration_us, prices, profits)
             step = min(1.0, 2 * math.sqrt(np.square(prices - self.y).sum() / rows))
             genes = self._breed(genes, profits.reshape(-1, rows), evolution, step, random)
             if progress:
                 progress((generation + 1) / evolution.generations)
         return Ellipsoids(self.x, self.y, genes[:, :_SHARPNESS], genes[:, _SHARPNESS], genes[:, _SLOPE])
-
-    @cached_property
-    def _centres(self) -> Floats:
-        return self.x.T.copy()
 
     @cached_property
     def _ranges(self) -> tuple[Floats, Floats]:
@@ -125,10 +120,9 @@ class Nests:
     ) -> Floats:
         """Each row keeps its best bots. A child takes each gene from one of that row's parents, and mutates it
         by up to half of `step` times the gene's range either way."""
-        ranking = (-profits).argsort(axis=0, kind="stable")
         chance = random.random((evolution.per_row - evolution.keep, *genes.shape[1:]), np.float32)
         bred = np.empty_like(genes)
-        _cross(genes, ranking, evolution.parents, chance, step, *self._ranges, bred)
+        _cross(genes, profits, evolution.parents, chance, step, *self._ranges, bred)
         return bred
 
 
@@ -174,7 +168,7 @@ def _trade(
 @kernel
 def _cross(
     genes: Floats,
-    ranking: NDArray[np.intp],
+    profits: NDArray[np.int64],
     parents: int,
     chance: Floats,
     step: float,
@@ -182,13 +176,17 @@ def _cross(
     high: Floats,
     bred: Floats,
 ) -> None:
-    """genes and bred (per row, genes, rows); ranking (per row, rows); chance (children, genes, rows), uniform."""
+    """genes and bred (per row, genes, rows); profits (per row, rows); chance (children, genes, rows), uniform."""
     per_row, gene_count, rows = genes.shape
     keep = per_row - len(chance)
+    for bot in range(per_row):
+        for row in range(rows):
+            place = 0
+            for other in range(per_row):
+                place += profits[other, row] + (other < bot) > profits[bot, row]  # The earlier wins a tie.
+            for gene in range(gene_count):
+                bred[np.uint64(place), gene, row] = genes[bot, gene, row]
     for gene in range(gene_count):
-        for place in range(keep):
-            for row in range(rows):
-                bred[place, gene, row] = genes[np.uint64(ranking[place, row]), gene, row]
         for child in range(len(chance)):
             for row in range(rows):
                 # The whole part of one draw picks the parent, and its fraction is the mutation.

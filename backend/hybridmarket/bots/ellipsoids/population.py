@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from hybridmarket.engine.compiled import kernel
 
 Floats = NDArray[np.float32]
 
+_LINE = 16
 _MAX_DEVIATIONS = 1e6
 """An item further out than this is as far outside every ellipsoid, and its square still fits a float."""
 
@@ -59,26 +61,42 @@ class Ellipsoids:
         return Bots.ellipsoid(values, np.tile(self.labels, len(self.radii)), self.slopes.ravel())
 
     @cached_property
-    def _shapes(self) -> tuple[Floats, Floats, Floats]:
-        """Centres, sharpness and steepness as `value_item` takes them."""
-        sharpness = self.sharpness.astype(np.float32, "C")
-        return self.centres.T.astype(np.float32, "C"), sharpness, steepness_of(sharpness, self.radii)
+    def _shapes(self) -> "Shapes":
+        shapes = Shapes.on(self.centres, len(self.radii))
+        shapes.fill(self.sharpness, self.radii)
+        return shapes
 
 
-def steepness_of(sharpness: Floats, radii: Floats) -> Floats:
-    """sharpness / radius², shaped like `radii`."""
-    squares = np.square(radii, order="C", dtype=np.float32)
-    return np.divide(sharpness[:, None], squares, out=squares)
+class Shapes(NamedTuple):
+    """Ellipsoids as `value_item` takes them. Rows come last, so that its inner loop runs in vector registers."""
+
+    centres: Floats
+    """Shape (features, padded rows)."""
+    sharpness: Floats
+    """Shape (bots per row, rows)."""
+    steepness: Floats
+    """Sharpness / radius², of shape (bots per row, features, padded rows)."""
+
+    @classmethod
+    def on(cls, centres: Floats, per_row: int) -> Self:
+        rows, features = centres.shape
+        # Each run of rows starts on a line of the processor's cache, or half the loads would take two.
+        padded = -(-rows // _LINE) * _LINE
+        room = np.empty((1 + per_row) * features * padded + _LINE, np.float32)
+        start = -(room.ctypes.data // room.itemsize) % _LINE
+        runs = room[start : start - _LINE].reshape(1 + per_row, features, padded)
+        runs[0, :, :rows] = centres.T
+        return cls(runs[0], np.empty((per_row, rows), np.float32), runs[1:])
+
+    def fill(self, sharpness: Floats, radii: Floats) -> None:
+        self.sharpness[:] = sharpness
+        np.divide(sharpness[:, None], np.square(radii), out=self.steepness[:, :, : radii.shape[2]])
 
 
 @kernel
 def value_item(item: Floats, centres: Floats, sharpness: Floats, steepness: Floats, values: Floats) -> None:
-    """Each bot's log-odds for its own side at a price of 50%, into `values` of shape (bots,).
-
-    item (features,), centres (features, rows), sharpness (per row, rows), and steepness (per row, features, rows).
-    Rows come last so that the inner loop runs in vector registers.
-    """
-    per_row, features, rows = steepness.shape
+    """Each bot's log-odds for its own side at a price of 50%, into `values` of shape (bots,). See `Shapes`."""
+    (per_row, rows), features = sharpness.shape, len(item)
     for nest in range(per_row):
         out = values[nest * rows : (nest + 1) * rows]
         for row in range(rows):
