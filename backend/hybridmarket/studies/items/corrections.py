@@ -72,7 +72,7 @@ def correct_item(exchange: Exchange, study_id: str, correction: Correction) -> l
 def known_items(transaction: Transaction, row_ids: Collection[str]) -> dict[str, KnownItem]:
     connection, by_row = transaction.connection, defaultdict(list)
     links = select(*item_markets.c["market_id", "item_row_id"]).where(item_markets.c.item_row_id.in_(row_ids))
-    row_of = dict(connection.execute(links).all())
+    row_of: dict[str, str] = dict(connection.execute(links).all())
     for market in transaction.markets.briefs(row_of):
         by_row[row_of[market.id]].append(market)
     found = items_by_row(connection, items.c.id.in_(row_ids))

@@ -31,7 +31,10 @@ export function AddItems() {
   }
   const opening = hasOpened(study) ? " New markets open with their round, or on their own date." : "";
   return (
-    <Section title="Add items" hint={`A row that the study already has is not added twice. With an id, it is corrected from the columns that you choose.${opening}`}>
+    <Section
+      title="Add items"
+      hint={`A row that the study already has is not added twice. With an id, it is corrected from the columns that you choose.${opening}`}
+    >
       <Form
         submit={`Add ${count(items.count, "item")}`}
         disabled={!items.count}
