@@ -1,6 +1,7 @@
 """A study's markets as a transaction finds them. It asks indexes, so a large study costs no more."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select
 
@@ -8,18 +9,32 @@ from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.journal import Journal
 from hybridmarket.live.ledger.specs import UNFINISHED, MarketState, Status
 from hybridmarket.live.ledger.turnout import RECENT_MARKETS, usual_turnout
+from hybridmarket.live.outcomes import Label
 from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.tables.ledger import ATTENDED, answers, markets
 
 _AT_ONCE = 5_000  # Databases limit the values in one statement.
 
+
+class Brief(NamedTuple):
+    """What checks need to know of a market. For thousands, it takes a tenth as long as their states."""
+
+    id: str
+    study_id: str
+    number: int
+    status: Status
+    item: str | None
+    label: Label | None
+    outcome: str | None
+    outcomes: dict[str, Any] | None
+    opened_version: int | None
+    people_asked: float | None
+    planned_close_at_us: int | None
+
+
 _market = markets.c
 _OURS = _market.study_id == bindparam("study_id")
-_BRIEFS = select(
-    *_market["id", "study_id", "number", "status", "item", "label", "outcome", "outcomes"],
-    *_market["opened_version", "people_asked", "planned_close_at_us"],
-)
-_BY_ID = _BRIEFS.where(_market.id.in_(bindparam("keys", expanding=True)))
+_BY_ID = select(*_market[Brief._fields]).where(_market.id.in_(bindparam("keys", expanding=True)))
 _BY_ITEM = select(*_market["id", "number", "status", "item"]).where(
     _OURS, _market.item.in_(bindparam("keys", expanding=True))
 )
@@ -91,11 +106,10 @@ class StudyMarkets(Mapping[str, MarketState]):
         except KeyError:
             raise records.no_such_market() from None
 
-    def briefs(self, market_ids: Iterable[str]) -> list[AnyRow]:
-        """What checks need to know of markets. For thousands, it takes a tenth as long as their states."""
+    def briefs(self, market_ids: Iterable[str]) -> list[Brief]:
         wanted = list(dict.fromkeys(market_ids))
-        found = {row[0]: row for row in self._by_keys(_BY_ID, wanted) if row[1] == self._study_id}
-        if len(found) < len(wanted):
+        found = {each.id: each for each in map(Brief._make, self._by_keys(_BY_ID, wanted))}
+        if len(found) < len(wanted) or any(each.study_id != self._study_id for each in found.values()):
             raise records.no_such_market()
         return [found[market_id] for market_id in wanted]
 

@@ -13,6 +13,7 @@ from hybridmarket.live.ledger import market_rows, people, transitions
 from hybridmarket.live.ledger.cache import StudyCache
 from hybridmarket.live.ledger.forecasts import save_forecast
 from hybridmarket.live.ledger.locked import LockedStudy
+from hybridmarket.live.ledger.markets import Brief
 from hybridmarket.live.ledger.specs import RUNNING, UNFINISHED, Access, MarketSpec, clock_of
 from hybridmarket.live.ledger.steps import Step, next_step_us
 from hybridmarket.live.ledger.views import add_view
@@ -187,7 +188,8 @@ class Transaction(LockedStudy):
                 raise Conflict(
                     "already_resolved", f"A market is already resolved as {market.outcome}; undo that first."
                 )
-        if any(arm.status in UNFINISHED and arm.id not in outcomes for arm in self.markets.of_items(revealed)):
+        arms = self.markets.of_items(revealed) if self.markets.any_having(*UNFINISHED) else ()
+        if any(arm.status in UNFINISHED and arm.id not in outcomes for arm in arms):
             raise Conflict("item_still_trading", "Another arm still trades this item; close it, or resolve all arms.")
         self._close([market.id for market in named if market.status in UNFINISHED], {})
         transitions.settle(self, due)
@@ -237,7 +239,7 @@ class Transaction(LockedStudy):
         else:
             self.open(self.markets.ready_to_open(self.now_us))
 
-    def _end(self, unfinished: Sequence[AnyRow], late_us: Mapping[str, int]) -> None:
+    def _end(self, unfinished: Sequence[AnyRow | Brief], late_us: Mapping[str, int]) -> None:
         self._close([market.id for market in unfinished], late_us)
         transitions.settle_by_labels(self, [market.id for market in unfinished if market.label is not None])
         self._open_round()
