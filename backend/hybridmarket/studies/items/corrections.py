@@ -12,9 +12,9 @@ from hybridmarket.data.words import listing
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.backlog import in_batches
+from hybridmarket.live.ledger.markets import Brief
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.specs import UNFINISHED
-from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.tables.changes import item_changes
 from hybridmarket.store.tables.studies import item_markets, items
 from hybridmarket.studies.items.dates import check_dates, dates_us
@@ -35,7 +35,7 @@ class KnownItem:
 
     row_id: str
     item: NewItem
-    markets: Sequence[AnyRow]
+    markets: Sequence[Brief]
 
     @property
     def opened(self) -> bool:
