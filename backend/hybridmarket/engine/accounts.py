@@ -67,6 +67,7 @@ class Accounts(ABC):
         self.views = {source.name: source.probability for source in spec.sources}
         self.sources = {name: index for index, name in enumerate(self.views, self.bot_count - len(self.views))}
         self.revised: frozenset[str] = frozenset()
+        self.on_trial = False
         self._has_trained_bots = spec.bots is not None
         stakes = [person.stake_micros or spec.settings.stake_micros for person in spec.simulated]
         self.people_micros = sum(stakes)
@@ -174,11 +175,12 @@ class Accounts(ABC):
     def trial(self) -> Iterator[None]:
         count = self._spare_row() - self.bot_count  # Or every quote for a newcomer would grow the table anew.
         state, memory, people_micros = self.state, self.state.memory.tobytes(), self.people_micros
+        self.on_trial = True
         try:
             yield
         finally:
             state.memory.data[:] = memory  # NumPy's own copy would give up the interpreter.
-            self.state, self.people_micros = state, people_micros
+            self.state, self.people_micros, self.on_trial = state, people_micros, False
             while len(self.names) > count:
                 del self.indexes[self.names.pop()]
 

@@ -117,11 +117,17 @@ def _shift(state: State, legs: Counts, sign: int) -> None:
 @brief
 def costs_micros(state: State, legs: Counts) -> tuple[int, int]:
     """What a trade's sales and its purchases cost, the first as a negative number."""
+    return _costs_from(state, legs, potential(state, state.sold))
+
+
+@inlined
+def _costs_from(state: State, legs: Counts, first: int) -> tuple[int, int]:
+    """`first` is the potential before the trade."""
     _shift(state, legs, as_int64(1))
     after, least, most = state.counts[AFTER], 0, 0
     if spread(after) > state.header[0]["widest_spread"]:
         return 0, UNAFFORDABLE
-    first, last = potential(state, state.sold), potential(state, after)
+    last = potential(state, after)
     for outcome in range(len(legs)):
         after[outcome] -= max(legs[outcome], 0)
         least, most = min(least, legs[outcome]), max(most, legs[outcome])
@@ -133,11 +139,16 @@ def costs_micros(state: State, legs: Counts) -> tuple[int, int]:
 def resale_micros(state: State, legs: Counts, sign: int) -> int:
     """What undoing the order in `state.counts[ORDERED]` would bring, once `sign` times `legs` has traded."""
     _shift(state, legs, sign)
+    return potential(state, state.counts[AFTER]) - _potential_undone(state)
+
+
+@inlined
+def _potential_undone(state: State) -> int:
+    """Of `state.counts[AFTER]` without the order."""
     after = state.counts[AFTER]
-    holding = potential(state, after)
     for outcome in range(len(after)):
         after[outcome] -= state.counts[ORDERED, outcome]
-    return holding - potential(state, after)
+    return potential(state, after)
 
 
 @inner
@@ -154,19 +165,23 @@ def overshoots(state: State, legs: Counts, sign: int, slack: float) -> bool:
 
 
 @inner
-def _allowed(state: State, held: Counts, cash_micros: int, bounds: Bounds, unanswered_micros: int) -> bool:
+def _allowed(state: State, held: Counts, cash_micros: int, bounds: Bounds, before: tuple[int, int]) -> bool:
+    """`before` is the potential and the order's `resale_micros` with no trade, which a search works out only once."""
+    first, unanswered_micros = before
     legs = state.counts[LEGS]
     if bounds.slack < math.inf and overshoots(state, legs, as_int64(1), bounds.slack):
         return False
-    sales, purchases = costs_micros(state, legs)
+    sales, purchases = _costs_from(state, legs, first)
     left, fewest = cash_micros - sales - purchases, held[0] + legs[0]
     for outcome in range(len(legs)):
         fewest = min(fewest, held[outcome] + legs[outcome])
     if left < 0 or purchases > bounds.spend_micros or left + fewest * MICROS < bounds.floor_micros:
         return False
+    if bounds.undone_micros == -UNAFFORDABLE:
+        return True
     # An answer only pushes back, so that no round trip gains, and never all the way.
-    answering = bounds.undone_micros > -UNAFFORDABLE
-    return not answering or bounds.undone_micros < resale_micros(state, legs, as_int64(1)) < unanswered_micros
+    _shift(state, legs, as_int64(1))
+    return bounds.undone_micros < first + sales + purchases - _potential_undone(state) < unanswered_micros
 
 
 @inlined
@@ -185,15 +200,16 @@ def fit(state: State, held: Counts, cash_micros: int, bounds: Bounds, keep_sales
         state.counts[WHOLE, outcome] = legs[outcome]
         most = max(most, abs(legs[outcome]))
     unanswered = resale_micros(state, legs, as_int64(0)) if bounds.undone_micros > -UNAFFORDABLE else 0
-    if most == 0 or _allowed(state, held, cash_micros, bounds, unanswered):
+    before = potential(state, state.sold), unanswered
+    if most == 0 or _allowed(state, held, cash_micros, bounds, before):
         return most > 0
     least, parts = as_int64(0), most
     if keep_sales:
         _scale(state, least, parts, keep_sales)
-        keep_sales = _allowed(state, held, cash_micros, bounds, unanswered)
+        keep_sales = _allowed(state, held, cash_micros, bounds, before)
     while least < most:
         part = (least + most + 1) >> 1
         _scale(state, part, parts, keep_sales)
-        least, most = (part, most) if _allowed(state, held, cash_micros, bounds, unanswered) else (least, part - 1)
+        least, most = (part, most) if _allowed(state, held, cash_micros, bounds, before) else (least, part - 1)
     _scale(state, least, parts, keep_sales)
     return spread(legs) > 0

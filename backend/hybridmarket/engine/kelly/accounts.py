@@ -24,7 +24,7 @@ class KellyAccounts(Accounts):
             most_loss = self._most_loss(given)
         elif isinstance(given, Close) and self.settings.closing_call:
             event = trading.CLOSING_CALL
-        trading.respond(self.state, out, event, index, most_loss, now_us)
+        trading.respond(self.state, out, event, index, most_loss, trading.NO_VISITS if self.on_trial else now_us)
 
     def visit(self, out: Trades, until_us: int) -> None:
         trading.respond(self.state, out, trading.NOTHING, -1, math.inf, until_us)

@@ -18,6 +18,7 @@ from hybridmarket.engine.state import AIM, LEGS, NEVER, ORDERED, State
 
 # The events that `respond` knows.
 NOTHING, OPENING, ORDER, NEW_PILOT, REVISION, CLOSING_CALL = range(6)
+NO_VISITS = -1
 
 
 @brief
@@ -255,7 +256,10 @@ def _open(state: State, out: Trades) -> None:
 
 @brief
 def respond(state: State, out: Trades, event: int, index: int, most_loss: float, until_us: int) -> None:
-    """Make the trades that an event draws at once, and then those of the visits up to `until_us`."""
+    """Make the trades that an event draws at once, and then those of the visits up to `until_us`.
+
+    With `NO_VISITS` it does not even look for the next, which a market that is about to end or be put back never has.
+    """
     if event == OPENING:
         _open(state, out)
     elif event == ORDER:
@@ -267,7 +271,8 @@ def respond(state: State, out: Trades, event: int, index: int, most_loss: float,
     elif event == CLOSING_CALL:
         renew_turns(state)
         _settle(state, out, as_int64(UNPROMPTED))
-    _run(state, out, until_us)
+    if until_us != NO_VISITS:
+        _run(state, out, until_us)
 
 
 @inner
@@ -277,4 +282,4 @@ def run_alone(state: State, out: Trades, seed: np.uint64, duration_us: int, clos
     respond(state, out, as_int64(OPENING), as_int64(-1), math.inf, duration_us)
     if closing_call:
         state.header[0]["seq"] += 1
-        respond(state, out, as_int64(CLOSING_CALL), as_int64(-1), math.inf, as_int64(-1))
+        respond(state, out, as_int64(CLOSING_CALL), as_int64(-1), math.inf, as_int64(NO_VISITS))
