@@ -9,6 +9,8 @@ from hybridmarket.lab.crowd import head_count, house_stakes
 from hybridmarket.lab.traders import Traders, as_groups
 from tests.support.models import make_model
 
+A_FEW_SHARES = 3e-5
+"""A forecast is the opening price of a deep market, which the bots' own trades leave this near."""
 ITEM = {"size": 5.2, "weight": 9, "colour": "red"}
 FAR_AWAY = {"size": 500, "weight": 900, "colour": "red"}
 
@@ -16,7 +18,8 @@ FAR_AWAY = {"size": 500, "weight": 900, "colour": "red"}
 @pytest.mark.parametrize("preset", ["balanced", "paper"])
 def test_bots_alone_close_at_the_models_forecast(preset):
     model = make_model(preset)
-    assert simulate(model, ITEM, seed=model.seed).final_price == model.predict([ITEM])[0]
+    closed, forecast = simulate(model, ITEM, seed=model.seed).final_price, model.predict([ITEM])[0]
+    assert abs(closed - forecast) <= (A_FEW_SHARES if preset == "balanced" else 0)
 
 
 @pytest.mark.parametrize("preset", ["balanced", "paper"])
@@ -48,7 +51,9 @@ def test_it_takes_a_model_file_or_a_classifier(small_model, small_table, tmp_pat
     assert simulate(tmp_path / "model", ITEM).final_price == simulate(small_model, ITEM).final_price
     x = small_table[["size", "weight"]].to_numpy()
     classifier = MarketClassifier().fit(x, small_table["label"])
-    assert simulate(classifier, x[0]).final_price == pytest.approx(classifier.predict_proba(x[:1])[0, 1])
+    assert simulate(classifier, x[0]).final_price == pytest.approx(
+        classifier.predict_proba(x[:1])[0, 1], abs=A_FEW_SHARES
+    )
 
 
 def test_a_share_is_of_the_heads_under_paper_and_of_the_money_under_balanced():
