@@ -1,5 +1,7 @@
 """Installed the way users install it, far from the checkout, the demo serves the screens and trades."""
 
+import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -34,19 +36,28 @@ def repository(tmp_path):
     return copy
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_installed_demo_serves_and_trades(source, repository, tmp_path, settings):
+def installed_files(packages):
+    """Each file's hash by its name, as the installer recorded them, without those that installers write themselves."""
+    [record] = packages.glob("hybridmarket-*.dist-info/RECORD")
+    rows = csv.reader(record.read_text().splitlines())
+    ours = re.compile(r"hybridmarket/.*|.*\.dist-info/(METADATA|entry_points\.txt)")
+    return {name: digest for name, digest, _ in rows if ours.fullmatch(name)}
+
+
+def test_a_wheel_and_git_install_the_same_files_whose_demo_serves_and_trades(repository, tmp_path, settings):
     environment = tmp_path / "environment"
     python = environment / "bin" / "python"
     run(*UV, "venv", "--quiet", "--python", sys.executable, environment)
+    run(*UV, "build", "--quiet", "--python", python, cwd=repository)  # By way of the sdist.
     install = [*UV, "pip", "install", "--quiet", "--python", python, "--constraints", ROOT / "requirements.txt"]
-    if source == "wheel":
-        run(*UV, "build", "--quiet", "--python", python, cwd=repository)  # By way of the sdist.
-        run(*install, *repository.glob("dist/*.whl"))
-    else:
-        run(*install, "--requirements", ROOT / "pyproject.toml")  # pip would take a minute over these.
-        run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", f"git+{repository.as_uri()}")
+    run(*install, *repository.glob("dist/*.whl"))
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
+    run(*pip, "--target", tmp_path / "from-git", f"git+{repository.as_uri()}")
     shutil.rmtree(repository)
+
+    files = installed_files(next(environment.glob("lib/*/site-packages")))
+    assert "hybridmarket/static/index.html" in files
+    assert installed_files(tmp_path / "from-git") == files
 
     with ProcessServer(settings, [python.with_name("hybridmarket"), "demo", "--no-browser"], cwd=tmp_path) as server:
         *_, market, fill = join_and_trade(server)
