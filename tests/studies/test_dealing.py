@@ -8,7 +8,9 @@ def hands(held, answered=0, fits=None):
     """The first people have `answered`, and then every item is open."""
     people, items = held.shape
     began, fits = np.arange(people) < answered, np.ones_like(held) if fits is None else fits
-    return Hands(held, fits, np.full(items, answered > 0), began, began, np.zeros(people, bool))
+    return Hands(
+        held, fits, np.full(items, answered > 0), began[:, None] | np.zeros_like(held), began, np.zeros(people, bool)
+    )
 
 
 def deal(held, people_per_item, chance, turnout=1, **changes):

@@ -1,4 +1,5 @@
 from collections import Counter
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -80,6 +81,42 @@ def test_those_who_come_first_leave_room_for_the_rest_and_keep_what_they_have(sh
     for number in range(12, 18):
         study.post("/markets", [item(number)])
     assert spans(study) == ((6, 6), (2, 2)) and all(own(person) > first[person] for person in staying)
+
+
+def test_a_second_list_that_doubles_the_crowd_takes_over_what_the_first_has_not_answered(any_server):
+    study = Study(any_server, items(12), people_per_item=2, duration_seconds=3600)
+    ada, bo = study.invite(2)
+    study.open()
+    answer(ada, "item-0", "item-1")
+    bo.buy_item("item-2", "yes", 1)
+    study.invite(6)
+    assert spans(study) == ((3, 3), (2, 2)) and own(ada) > {"item-0", "item-1"} and "item-2" in own(bo)
+    before = own(ada)
+    study.invite(4)
+    assert own(ada) == before
+
+
+def test_items_that_have_not_opened_pass_to_latecomers_from_those_who_have_answered(shared_server):
+    markets = [*items(3), *items(9, first=3, opens_at=(datetime.now(UTC) + timedelta(days=7)).isoformat())]
+    study = Study(shared_server, markets, people_per_item=1, duration_seconds=3600)
+    people = study.invite(3)
+    study.open()
+    first = list(map(own, people))
+    for person, names in zip(people, first, strict=True):
+        ok(shared_server.client().post("/join", json={"token": person.token}))
+        answer(person, *names)
+    study.invite()
+    assert spans(study) == ((3, 3), (1, 1)) and list(map(own, people)) == first
+
+
+def test_an_item_that_was_filed_under_the_wrong_topic_leaves_those_who_have_not_answered_it(shared_server):
+    design = {"match_column": "field", "people_per_item": 2, "duration_seconds": 3600}
+    study = Study(shared_server, items(2, topics="law"), **design)
+    ada, bo, cy = enrol(study, "name,field\nAda,law\nBo,law\nCy,art\n")
+    study.open()
+    answer(ada, "item-1"), answer(bo, "item-0")
+    study.post("/items/correct", {"item_id": "item-1", "topics": "art"})
+    assert (own(ada), own(bo), own(cy)) == ({"item-0", "item-1"}, {"item-0"}, {"item-1"})
 
 
 def test_a_newcomer_to_a_standing_panel_gets_their_part_of_new_items_and_not_all(shared_server):

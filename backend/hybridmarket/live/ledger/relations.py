@@ -8,6 +8,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     ColumnElement,
+    CompoundSelect,
     Dialect,
     Integer,
     Label,
@@ -24,6 +25,7 @@ from sqlalchemy import (
     or_,
     select,
     type_coerce,
+    union_all,
 )
 
 from hybridmarket.bots.outcomes import Outcomes
@@ -89,6 +91,7 @@ _WITH_OWN_PART = (
     _SUMMARY.add_columns(
         *_answer["probability", "private_probability", "probabilities", "private_probabilities"],
         *_position["stake_micros", "cash_micros", "yes", "no", "shares", "payout_micros"],
+        (_answer.probability.is_not(None) | _position.stake_micros.is_not(None)).label("answered"),
         _market.keeps_duration,
         _market.settings["liquidity"].as_float().label("liquidity"),
     )
@@ -157,6 +160,13 @@ def markets_taken_up(participant_id: ColumnElement[str]) -> ColumnElement[int]:
         _position.participant_id == participant_id, ~has_answered(_position.participant_id, _position.market_id)
     )
     return stated.scalar_subquery() + only_traded.scalar_subquery()
+
+
+def taken_up_and_running(study_id: str) -> CompoundSelect[str, str]:
+    """Each person with each running market in which they have traded or stated a probability."""
+    running = select(_market.id).where(_market.study_id == study_id, _market.status.in_(RUNNING))
+    pairs = (select(*table["participant_id", "market_id"]) for table in (_position, _answer))
+    return union_all(*(each.where(each.selected_columns.market_id.in_(running)) for each in pairs))
 
 
 def counts_people() -> ColumnElement[bool]:

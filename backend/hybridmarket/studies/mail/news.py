@@ -85,7 +85,7 @@ def news_for(connection: Connection, visitor: Visitor, before: dict[str, Told], 
 
 
 def _note_running(news: News, row: MarketRow, told: Told, now: datetime, *, is_new: bool) -> None:
-    answered = row.probability is not None or row.stake_micros is not None
+    answered = row.answered
     price: Belief = row.prices or row.price
     last = told.get("price", row.opening_prices or row.opening_price)
     closing = not answered and row.closes_at is not None and row.closes_at <= now + CLOSING_WITHIN

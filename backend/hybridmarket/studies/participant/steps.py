@@ -28,7 +28,7 @@ from hybridmarket.studies.sources.views import has_sources
 from hybridmarket.studies.study import clock, count_markets
 
 _UNFINISHED = own_markets.c.unfinished
-_ANSWERED = own_markets.c.probability.is_not(None) | own_markets.c.stake_micros.is_not(None)
+_ANSWERED = own_markets.c.answered
 _DATED = own_markets.c.planned_open_at.is_not(None) | own_markets.c.planned_close_at.is_not(None)
 _COUNTED = _DATED, ~_ANSWERED, own_markets.c.running & ~_ANSWERED
 _PROGRESS = MY_MARKETS.with_only_columns(func.count(), *map(func.count().filter, _COUNTED)).where(_UNFINISHED)

@@ -41,7 +41,7 @@ LAST_CHANGE = func.coalesce(
     0,
 )
 UNREAD = LAST_CHANGE > LAST_READ
-_ANSWERED = own_markets.c.probability.is_not(None) | own_markets.c.stake_micros.is_not(None)
+_ANSWERED = own_markets.c.answered
 _SINCE_US = bindparam("since_us", type_=BigInteger)
 
 NEWS: tuple[News, ...] = ("changed", "closing", "new")

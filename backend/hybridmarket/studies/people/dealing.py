@@ -24,12 +24,12 @@ class Hands:
     """The person could be asked the item, going by its topics and their exclusions."""
     opened: Flags
     """By item."""
-    looked: Flags
-    """By person: they may have seen their items, so they lose none."""
+    fixed: Flags
+    """The person cannot lose the item."""
     answered: Flags
-    """By person: nor do they gain one that has opened."""
+    """By person: they gain no item that has opened."""
     finished: Flags
-    """By person: nor any other."""
+    """By person: they gain none and lose none."""
 
     @property
     def may_gain(self) -> Flags:
@@ -37,7 +37,7 @@ class Hands:
 
     @property
     def may_lose(self) -> Flags:
-        return np.broadcast_to(~(self.looked | self.answered | self.finished)[:, None], self.held.shape)
+        return ~(self.fixed | self.finished[:, None])
 
     @property
     def kept(self) -> Flags:
@@ -64,7 +64,7 @@ def per_item(
     """Each item gets that many `people`, from those who have had the fewest items, counting `earlier` ones.
 
     `turnout` is the part of the planned crowd that has come. Below 1, the others' places are kept for them, since
-    nothing can be taken back from those who came first. The `empty` have never been given an item.
+    no open item can be taken from those who came first. The `empty` have never been given an item.
     """
     held, may_gain, may_lose = hands.kept.T.copy(), hands.may_gain.T.copy(), hands.may_lose.T
     candidates = hands.fits.sum(axis=0)

@@ -31,7 +31,7 @@ def withdraw(exchange: Exchange, person: Participant) -> None:
     with locked(exchange, person.study_id) as (transaction, study):
         if (standing := load_participant(transaction.connection, person.id).standing) in ("active", "excluded"):
             update_participant(transaction.connection, person.id, standing="withdrawn", left_standing=standing)
-        _tell_markets(transaction, study, [person.id])
+            _tell_markets(transaction, study, [person.id])
 
 
 def exclude(exchange: Exchange, person: Participant, exclusion: Exclusion) -> None:

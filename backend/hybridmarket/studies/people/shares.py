@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, bindparam, case, func, null, select, upd
 from hybridmarket.live import Transaction
 from hybridmarket.live.ledger.asked import as_flags, count_asked, from_flags
 from hybridmarket.live.ledger.backlog import in_batches
-from hybridmarket.live.ledger.relations import markets
+from hybridmarket.live.ledger.relations import markets, taken_up_and_running
 from hybridmarket.live.ledger.specs import UNFINISHED
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants, roster
 from hybridmarket.studies.design.schemas import Design
@@ -41,10 +41,11 @@ def share_out(
 def _share_out(transaction: Transaction, values: list[tuple[list[str], list[str]]]) -> None:
     study, (newcomers, as_new) = load_study(transaction.connection, transaction.study_id), map(set, values[0])
     planned = _planned_crowd(transaction.connection, study)
+    afresh = planned is None and _list_doubles_crowd(transaction.connection, study, len(newcomers))
     for number in study.design.arms_with_people:
         arm = _Arm(transaction, study, number, planned, newcomers)
         arm.note_missed_items()
-        arm.deal(as_new)
+        arm.deal(as_new, afresh)
 
 
 def take_back(transaction: Transaction, market_ids: Collection[str]) -> None:
@@ -75,6 +76,12 @@ def _planned_crowd(connection: Connection, study: Study) -> float | None:
     return (design.seats or design.expected_participants) / len(design.arms_with_people)
 
 
+def _list_doubles_crowd(connection: Connection, study: Study, newcomers: int) -> bool:
+    """Then the earlier list was taken for the whole crowd in error, and its people hold twice their part or more."""
+    active = select(func.count()).where(participants.c.study_id == study.id, ACTIVE)
+    return bool(study.design.people_per_item) and 2 * newcomers >= connection.execute(active).scalar_one()
+
+
 class _Arm:
     """One arm's active people and its items, as tables with a row for each person."""
 
@@ -98,12 +105,12 @@ class _Arm:
         self._held, self._barred = np.zeros_like(self._fits), np.zeros_like(self._fits)
         for row, access in enumerate(self._access):
             self._held[row] = as_flags(access.asked or b"", self._size)[self._numbers]
-        rows = {person.id: row for row, person in enumerate(self._people)}
+        self._rows = {person.id: row for row, person in enumerate(self._people)}
         places = {item.row_id: place for place, item in enumerate(self._items)}
         exclusions = select(item_exclusions).join(participants).where(participants.c.study_id == study.id)
         for person, item in transaction.connection.execute(exclusions):
-            if person in rows and item in places:
-                self._barred[rows[person], places[item]] = True
+            if person in self._rows and item in places:
+                self._barred[self._rows[person], places[item]] = True
         self._ever = np.array([count_asked(access.asked or b"") for access in self._access], np.int64)
         self._over = self._ever - self._held[:, self._live].sum(axis=1)
         self._missed = np.array([person.missed_items for person in self._people], np.int64)
@@ -123,9 +130,10 @@ class _Arm:
             [{"who": self._people[row].id, "missed_items": int(self._missed[row])} for row in rows],
         )
 
-    def deal(self, as_new: Collection[str]) -> None:
+    def deal(self, as_new: Collection[str], afresh: bool) -> None:
+        """With `afresh`, people can lose any item that they have not answered."""
         held = self._held.copy()
-        held[:, self._live] = self._dealt(as_new)
+        held[:, self._live] = self._dealt(as_new, afresh)
         pending = zip(self._items, self._crowds(held & ~self._barred).tolist(), strict=True)
         self._transaction.expect({item.id: crowd for item, crowd in pending if item.status == "pending"})
         changed = []
@@ -135,17 +143,22 @@ class _Arm:
             changed.append(replace(self._access[row], asked=from_flags(flags)))
         self._transaction.set_access(changed)
 
-    def _dealt(self, as_new: Collection[str]) -> Flags:
+    def _dealt(self, as_new: Collection[str], afresh: bool) -> Flags:
         design, held, fits = self._design, self._held[:, self._live], self._fits[:, self._live]
-        opened = _flags(item.status != "pending" for item in self._items)[self._live]
-        begun = bool(opened.any() or self._over.any())
-        opened &= _flags(item.row_id not in as_new for item in self._items)[self._live]
+        running = _flags(item.status != "pending" for item in self._items)[self._live]
+        opened = running & _flags(item.row_id not in as_new for item in self._items)[self._live]
         answered = _flags(person.answered for person in self._people)
+        looked = answered | _flags(person.joined_at is not None for person in self._people)
+        # Nobody reads a question before it opens, so until then it can go to someone else.
+        staying = np.zeros_like(opened) if afresh else opened
+        fixed = looked[:, None] & staying
+        if (running & ~staying).any():
+            fixed |= self._taken_up()[:, self._live]
         hands = Hands(
             held,
             fits,
             opened,
-            looked=answered | _flags(begun and person.joined_at is not None for person in self._people),
+            fixed,
             answered=answered & ~self._new,
             finished=_flags(person.finished_at is not None for person in self._people),
         )
@@ -163,6 +176,13 @@ class _Arm:
         else:
             dealt = dealing.per_person(hands, self._entitled() - self._over, chance)
         return dealt | (held & barred)
+
+    def _taken_up(self) -> Flags:
+        taken, places = np.zeros_like(self._fits), {item.id: place for place, item in enumerate(self._items)}
+        for person, market_id in self._transaction.connection.execute(taken_up_and_running(self._transaction.study_id)):
+            if person in self._rows and market_id in places:
+                taken[self._rows[person], places[market_id]] = True
+        return taken
 
     def _entitled(self) -> Counts:
         """`items_per_person` of the items that the study opened with, and as large a part of those added since."""
