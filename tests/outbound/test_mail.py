@@ -10,8 +10,9 @@ from pydantic import ValidationError
 
 from hybridmarket.outbound.http import CallFailed
 from hybridmarket.outbound.mail import smtp
+from hybridmarket.outbound.mail.addresses import BadAddress, deliverable
 from hybridmarket.outbound.mail.letters import Letter, Line, Part, message
-from hybridmarket.outbound.mail.smtp import BadAddress, MailServer, deliverable
+from hybridmarket.outbound.mail.smtp import MailServer
 from hybridmarket.settings import Settings
 from tests.support.mail import Inbox, Mail
 
@@ -78,6 +79,14 @@ def test_it_signs_in_over_tls_and_only_to_a_trusted_certificate(tls, monkeypatch
         with server(context, heard := Accounts()) as inbox, pytest.raises(CallFailed, match="not trusted"):
             send(f"{scheme}://{SIGN_IN}127.0.0.1:{inbox.port}")
         assert heard == []
+
+
+def test_a_relay_on_this_machine_needs_no_trusted_certificate_unless_it_is_sent_a_password(tls):
+    with Inbox(tls_context=tls("host.test", trustme.CA()), authenticator=(heard := Accounts())) as inbox:
+        send(inbox.url)
+        with pytest.raises(CallFailed, match="not trusted"):
+            send(f"smtp://{SIGN_IN}127.0.0.1:{inbox.port}")
+        assert len(inbox.take()) == 1 and heard == []
 
 
 def test_beyond_loopback_nothing_goes_in_clear_unless_asked_and_a_password_never(monkeypatch):

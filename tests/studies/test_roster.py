@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from hybridmarket.studies.export.details import exportable
 from hybridmarket.studies.people.roster import read_roster
 from tests.support.studies import Person, Study, ok, refusal, table
 
@@ -22,6 +23,35 @@ def send(study, content, step="", **form):
 )
 def test_a_name_is_found_under_a_longer_heading(content):
     assert [each.name for each in read_roster(content)] == ["Ada Roe"]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    ["Supervisor email,Email", "Parent e-mail,School email", "Office email,Work email", "Correo del tutor,Correo"],
+)
+def test_the_address_is_the_persons_own(shared_server, headings):
+    file = f"Name,{headings}\nAda,boss@example.org,ada@example.org\nBo,boss@example.org,bo@example.org\n".encode()
+    preview = ok(send(Study(shared_server, []), file, "/preview"))
+    assert [row["email"] for row in preview["people"]] == ["ada@example.org", "bo@example.org"]
+    assert f"read from '{headings.split(',')[1]}'" in preview["notes"][0]
+
+
+def test_an_address_written_another_way_is_the_same_person(shared_server):
+    study = Study(shared_server, [])
+    ok(send(study, b"email\nada@example.org\n"))
+    assert refusal(send(study, b"email\nAda Roe <Ada@example.org>\n")) == "already_enrolled"
+    assert refusal(study.send("/participants", {"roster": [{"email": "mailto:ada@example.org"}]})) == "repeated_email"
+
+
+@pytest.mark.parametrize("free_text", [False, True])
+def test_names_in_any_language_and_other_peoples_addresses_are_not_exported(free_text):
+    surnames = ["Garcia", "Garcia", "Garcia", "Roe", "Poe", "Low", "Coe"]
+    details = {
+        str(number): {"Apellido": name, "姓": name, "Cognome": name, "Tutor": "boss@example.org", "Field": "law"}
+        for number, name in enumerate(surnames)
+    }
+    names = {person: f"a.{row['Cognome']}" if free_text else "" for person, row in details.items()}
+    assert {heading for _, heading, _ in exportable(details, names, free_text=free_text)} == {"Field"}
 
 
 def test_a_roster_is_shown_as_read_before_anyone_is_enrolled(shared_server):

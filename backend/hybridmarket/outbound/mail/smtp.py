@@ -1,6 +1,5 @@
 """Talking to the mail server. Every failure becomes a sentence for the admin, and none quotes the password."""
 
-import re
 import smtplib
 import socket
 import ssl
@@ -10,35 +9,15 @@ from functools import cached_property
 from ipaddress import ip_address
 from urllib.parse import unquote, urlsplit
 
-from hybridmarket.errors import Refusal
 from hybridmarket.outbound.http import CallFailed
+from hybridmarket.outbound.mail.addresses import BadAddress
 from hybridmarket.settings import Settings
 
 TIMEOUT_SECONDS = 30
 
-_ATOM = r'[^\s\x00-\x1f\x7f-\x9f()<>\[\]:;@\\,."]+'
-_ADDRESS = re.compile(rf"(?:mailto:)?({_ATOM}(?:\.{_ATOM})*)@((?:[\w-]+\.)+[\w-]+)", re.IGNORECASE)
-_WITH_NAME = re.compile(r"[^<>@]*<([^<>]*)>")
-
-
-class BadAddress(Refusal):
-    """Trying again will not help."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__("bad_address", message)
-
 
 class PerhapsSent(CallFailed):
     """The server fell silent when it may have had all of the mail."""
-
-
-def deliverable(written: str) -> str:
-    """The one address in a roster's cell, as it goes on an envelope."""
-    named = _WITH_NAME.fullmatch(written.strip())
-    if (found := _ADDRESS.fullmatch(named[1] if named else written.strip())) and "=?" not in found[1]:
-        with suppress(UnicodeError):
-            return f"{found[1]}@{found[2].encode('idna').decode()}"
-    raise BadAddress(f"'{written}' is not one e-mail address, such as name@example.org.")
 
 
 class MailServer:
@@ -107,7 +86,9 @@ class MailServer:
         if self._url.scheme == "smtp":
             tls_off = self._url.query == "tls=off"
             if smtp.has_extn("starttls") and not tls_off:
-                smtp.starttls(context=self._trust)
+                # A relay on this machine mostly has a certificate of its own making, and may do without TLS altogether.
+                is_local_relay = _on_loopback(smtp) and not self._url.username
+                smtp.starttls(context=None if is_local_relay else self._trust)
                 smtp.ehlo_or_helo_if_needed()
             elif not _on_loopback(smtp) and (self._url.username or not tls_off):
                 secret = "its password" if self._url.username else "people's links"

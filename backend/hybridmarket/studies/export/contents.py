@@ -278,7 +278,8 @@ class Contents:
     def roster(self) -> Rows:
         query = select(tables.roster).join(participants).where(participants.c.study_id == self._study.id)
         rows = [row for row in self._stream(query) if row.details and row.participant_id not in self._withdrawn]
-        details, names = ({row.participant_id: getattr(row, part) for row in rows} for part in ("details", "name"))
+        details = {row.participant_id: row.details for row in rows}
+        names = {row.participant_id: row.name or (row.email or "").partition("@")[0] for row in rows}
         cells = exportable(details, names, free_text=self._free_text)
         return iter(sorted((self._names[person], *cell) for person, *cell in cells))
 

@@ -12,6 +12,8 @@ _NAMING = re.compile(
     r".*(names?|mail|phone|address|birth.*|orcid|passport|postcode|zipcode)"
     r"|ids?|[us]id|(user|student|net|worker)id|identifier|no|nr|number|login|user|handle|initials|mobile|tel|street|zip"
     r"|dob|ssn|ip|url|website|homepage|iban|account|token|password"
+    r"|first|last|given|family|nombres?|apellidos?|nom|pr[eé]nom|(sobre)?nome|apelido|t[eé]l[eé]fon[eo]?|téléphone"
+    r"|.*(姓|名字|电话|手机|地址|学号|证).*"
 )
 _ADDRESS = re.compile(r"@|://|www\.")
 _SERIAL = re.compile(r"(?<![\d.,])\d([ /-]?\d){4,}|\d{1,2}\.\d{1,2}\.\d{2,4}")
@@ -24,28 +26,37 @@ def common(values: Mapping[str, str], *, free_text: bool) -> dict[str, str]:
 
 
 def exportable(
-    details: Mapping[str, Mapping[str, str]], names: Mapping[str, str | None], *, free_text: bool
+    details: Mapping[str, Mapping[str, str]], names: Mapping[str, str], *, free_text: bool
 ) -> Iterator[tuple[str, str, str]]:
-    """Each as its person, heading and value. A column that looks like a name, address or id is left out whole."""
+    """Each as its person, heading and value. A column that looks like a name, address or id is left out whole.
+
+    `names` is what each person is known by.
+    """
     columns: dict[str, dict[str, str]] = defaultdict(dict)
     for person, row in details.items():
         for heading, value in row.items():
             columns[heading][person] = value
     for heading, values in columns.items():
-        groups = common(values, free_text=False)
+        shared = len(common(values, free_text=False))
+        # Several people can have one supervisor, whose address is no less an address for that.
+        if any(map(_ADDRESS.search, values.values())):
+            continue
         # "Course name" and "Group number" sort people into a few groups, whatever their headings suggest.
-        if len(groups) < len(values) and _identifies(heading, values, names):
+        if shared < len(values) and _identifies(heading, values, names):
+            continue
+        # Under a heading that gives nothing away, these may be surnames, of which three people happen to share one.
+        if 2 * shared <= len(values) and not free_text:
             continue
         yield from ((person, heading, value) for person, value in common(values, free_text=free_text).items())
 
 
-def _identifies(heading: str, values: Mapping[str, str], names: Mapping[str, str | None]) -> bool:
+def _identifies(heading: str, values: Mapping[str, str], names: Mapping[str, str]) -> bool:
     def names_them(person: str, value: str) -> bool:
-        return any(len(part) > 2 and part in _words(value) for part in _words(names[person] or ""))
+        return any(len(part) > 2 and part in _words(value) for part in _words(names[person]))
 
     return (
         any(map(_NAMING.fullmatch, _words(heading)))
-        or any(_ADDRESS.search(value) or _SERIAL.search(value) for value in values.values())
+        or any(map(_SERIAL.search, values.values()))
         or 2 * sum(names_them(*each) for each in values.items()) > len(values)
     )
 

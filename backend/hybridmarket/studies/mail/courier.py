@@ -8,8 +8,9 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select
 
 from hybridmarket.errors import Refusal
 from hybridmarket.live.ledger.specs import instant
+from hybridmarket.outbound.mail.addresses import BadAddress
 from hybridmarket.outbound.mail.letters import Letter, message
-from hybridmarket.outbound.mail.smtp import BadAddress, MailServer, PerhapsSent
+from hybridmarket.outbound.mail.smtp import MailServer, PerhapsSent
 from hybridmarket.outbound.outbox import Message
 from hybridmarket.outbound.sending import NotWanted
 from hybridmarket.settings import Settings

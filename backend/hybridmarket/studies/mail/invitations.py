@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, exists, select, update
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.outbound import outbox
-from hybridmarket.outbound.mail.smtp import deliverable
+from hybridmarket.outbound.mail.addresses import deliverable, folded
 from hybridmarket.store import Database, upsert
 from hybridmarket.store.tables.mail import mailboxes
 from hybridmarket.store.tables.studies import participants, roster
@@ -15,7 +15,6 @@ from hybridmarket.studies.mail.mailboxes import (
     CURRENT,
     REACHABLE,
     find_mailbox,
-    folded,
     forget_mailbox,
     open_mailboxes,
     update_mailbox,

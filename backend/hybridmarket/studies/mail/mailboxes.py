@@ -1,6 +1,5 @@
 """Who may be mailed, and where."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -9,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, case, delete, select, update
 
 from hybridmarket.languages.reader import Reader
 from hybridmarket.outbound import outbox
-from hybridmarket.outbound.mail.smtp import BadAddress, deliverable
+from hybridmarket.outbound.mail.addresses import BadAddress, deliverable, folded
 from hybridmarket.store import upsert
 from hybridmarket.store.tables.mail import mailboxes, mailed_links
 from hybridmarket.store.tables.studies import participants, roster, studies
@@ -86,12 +85,6 @@ def _address_columns(written: str) -> dict[str, str | None]:
         return {"address": deliverable(written), "folded_address": folded(written), "bad_address": None}
     except BadAddress as error:
         return {"address": written, "folded_address": folded(written), "bad_address": error.message}
-
-
-def folded(written: str) -> str:
-    with suppress(BadAddress):
-        written = deliverable(written)
-    return written.casefold()
 
 
 def forget_mailbox(connection: Connection, participant_id: str) -> None:

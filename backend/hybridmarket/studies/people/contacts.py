@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from hybridmarket.data.words import listing, name_key, spell, value_key
 from hybridmarket.errors import Conflict, Refusal
+from hybridmarket.outbound.mail.addresses import folded
 from hybridmarket.store.tables.studies import participants, roster
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.people.assignment import arm_given
@@ -49,16 +50,16 @@ def already_enrolled(connection: Connection, study_id: str, contacts: Sequence[C
     """People are known by their address or, where either list has none, by their name. Namesakes go in order."""
     query = select(roster, participants.c.arm).join(participants).where(participants.c.study_id == study_id)
     rows = connection.execute(query.order_by(participants.c.number)).all()
-    emails = {row.email.casefold(): row for row in rows if row.email}
-    listed = {contact.email.casefold() for contact in contacts if contact.email}
+    emails = {folded(row.email): row for row in rows if row.email}
+    listed = {folded(contact.email) for contact in contacts if contact.email}
     names: dict[tuple[str, bool], deque[Enrolled]] = defaultdict(deque)
     for row in rows:
-        if row.name and (row.email or "").casefold() not in listed:
+        if row.name and folded(row.email or "") not in listed:
             names[value_key(row.name), bool(row.email)].append(row)
 
     def enrolled(contact: Contact) -> Enrolled | None:
-        if contact.email and contact.email.casefold() in emails:
-            return emails[contact.email.casefold()]
+        if contact.email and folded(contact.email) in emails:
+            return emails[folded(contact.email)]
         for has_email in (False,) if contact.email else (False, True):
             if namesakes := names[value_key(contact.name or ""), has_email]:
                 return namesakes.popleft()

@@ -10,6 +10,7 @@ from hybridmarket.errors import Conflict, Refusal, TooLarge
 from hybridmarket.languages import sentence
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.backlog import in_batches, prepared
+from hybridmarket.outbound.mail.addresses import folded
 from hybridmarket.schemas import as_stored
 from hybridmarket.store import new_id
 from hybridmarket.store.tables.studies import participants, roster
@@ -169,8 +170,8 @@ def _change_details(transaction: Transaction, changes: list[tuple[str, Details]]
 def _refuse_repeats(connection: Connection, study: Study, contacts: Sequence[Contact]) -> None:
     """Two links for one person would be two stakes, perhaps in two arms."""
     known = select(roster.c.email).join(participants).where(participants.c.study_id == study.id)
-    seen = {email.casefold() for email in connection.scalars(known) if email}
-    for email in (contact.email.casefold() for contact in contacts if contact.email):
+    seen = {folded(email) for email in connection.scalars(known) if email}
+    for email in (folded(contact.email) for contact in contacts if contact.email):
         if email in seen:
             raise Conflict("repeated_email", f"{email} would be on the roster twice, so nobody was added.")
         seen.add(email)

@@ -29,9 +29,11 @@ _NOT_KNOWN = {
     "language": f"which is not one of the languages offered ({', '.join(LANGUAGES)}). Such people get their browser's.",
     "time_zone": "which is no time zone's name, as Europe/Madrid is. Such people get their browser's.",
 }
-_WHOSE = re.compile(
-    r"^(student|participant|pupil|learner|member|attendee|respondent|employee|your)('?s)?(?=.*name$)(?!urname)"
-)
+_PERSONS = "(student|participant|pupil|learner|member|attendee|respondent|employee|your)('?s)?"
+_WHOSE = re.compile(rf"^{_PERSONS}(?=.*name$)(?!urname)")
+_MAIL = re.compile("mail|correo|courriel|邮箱|邮件")
+_OWN_ADDRESS = re.compile(rf"({_PERSONS})?e?mail(address)?")
+_ANOTHERS = re.compile("supervisor|advis[eo]r|manager|parent|guardian|teacher|tutor|instructor|assistant|emergency")
 _LONGEST = 200
 
 
@@ -77,9 +79,8 @@ def _contacts(table: pd.DataFrame) -> tuple[list[Contact], list[str]]:
         raise TooLarge("too_many_participants", f"A study takes at most {MAX_PARTICIPANTS:,} participants.")
     keys = {_WHOSE.sub("", name_key(column).replace("-", "")): column for column in reversed(table.columns)}
     columns = {part: keys[key] for part, headings in _HEADINGS.items() for key in headings[::-1] if key in keys}
-    for key, column in reversed(keys.items()):
-        if "mail" in key and table[column].astype(str).str.contains("@").any():
-            columns.setdefault("email", column)
+    if addresses := _address_columns(table, keys):
+        columns["email"] = addresses[0]
     if not columns:
         raise Refusal(
             "no_roster_columns",
@@ -90,6 +91,8 @@ def _contacts(table: pd.DataFrame) -> tuple[list[Contact], list[str]]:
     others = [str(column) for column in table.columns if column not in columns.values()]
     columns |= {part: keys[key] for part, headings in _LOCALE_HEADINGS.items() for key in headings if key in keys}
     contacts, notes = [], dict[str, str]()
+    if addresses[1:]:
+        notes["email"] = f"People's addresses are read from {listing(addresses[:1])}, and not {listing(addresses[1:])}."
     for number, row in zip(table.index, records(table), strict=True):
         cells = {part: spell(row[column]) for part, column in columns.items() if row[column] is not None}
         if not any(letter.isalnum() for cell in row.values() if cell is not None for letter in spell(cell)):
@@ -109,6 +112,19 @@ def _contacts(table: pd.DataFrame) -> tuple[list[Contact], list[str]]:
         given = {"name": name or None, "email": email or None, "arm": cells.get("arm") or None}
         contacts.append(Contact.model_validate(given | locale | {"details": {each: row[each] for each in others}}))
     return contacts, list(notes.values())
+
+
+def _address_columns(table: pd.DataFrame, keys: dict[str, str]) -> list[str]:
+    """From the likeliest to be people's own. A link that goes to a supervisor or a parent signs in the wrong person."""
+
+    def doubt(key: str) -> tuple[bool, bool, bool]:
+        repeats = table[keys[key]].dropna().duplicated().any()
+        return bool(_ANOTHERS.search(key)), not _OWN_ADDRESS.fullmatch(key), bool(repeats)
+
+    found = [
+        key for key in reversed(keys) if _MAIL.search(key) and table[keys[key]].astype(str).str.contains("@").any()
+    ]
+    return [keys[key] for key in sorted(found, key=doubt)]
 
 
 @cache
