@@ -141,3 +141,5 @@ def _level(held: Flags, may_gain: Flags, may_lose: Flags, loads: Counts, chance:
                 light = free[np.argmin(loads[free] + chance.random(len(free)))]
                 held[row, [heavy, light]] = False, True
                 loads[[heavy, light]] += -1, 1
+                if np.ptp(loads) <= 1:
+                    return
