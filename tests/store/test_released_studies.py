@@ -1,36 +1,39 @@
 """Six studies, two models and two lab runs that version 0.1.0 stored must mean the same in every later one.
 
 The fixtures hold made-up data, and are never made again. Each reading below was also taken from 0.1.0, and
-`studies-1.json` has what it gave. A reading names its fields, so replies are free to gain others.
+`studies-1.json` has what it gave.
 """
 
 import csv
-import gzip
-import hashlib
 import io
 import json
 import sqlite3
 import time
 from contextlib import closing
 from copy import deepcopy
-from pathlib import Path
-from types import SimpleNamespace
-
-import pytest
 
 from tests.support.crowd import run_command, verify
+from tests.support.frozen import (
+    FIXTURES,
+    digest,
+    eventually,
+    get,
+    markets,
+    near,
+    order,
+    payments,
+    people,
+    pick,
+    post,
+    registration_hash,
+    replays,
+    unpacked,
+)
 from tests.support.released import count_rows
 from tests.support.servers import ThreadServer
-from tests.support.sockets import Trader
-from tests.support.waiting import wait_for
 
-FIXTURES = Path(__file__).with_name("fixtures")
 FROZEN = json.loads((FIXTURES / "studies-1.json").read_text(encoding="utf-8"))
 STUDIES, RELEASED = FROZEN["studies"], FROZEN["released"]
-
-TRADE = "seq trader_id trader_kind side shares cost_micros"
-HOLDING = "stake_micros cash_micros yes no orders autopilot probability payout_micros"
-AMOUNTS = "earned_cents paid_cents due_cents overpaid_cents"
 
 
 def test_stored_studies_read_as_released(any_settings, tmp_path):
@@ -108,19 +111,12 @@ def serving(settings, folder, down_seconds=0):
     A market lasts two years at most, so the open ones' clocks are moved up to today. That is done before any
     migration, and touches nothing that is hashed or replayed. No visit is due in the hour that follows.
     """
-    on_sqlite = settings.database_url is None
-    file = settings.data_dir / "hybridmarket.db" if on_sqlite else folder / "backup"
-    file.parent.mkdir(exist_ok=True)
-    file.write_bytes(gzip.decompress((FIXTURES / "studies-1.sqlite.gz").read_bytes()))
     shift = {"us": time.time_ns() // 1000 - FROZEN["stopped_at_us"] - down_seconds * 1_000_000}
-    with closing(sqlite3.connect(file)) as copy, copy:
+    with unpacked("studies-1", settings, folder) as file, closing(sqlite3.connect(file)) as copy, copy:
         copy.execute(
             "UPDATE markets SET origin_us = origin_us + :us, due_at_us = due_at_us + :us WHERE status = 'open'", shift
         )
         copy.execute("UPDATE floors SET due_at_us = due_at_us + :us", shift)
-    if not on_sqlite:
-        restored = run_command(settings, "restore", file)
-        assert restored.returncode == 0, restored.stderr
     return ThreadServer(settings)
 
 
@@ -163,46 +159,6 @@ def batch_files(server):
     }
 
 
-def markets(server, study):
-    rows = get(server.admin, f"/studies/{study['id']}/markets")["markets"]
-    return {row["id"]: pick(row, "item_id question arm round status outcome price trades") for row in rows}
-
-
-def replays(server, study):
-    """Of each market that has opened."""
-    rows = get(server.admin, f"/studies/{study['id']}/markets")["markets"]
-    found = {}
-    for market_id in (row["id"] for row in rows if get(server.admin, f"/markets/{row['id']}")["seq"]):
-        again = post(server.admin, f"/markets/{market_id}/replay", {})
-        assert again["matches_record"] is True, market_id
-        found[market_id] = {"final_price": again["final_price"], "trades": digest(trades(server, market_id))}
-    return found
-
-
-def people(server, study):
-    """Each one's reputation, and their stake and holdings in every market, pending ones too."""
-    found = {}
-    for name, person in study["people"].items():
-        with connected(server, study, name) as trader:
-            held = {view["market_id"]: pick(view["holding"], HOLDING) for view in trader.snapshot["markets"]}
-        found[name] = pick(get(server.client(person["token"]), "/me"), "step reputation") | {"holdings": held}
-    return found
-
-
-def payments(server, study):
-    page = get(server.admin, f"/studies/{study['id']}/payments")
-    names = {person["id"]: name for name, person in study["people"].items()}
-    rows = {
-        names[row["participant_id"]]: pick(row, "export_name prolific_id multiple drawn_item_id")
-        | {kind: pick(row[kind], AMOUNTS) for kind in ("fee", "bonus")}
-        for row in page["rows"]
-    }
-    return {
-        "people": rows,
-        "batches": [pick(batch, "id kind currency people total_cents") for batch in page["batches"]],
-    }
-
-
 def payments_owed(name):
     """As released, but that those who never answered are due nothing. What they were paid stands."""
     owed = deepcopy(RELEASED["payments"][name])
@@ -212,10 +168,6 @@ def payments_owed(name):
         for kind in ("fee", "bonus"):
             row[kind] |= {"earned_cents": row[kind]["paid_cents"], "due_cents": 0}
     return owed
-
-
-def registration_hash(server, study):
-    return get(server.admin, f"/studies/{study['id']}/registration")["sha256"]
 
 
 def lab_result(server, simulation_id):
@@ -248,59 +200,3 @@ def running_out(server, study):
     """The visits that were still to come, the closing call, and the next round's opening."""
     eventually(server.admin, f"/markets/{study['pending_market']}", lambda market: market["status"] == "open")
     return {"markets": markets(server, study), "replays": replays(server, study)}
-
-
-def order(server, study, market_id, person, **deal):
-    with connected(server, study, person) as trader:
-        fill = trader.ask(market_id=market_id, **deal)
-    assert fill["type"] == "fill", fill
-    answers = trades(server, market_id, after_seq=fill["seq"])
-    return pick(fill, "seq shares cost_micros price") | {
-        "stake_micros": fill["holding"]["stake_micros"],
-        "answered_by": sorted({trade["trader_kind"] for trade in answers}),
-        "answers": digest(answers),
-        "settled_price": get(server.admin, f"/markets/{market_id}")["price"],
-    }
-
-
-def connected(server, study, name):
-    return Trader(server.url, SimpleNamespace(id=study["id"], markets=[None]), SimpleNamespace(**study["people"][name]))
-
-
-def trades(server, market_id, after_seq=0):
-    page = get(server.admin, f"/markets/{market_id}/trades", after_seq=after_seq, limit=10_000)
-    return page and page + trades(server, market_id, page[-1]["seq"])
-
-
-def digest(made):
-    rows = [[trade[field] for field in TRADE.split()] for trade in made]
-    return f"{len(rows)} trades, {hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16]}"
-
-
-def get(client, path, **params):
-    reply = client.get(path, params=params)
-    assert reply.is_success, reply.text
-    return reply.json()
-
-
-def post(client, path, body=None):
-    reply = client.post(path, json=body)
-    assert reply.is_success, reply.text
-    return reply.json()
-
-
-def eventually(client, path, condition):
-    return wait_for(lambda: condition(reply := get(client, path)) and reply)
-
-
-def pick(reply, fields):
-    return {field: reply[field] for field in fields.split()}
-
-
-def near(value, tolerance=1e-11):
-    """The same value, but for the last digits of its floats, in which platforms differ."""
-    if isinstance(value, dict):
-        return {key: near(each, tolerance) for key, each in value.items()}
-    if isinstance(value, list):
-        return [near(each, tolerance) for each in value]
-    return pytest.approx(value, abs=tolerance) if isinstance(value, float) else value
