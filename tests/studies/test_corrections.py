@@ -106,7 +106,7 @@ def test_the_registered_hash_covers_corrections_and_none_can_follow_it(server):
     assert {"terms.csv", "corrections.csv"} < set(REGISTERED[2])
     for number in (0, 1):
         assert refusal(correction(study, number, criteria="Otherwise.")) == "item_closed"
-        assert refusal(study.send("/markets", [item(number, question="Other?")])) == "item_closed"
+        assert study.post("/markets", [item(number, question="Other?")])[0]["kept"] == ["question"]
     ok(correction(study, 1, opens_at=in_days(2)))
     assert registered_hash(study) == registered
 

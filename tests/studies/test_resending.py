@@ -32,9 +32,11 @@ def test_a_waiting_item_takes_other_features_and_another_picture_and_its_bots_lo
     found, fresh = detail(study.open()), detail(Study(server, [sent], model_id=model_id).open())
     same = ("features", "picture_id", "price")
     assert [found[name] for name in same] == [fresh[name] for name in same]
-    assert refusal(study.send("/markets", [item(1), sent | {"features": small}])) == "cannot_change"
-    assert refusal(study.send("/markets", [sent | {"picture_id": picture(server, "red")}])) == "cannot_change"
-    assert study.get()["items"] == 1
+    drifted = sent | {"features": small, "picture_id": picture(server, "red"), "forecasts": {"ours": 0.2}}
+    added = study.post("/markets", [item(1), drifted])
+    assert [each["kept"] for each in added] == [[], ["features", "forecasts", "picture_id"]]
+    assert study.get()["items"] == 2 and [detail(study)[name] for name in same] == [found[name] for name in same]
+    assert study.post("/markets", [sent])[0]["kept"] == []
 
 
 def test_a_nightly_job_goes_on_after_the_close_with_the_answer_filled_in(server, model_id):

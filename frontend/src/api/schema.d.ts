@@ -2837,6 +2837,12 @@ export interface components {
             item_id: string;
             /** Arm */
             arm: string;
+            /**
+             * Kept
+             * @description Of a known item, the fields that were sent changed and stay as they were.
+             * @default []
+             */
+            kept: string[];
         };
         /** AddedWebhook */
         AddedWebhook: {

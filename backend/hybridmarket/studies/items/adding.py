@@ -34,7 +34,7 @@ _MAX_OPINIONS = 10_000_000
 def add_items(
     exchange: Exchange, study_id: str, new: Sequence[NewItem], *, refuse_clashes: bool = False
 ) -> list[AddedMarket]:
-    """With `refuse_clashes`, a known id must come with the features that it had before."""
+    """With `refuse_clashes`, a known id is refused if its features differ, or words or a picture that are fixed."""
     while True:
         with exchange.database.read() as connection:
             before = load_study(connection, study_id)
@@ -54,9 +54,10 @@ def add_items(
                 _refuse_clashes(transaction.connection, study_id, [each.item for each in appraised])
             note_ending(transaction, study)
             rest = [each for each in appraised if each.item.item_id not in as_before]
-            take_differences(transaction, study, differences(transaction.connection, study, rest))
+            found = differences(transaction.connection, study, rest)
+            kept = take_differences(transaction, study, found, refuse_clashes=refuse_clashes)
             market_ids = store_items(transaction, study, plan)
-        return added_markets(design, plan, market_ids)
+        return added_markets(design, plan, market_ids, kept)
 
 
 def appraise(connection: Connection, design: Design, new: Sequence[NewItem]) -> list[AppraisedItem]:

@@ -25,8 +25,8 @@ from hybridmarket.studies.people.shares import share_out
 from hybridmarket.studies.study import Study, load_study, locked
 
 _WORDS = ("question", "description", "criteria", "links")
-_DATES = ("opens_at", "closes_at")
-CORRECTABLE = (*_WORDS, *_DATES, "topics")
+DATES = ("opens_at", "closes_at")
+CORRECTABLE = (*_WORDS, *DATES, "topics")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,7 @@ def checked(
         return None
     # The registered hash covers what people were asked, so that is fixed when they can no longer answer.
     # One that was voided unopened can still get new dates, ahead of undoing that.
-    only_dates = not (opened or note or changed.keys() - _DATES)
+    only_dates = not (opened or note or changed.keys() - DATES)
     if study.closed_at or not (only_dates or any(market.status in UNFINISHED for market in known.markets)):
         what = next(iter(changed), "notes")
         raise Conflict("item_closed", f"The item {named} has closed, so its {what} can no longer change.")
@@ -100,7 +100,7 @@ def checked(
         raise Conflict("item_opened", f"The item {named} has opened, so its opening date can no longer change.")
     if opened and changed.get("closes_at", True) is None:
         raise Conflict("item_opened", f"The item {named} has opened, so its closing date can be moved but not removed.")
-    if moved := changed.keys() & _DATES:
+    if moved := changed.keys() & DATES:
         check_dates(item.model_copy(update=changed), study, now, new_opening="opens_at" in moved)
     return Edit(known.row_id, changed | {name: as_text(changed[name]) for name in moved}, note, resent)
 
@@ -109,7 +109,7 @@ def checked(
 def make_edits(transaction: Transaction, edits: list[Any]) -> None:
     to_deal = []
     for row_id, given, note, resent in edits:
-        known, moved = known_items(transaction, [row_id])[row_id], given.keys() & _DATES
+        known, moved = known_items(transaction, [row_id])[row_id], given.keys() & DATES
         changed = given | {name: datetime.fromisoformat(given[name]) if given[name] else None for name in moved}
         if "topics" in changed:  # They are no part of what people read, so nobody is told.
             _keep(transaction, row_id, known.item, {"topics": changed.pop("topics")}, while_open=False, resent=resent)

@@ -1,22 +1,30 @@
-"""Items that are added again under a known id: what differs is taken where that is safe, and is otherwise refused."""
+"""Items that are added again under a known id: what differs is taken where that is safe, and is otherwise kept."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select, update
 
-from hybridmarket.data.words import listing, name_key
+from hybridmarket.data.words import listing
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Transaction
 from hybridmarket.live.ledger.backlog import in_batches
+from hybridmarket.live.ledger.specs import UNFINISHED
 from hybridmarket.live.outcomes import outcome_text
-from hybridmarket.models.stored import load_model
 from hybridmarket.schemas import as_stored
 from hybridmarket.store.tables.changes import item_changes
 from hybridmarket.store.tables.studies import items
-from hybridmarket.studies.items.corrections import CORRECTABLE, KnownItem, as_text, checked, known_items, make_edits
+from hybridmarket.studies.items.corrections import (
+    CORRECTABLE,
+    DATES,
+    KnownItem,
+    as_text,
+    checked,
+    known_items,
+    make_edits,
+)
 from hybridmarket.studies.items.pictures import load_picture
 from hybridmarket.studies.items.schemas import NewItem
 from hybridmarket.studies.items.showing import shown_features
@@ -33,8 +41,8 @@ class Difference:
     """And dates: those fields that a correction can change."""
     facts: dict[str, Any]
     """Its `label`, `picture_id` and `features`, where they differ."""
-    revised_features: list[str]
-    """Those that people see or bots read, and that now have other values."""
+    views: list[str]
+    """Which of `forecasts` and `reasons` differ. Sources revise their views by a call of their own."""
 
 
 def with_known_outcomes(connection: Connection, study_id: str, sent: Sequence[NewItem]) -> list[NewItem]:
@@ -58,31 +66,42 @@ def differences(connection: Connection, study: Study, sent: Sequence[AppraisedIt
     if not (known := items_by_row(connection, *among)):
         return {}
     no_news, found = _no_news(connection, *among), {}
-    for_bots = set(map(name_key, load_model(connection, study.model_id).features)) if study.model_id else set()
     for row_id, stored in known.items():
         each = by_name[str(stored.item_id)]
         item, words = each.item, {}
         for name in (name for name in CORRECTABLE if name in item.model_fields_set):
             if as_text(getattr(item, name)) not in no_news.get((row_id, name), {as_text(getattr(stored, name))}):
                 words[name] = getattr(item, name)
-        facts, revised = _other_facts(connection, stored, item, for_bots)
+        facts = _other_facts(connection, stored, item)
+        views = [name for name in ("forecasts", "reasons") if _has_news(getattr(item, name), getattr(stored, name))]
         if item.outcomes != stored.outcomes:
             raise _cannot_change(stored, "was added with other options or another range, which cannot change")
-        if words or facts:
-            found[row_id] = Difference(each, words, facts, revised)
+        if words or facts or views:
+            found[row_id] = Difference(each, words, facts, views)
     return found
 
 
-def take_differences(transaction: Transaction, study: Study, found: Mapping[str, Difference]) -> None:
-    facts, edits = [], []
+def take_differences(
+    transaction: Transaction, study: Study, found: Mapping[str, Difference], *, refuse_clashes: bool
+) -> dict[str, list[str]]:
+    """Gives, by `item_id`, the fields that were kept as they were. A known item must not hold up a feed's new ones."""
+    facts, edits, kept = [], [], {}
     for row_id, known in known_items(transaction, found.keys()).items():
         difference = found[row_id]
-        if taken := _checked_facts(known, difference):
+        if taken := _checked_facts(known, difference.facts):
             facts.append((row_id, taken, difference.sent.as_json() if "features" in taken else None))
-        if edit := checked(known, difference.words, study, transaction.now, resent=True):
+        words = difference.words
+        if refuse_clashes and "picture_id" in difference.facts.keys() - taken.keys():
+            raise _cannot_change(known.item, "has begun, so its picture is fixed")
+        if not (refuse_clashes or any(market.status in UNFINISHED for market in known.markets)):
+            words = {name: value for name, value in words.items() if name in DATES and not known.opened}
+        if edit := checked(known, words, study, transaction.now, resent=True):
             edits.append(edit)
+        left = {*difference.words, *difference.facts, *difference.views} - {*words, *taken, "shown"}
+        kept[str(known.item.item_id)] = sorted(left)
     _take_facts(transaction, facts)  # First, since a new date may open the item.
     make_edits(transaction, edits)
+    return kept
 
 
 def _no_news(connection: Connection, *among: ColumnElement[bool]) -> dict[tuple[str, str], set[str]]:
@@ -97,9 +116,11 @@ def _no_news(connection: Connection, *among: ColumnElement[bool]) -> dict[tuple[
     return found
 
 
-def _other_facts(
-    connection: Connection, stored: NewItem, sent: NewItem, for_bots: Collection[str]
-) -> tuple[dict[str, Any], list[str]]:
+def _has_news(sent: Mapping[str, object], stored: Mapping[str, object]) -> bool:
+    return not sent.items() <= stored.items()
+
+
+def _other_facts(connection: Connection, stored: NewItem, sent: NewItem) -> dict[str, Any]:
     facts: dict[str, Any] = {}
     if sent.label is not None and sent.label != stored.label:
         facts["label"] = sent.label
@@ -107,36 +128,26 @@ def _other_facts(
     # A program that is run again uploads the same picture again, which gives it another id.
     if new and new != old and not (old and load_picture(connection, new) == load_picture(connection, old)):
         facts["picture_id"] = new
-    # A whole row is often sent, whose hidden columns fill up with the answer as time goes by.
-    shown = shown_features(stored.features, stored.shown)
-    revised = [
-        name
-        for name, value in sent.features.items()
-        if value != stored.features.get(name, value) and (name in shown or name_key(name) in for_bots)
-    ]
-    if revised or sent.features.keys() - stored.features.keys():
+    if _has_news(sent.features, stored.features):
+        shown = shown_features(stored.features, stored.shown)
         newly_shown = [name for name in sent.shown or () if name not in stored.features]
         facts |= {
             "features": sent.features,
             "shown": [name for name in sent.features if name in shown or name in newly_shown],
         }
-    return facts, revised
+    return facts
 
 
-def _checked_facts(known: KnownItem, difference: Difference) -> dict[str, Any]:
-    facts, item = difference.facts, known.item
+def _checked_facts(known: KnownItem, facts: dict[str, Any]) -> dict[str, Any]:
+    """Those that can still be taken."""
     if "label" in facts:
-        outcome = outcome_text(item.outcomes, facts["label"])
+        outcome = outcome_text(known.item.outcomes, facts["label"])
         if any(market.status == "resolved" and market.outcome != outcome for market in known.markets):
             raise Conflict(
                 "already_resolved", f"The item {known.named} was resolved otherwise than its label says; undo that."
             )
     if all(market.status == "pending" for market in known.markets):
         return facts
-    if difference.revised_features:
-        raise _cannot_change(item, f"has begun, so its features ({listing(difference.revised_features, 3)}) are fixed")
-    if "picture_id" in facts:
-        raise _cannot_change(item, "has begun, so its picture is fixed")
     return {name: value for name, value in facts.items() if name == "label"}
 
 

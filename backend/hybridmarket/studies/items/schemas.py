@@ -184,6 +184,7 @@ class AddedMarket(Reply):
     id: str
     item_id: str
     arm: str
+    kept: list[str] = Field([], description="Of a known item, the fields that were sent changed and stay as they were.")
 
 
 class ItemName(Body):

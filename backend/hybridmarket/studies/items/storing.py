@@ -120,10 +120,12 @@ def store_items(transaction: Transaction, study: Study, plan: Plan, *, afresh: b
     return by_name
 
 
-def added_markets(design: Design, plan: Plan, market_ids: Mapping[str, list[str]]) -> list[AddedMarket]:
+def added_markets(
+    design: Design, plan: Plan, market_ids: Mapping[str, list[str]], kept: Mapping[str, list[str]] | None = None
+) -> list[AddedMarket]:
     """In the order of the items as they were sent, whether they are new or were known by their id."""
     return [
-        AddedMarket(id=market_id, item_id=name, arm=arm.name)
+        AddedMarket(id=market_id, item_id=name, arm=arm.name, kept=(kept or {}).get(name, []))
         for name in plan.names
         for market_id, arm in zip(market_ids[name], design.arms, strict=True)
     ]
