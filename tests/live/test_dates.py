@@ -126,3 +126,14 @@ def test_a_trade_that_was_sold_again_makes_no_quorum(node):
     assert node.state().status == "open"
     node.send("cy")
     assert node.state().status == "closed"
+
+
+@pytest.mark.parametrize("rule", [{"quorum": 2}, {"close_when_answered": True}])
+def test_a_private_forecast_is_no_answer_even_with_an_autopilot(node, rule):
+    node.launch(spec(price_view="after_forecast", **rule), people=["ada", "ben"])
+    for person in ("ada", "ben"):
+        assert node.send(person, "forecast", probability=0.9, autopilot={"probability": 0.9}).holding.yes
+    node.send("ada")
+    assert node.state().status == "open"
+    assert node.send("ben", "autopilot", autopilot={"probability": 0.8}).type != "refusal"
+    assert node.state().status == "closed"

@@ -178,3 +178,21 @@ def test_trading_has_equal_stakes_and_a_ceiling(server):
     assert fills[1]["holding"]["cash_micros"] > 0  # So the balance ends at over two stakes.
     assert expected_multiples(study, [1])[1] == 2
     assert refusal(study.change(payments={"bonus_for": "accuracy"})) == "study_opened"
+
+
+def test_a_quorum_that_came_first_costs_neither_the_fee_nor_the_bonus(server, model_id):
+    payments = {"fee_cents": 100, "minimum_trades": 3, "minimum_for": "fee_and_bonus"}
+    study = launch(server, model_id, "accuracy", 3, quorum=2, private_forecast=True, payments=payments)
+    ada, ben, slow, idle = study.invite(4)
+    taken, last, left = study.markets
+
+    def answer(person, market_id):
+        for _ in ("private", "with the price"):
+            person.forecast(market_id, study.openings[study.markets.index(market_id)])
+
+    idle.forecast(taken, study.openings[0])
+    for person, market_id in ((ada, taken), (ben, taken), (slow, last), (ada, last), (slow, left)):
+        answer(person, market_id)
+    assert study.statuses() == ["closed", "closed", "open"] and abs(study.openings[0] - 0.5) > 0.01
+    assert expected_multiples(study, [0.9] * 3)[2] == pytest.approx(1)
+    assert [row["fee"]["earned_cents"] for row in study.get("/payments")["rows"]] == [0, 0, 100, 100]

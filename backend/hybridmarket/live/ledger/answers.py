@@ -106,11 +106,6 @@ def answered_in(connection: Connection, market_id: str) -> Sequence[str]:
     return connection.scalars(select(answers.c.participant_id).filter_by(market_id=market_id)).all()
 
 
-def answered_with_price(connection: Connection, market_id: str) -> Sequence[str]:
-    """Those who have stated a probability while they could see the price."""
-    return connection.scalars(select(_STATED.participant_id).filter_by(market_id=market_id, private=False)).all()
-
-
 def erase_rationales(connection: Connection, participant_id: str) -> None:
     """Remove a person's words. Their numbers stay, so the ledger still balances."""
     connection.execute(update(stated_probabilities).filter_by(participant_id=participant_id).values(rationale=None))

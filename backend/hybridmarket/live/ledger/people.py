@@ -1,4 +1,4 @@
-"""What a change of people's access does under a study's lock, and when a market has heard from enough of them."""
+"""What a change of people's access does under a study's lock."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import fields, replace
@@ -7,8 +7,6 @@ from operator import attrgetter
 from sqlalchemy import select
 
 from hybridmarket.engine import SetAutopilot
-from hybridmarket.live.ledger.answers import answered_with_price
-from hybridmarket.live.ledger.cache import LoadedMarket
 from hybridmarket.live.ledger.locked import LockedStudy
 from hybridmarket.live.ledger.specs import RUNNING, Access
 from hybridmarket.live.ledger.steps import access_steps
@@ -43,28 +41,6 @@ def save_access(study: LockedStudy, changed: Mapping[str, Access]) -> bool:
     if moved := [key for key, was in before.items() if _WHERE_THEY_TRADE(was) != _WHERE_THEY_TRADE(changed[key])]:
         _ground_autopilots(study, moved)
     return bool(moved)
-
-
-def is_answered(study: LockedStudy, loaded: LoadedMarket) -> bool:
-    """By a quorum, or by everyone who is asked."""
-    state = loaded.state
-
-    def asked(access: Access) -> bool:
-        return access.may_trade and access.belongs(state)
-
-    def enough(stated: Collection[str]) -> bool:
-        came = {person for person in (*loaded.market.people, *stated) if asked(study.access[person])}
-        # Someone who states nothing and holds nothing has no say in the forecast, so they make no quorum.
-        views = (person in stated or any(loaded.market.position(person).shares) for person in came)
-        if state.quorum and len(came) >= state.quorum and sum(views) >= state.quorum:
-            return True
-        awaited = (access for person, access in study.access.items() if person not in came and asked(access))
-        return state.close_when_answered and bool(came) and not any(awaited)
-
-    # A private forecast only earns the sight of the price; the answer is still to come.
-    return enough(loaded.answers) and (
-        state.price_view != "after_forecast" or enough(answered_with_price(study.connection, state.id))
-    )
 
 
 def _ground_autopilots(study: LockedStudy, people: Collection[str]) -> None:

@@ -14,6 +14,7 @@ from hybridmarket.live.ledger.cache import StudyCache
 from hybridmarket.live.ledger.forecasts import save_forecast
 from hybridmarket.live.ledger.locked import LockedStudy
 from hybridmarket.live.ledger.markets import Brief
+from hybridmarket.live.ledger.quorums import is_answered
 from hybridmarket.live.ledger.specs import RUNNING, UNFINISHED, Access, MarketSpec, clock_of
 from hybridmarket.live.ledger.steps import Step, next_step_us
 from hybridmarket.live.ledger.views import add_view
@@ -169,7 +170,7 @@ class Transaction(LockedStudy):
     def close_answered(self, market_ids: Iterable[str]) -> None:
         """Close those of the markets that were waiting only for everyone's answer, or for a quorum's."""
         waiting = [state.id for state in self.markets.states(market_ids) if state.close_when_answered or state.quorum]
-        if done := [loaded.state.id for loaded in self.having(waiting, "open") if people.is_answered(self, loaded)]:
+        if done := [loaded.state.id for loaded in self.having(waiting, "open") if is_answered(self, loaded)]:
             self.close(done)
 
     def resolve(self, outcomes: Mapping[str, Label]) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, literal, select
 
 from hybridmarket.live.ledger.changes import study_versions
+from hybridmarket.live.ledger.quorums import closed_on_quorum
 from hybridmarket.live.ledger.relations import markets, totals
 from hybridmarket.live.ledger.stances import has_answered_since, markets_answered
 from hybridmarket.store.tables.studies import items, participants
@@ -51,7 +52,10 @@ class _Market(NamedTuple):
     id: str
     item_id: str
     outcome: str | None
-    closed_at: datetime
+    closed_at: datetime | None
+
+    def closed_before(self, person: _Person) -> bool:
+        return self.closed_at is not None and bool(self.closed_at < person.created_at)
 
 
 def earnings(connection: Connection, study: Study) -> list[Earnings]:
@@ -78,7 +82,7 @@ def earnings(connection: Connection, study: Study) -> list[Earnings]:
         else:
             # Agreeing with the price takes no trade, and must not cost an honest answer its pay.
             made = max(person.trades, person.stated if rules.bonus_for == "accuracy" else 0)
-            required = trades_required(rules, shares.size(person.id))
+            required = trades_required(rules, shares.count_answerable(person)) if made < rules.minimum_trades else 0
             too_few = made < required
             if not (too_few and rules.minimum_for == "fee_and_bonus"):
                 fees = person.earlier_fees + _earned_fee(connection, rules, person, trading)
@@ -120,11 +124,19 @@ class _Shares:
         rows = self._connection.execute(query.where(markets.c.opened | markets.c.unfinished))
         return {row.id: _Market(*row) for row in rows}
 
+    @cached_property
+    def _quorums(self) -> dict[str, set[str]]:
+        return closed_on_quorum(self._connection, self._study.id)
+
     def of(self, participant_id: str) -> list[_Market]:
         return [self._markets[key] for key in self._asked.markets(participant_id) if key in self._markets]
 
-    def size(self, participant_id: str) -> int | None:
-        return len(self.of(participant_id)) if self._study.design.has_shares else None
+    def count_answerable(self, person: _Person) -> int | None:
+        """Without those that closed before they enrolled, or on others' answers. None where all are put to everyone."""
+        if not (self._study.design.has_shares or self._study.design.quorum):
+            return None
+        in_time = (market.id for market in self.of(person.id) if not market.closed_before(person))
+        return sum(key not in self._quorums or person.id in self._quorums[key] for key in in_time)
 
     def largest(self, arm: int) -> int:
         people = select(participants.c.id).filter_by(study_id=self._study.id, arm=arm).where(TRADED)
@@ -157,7 +169,7 @@ class _Bonuses:
     def _work_out(self, person: _Person, earned: Earnings) -> None:
         rules, first_rules = self._study.design.payments, self._study.pay_version == 1
         counted = share = self._shares.of(person.id)
-        missed = {market.id for market in counted if market.closed_at < person.created_at}
+        missed = {market.id for market in counted if market.closed_before(person)}
         if len(missed) == len(counted):
             earned.reason = "No market was open to them."
             return

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from hybridmarket.forecasting.evidence import Probabilities, as_rows
 from hybridmarket.forecasting.positions import kelly_probabilities
 from hybridmarket.live.ledger import stances
+from hybridmarket.live.ledger.quorums import closed_on_quorum
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.outcomes import place_of
 from hybridmarket.store.tables.studies import item_markets
@@ -42,17 +43,22 @@ def for_accuracy(connection: Connection, study: Study, arm: int, person: str | N
     """Everyone's, or one person's. They are measured from the opening price, which no account can move.
 
     Nobody may do better by keeping silent than by answering. So where the price is not shown before the answer, a
-    skipped market counts as even odds; and where it is never shown, even odds are the reference too.
+    skipped market counts as even odds; and where it is never shown, even odds are the reference too. A market that
+    closed on others' answers was not skipped, and breaks even.
     """
     view, found = study.design.price_view(arm), Multiples()
     counted = _counted(connection, study, arm, person)
+    cut_short = closed_on_quorum(connection, study.id) if study.design.quorum and view == "after_forecast" else {}
     resolved = study_markets(study.id, *markets.c["id", "opening_price", "opening_prices", "outcomes", "outcome"])
     for market in connection.execute(resolved.where(item_markets.c.arm == arm, markets.c.status == "resolved")):
         count, place = market.outcomes.count, place_of(market.outcomes, market.outcome)
         even = np.full(count, 1 / count)
         reference = even if view == "hidden" else market.opening_prices or market.opening_price
         people = counted[market.id]
-        views = [reference if view == "shown" else even, *chain.from_iterable(people.values())]
+        views = [
+            reference if view == "shown" or market.id in cut_short else even,
+            *chain.from_iterable(people.values()),
+        ]
         scores = accuracy_multiple(
             as_rows(views, count), as_rows([reference], count), place, market.outcomes.kind == "number"
         )

@@ -36,9 +36,9 @@ def _reputation(rules: Rules, value: bool | None) -> Rules:
     return rules.model_copy(update={"reputation": value})
 
 
-def trades_required(rules: PaymentRules, share_size: int | None) -> int:
-    """Someone who is asked only a share of the items can always meet the minimum by answering each once."""
-    return rules.minimum_trades if share_size is None else min(rules.minimum_trades, share_size)
+def trades_required(rules: PaymentRules, markets: int | None) -> int:
+    """Where shares or a quorum leave someone only so many `markets`, answering each once meets the minimum."""
+    return rules.minimum_trades if markets is None else min(rules.minimum_trades, markets)
 
 
 def check_currency(connection: Connection, study_id: str, currency: str) -> None:
