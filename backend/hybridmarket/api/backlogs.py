@@ -1,17 +1,12 @@
 """A request about a study waits for that study's backlog, so that no reply shows a part of a large task."""
 
-import time
-
 import anyio
 from anyio.lowlevel import RunVar
 from fastapi import Request
 
-from hybridmarket.errors import Conflict
 from hybridmarket.store import Database
-from hybridmarket.studies.running.tasks import is_at_work
+from hybridmarket.studies.running.tasks import is_at_work, pauses
 
-PATIENCE_SECONDS = 120
-_POLL_SECONDS = 0.1
 _AT_ONCE = 2  # For the reason that `queueing` gives.
 
 _limiters = RunVar[anyio.CapacityLimiter]("backlogs")
@@ -26,11 +21,10 @@ async def wait_for_backlog(request: Request) -> None:
         return
     limiter = _limiters.get(None) or anyio.CapacityLimiter(_AT_ONCE)
     _limiters.set(limiter)
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while await anyio.to_thread.run_sync(_at_work, request.app.state.database, key, limiter=limiter):
-        if time.monotonic() > deadline:
-            raise Conflict("study_busy", "This study is still in the middle of a large task; try again shortly.")
-        await anyio.sleep(_POLL_SECONDS)
+    for seconds in pauses():
+        if not await anyio.to_thread.run_sync(_at_work, request.app.state.database, key, limiter=limiter):
+            return
+        await anyio.sleep(seconds)
 
 
 def _at_work(database: Database, key: str | None) -> bool:

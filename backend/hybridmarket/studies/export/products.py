@@ -4,14 +4,15 @@ from typing import IO
 
 from hybridmarket.store import Database
 from hybridmarket.studies.export.writing import hash_to_register, write_export
+from hybridmarket.studies.running.tasks import read_between_tasks
 from hybridmarket.studies.study import load_study
 
 
 def export(database: Database, out: IO[bytes], study_id: str, *, free_text: bool) -> None:
-    with database.read() as connection:
+    with read_between_tasks(database, study_id) as connection:
         write_export(connection, load_study(connection, study_id), out, free_text=free_text)
 
 
 def registration(database: Database, study_id: str) -> str:
-    with database.read() as connection:
+    with read_between_tasks(database, study_id) as connection:
         return hash_to_register(connection, load_study(connection, study_id))

@@ -1,11 +1,20 @@
 """The large tasks that studies are in the middle of: how far each has come, and who must wait for it."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from sqlalchemy import Connection, select
 
+from hybridmarket.errors import Conflict
 from hybridmarket.live.ledger import backlog
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.schemas import Reply
+from hybridmarket.store import Database
 from hybridmarket.store.tables.studies import participants, studies
+
+PATIENCE_SECONDS = 120
+_POLL_SECONDS = 0.1
 
 
 class Task(Reply):
@@ -34,3 +43,22 @@ def is_at_work(connection: Connection, key: str | None) -> bool:
         return bool(busy)
     owners = (select(table.c.study_id).where(table.c.id == key) for table in (markets, participants))
     return any(connection.scalar(owner) in busy for owner in owners)
+
+
+def pauses() -> Iterator[float]:
+    """The seconds to sleep after each look at a study that is at work. It refuses once that has gone on too long."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        yield _POLL_SECONDS
+    raise Conflict("study_busy", "This study is still in the middle of a large task; try again shortly.")
+
+
+@contextmanager
+def read_between_tasks(database: Database, study_id: str) -> Iterator[Connection]:
+    """A snapshot that has no part of a task, for work that starts long after its request was let through."""
+    for seconds in pauses():
+        with database.read() as connection:
+            if not is_at_work(connection, study_id):
+                yield connection
+                return
+        time.sleep(seconds)
