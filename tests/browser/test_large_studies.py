@@ -14,7 +14,7 @@ from tests.support.studies import Study, item
 
 
 def test_a_close_shows_its_progress_and_its_markets_can_be_read_long_after(shared_server, new_page, monkeypatch):
-    monkeypatch.setattr(backlog, "_TRANSACTION_SECONDS", 0)
+    monkeypatch.setattr(backlog, "_BATCH_SECONDS", 0)
     monkeypatch.setattr(channel, "FINISHED_KEPT", 0)
     study = Study(shared_server, [item(number) for number in range(12)], name="A panel", ongoing=True).open()
     [person] = study.invite()

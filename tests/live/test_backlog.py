@@ -8,7 +8,7 @@ from sqlalchemy import event
 from hybridmarket.engine import MarketSettings
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Access
-from hybridmarket.live.ledger import backlog, records
+from hybridmarket.live.ledger import backlog, cache, records
 from hybridmarket.live.trading.orders import OrderGroup
 from hybridmarket.store import pieces
 from hybridmarket.store.tables import ledger
@@ -21,7 +21,7 @@ MANY = [f"m{number}" for number in range(backlog.FEW + 2)]
 
 @pytest.fixture(autouse=True)
 def smallest_transactions(monkeypatch):
-    monkeypatch.setattr(backlog, "_TRANSACTION_SECONDS", 0)
+    monkeypatch.setattr(backlog, "_BATCH_SECONDS", 0)
     monkeypatch.setattr(backlog, "_PIECE_BYTES", 30)
 
 
@@ -88,6 +88,28 @@ def test_markets_that_fall_due_together_close_together(node):
     node.wake(4000)
     assert set(statuses(node)) == {"closed"}
     assert len({step.at_us for step in node.rows(ledger.forecast_steps, kind="close")}) == 1
+
+
+@pytest.mark.parametrize("any_settings", ["sqlite"], indirect=True)
+@pytest.mark.parametrize(("fixed_seconds", "seconds_each", "most_batches"), [(0.04, 0.0005, 70), (0, 0.015, 15)])
+def test_batches_grow_where_any_batch_is_slow_and_not_where_each_value_is(
+    node, monkeypatch, fixed_seconds, seconds_each, most_batches
+):
+    monkeypatch.undo()
+    spent = []
+    monkeypatch.setattr(backlog, "_spent_seconds", lambda: sum(spent))
+    monkeypatch.setattr(backlog, "_ACTIONS", {})
+    run = backlog.in_batches("slow", "")(lambda _, values: spent.append(fixed_seconds + seconds_each * len(values)))
+    with node.transaction() as transaction:
+        run(transaction, list(range(2000 if fixed_seconds else 30)))
+    assert len(spent) <= most_batches and max(spent) < 0.07
+
+
+def test_a_node_keeps_the_markets_that_it_used_last_and_reads_the_others_again(node, monkeypatch):
+    monkeypatch.setattr(cache, "MARKETS_KEPT", 2)
+    node.launch(*map(spec, "abc"))
+    assert [node.send("ada", market_id=key).holding.yes for key in "abcacb"] == [10, 10, 10, 20, 20, 20]
+    assert list(node.exchange.locks._caches[STUDY].loaded) == ["c", "b"]
 
 
 def test_one_outcome_that_does_not_fit_refuses_them_all(node):

@@ -1,6 +1,9 @@
 """Large work as admins, participants and programs meet it."""
 
+import io
+import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,18 +11,20 @@ from hybridmarket.live.feed import channel
 from hybridmarket.live.ledger import backlog
 from hybridmarket.store import pieces
 from hybridmarket.store.tables.pieces import pieces as stored_pieces
+from hybridmarket.studies.export import products
 from hybridmarket.studies.items import storing
+from hybridmarket.studies.running import tasks
 from tests.support.live import Node
 from tests.support.models import make_table
 from tests.support.sockets import Trader, launch
-from tests.support.studies import Study, item, ok, refusal
+from tests.support.studies import Study, item, ok, refusal, table
 
 MANY = backlog.FEW + 2
 
 
 @pytest.fixture(autouse=True)
 def smallest_transactions(monkeypatch):
-    monkeypatch.setattr(backlog, "_TRANSACTION_SECONDS", 0)
+    monkeypatch.setattr(backlog, "_BATCH_SECONDS", 0)
 
 
 @pytest.fixture
@@ -46,6 +51,22 @@ def test_nobody_sees_a_part_of_a_task_but_its_progress(server):
         assert ok(reply.result())["market_counts"]["closed"] == MANY
         assert [market["status"] for market in trader.expect("markets")["markets"]] == ["closed"] * MANY
     assert ok(server.admin.get("/tasks")) == []
+
+
+def test_an_export_that_starts_during_a_task_has_all_of_it(server, monkeypatch):
+    study = Study(server, [item(number) for number in range(MANY)]).open()
+    exchange, file = server.app.state.exchange, io.BytesIO()
+    (worker := exchange.locks._workers[study.id]).acquire()  # Nobody works on it until the export has had to wait.
+    with exchange.locks.enter(study.id) as transaction:
+        transaction.close(study.markets)
+
+    def sleep(_):
+        worker.release()
+        exchange.locks.work_off(study.id)
+
+    monkeypatch.setattr(tasks, "time", SimpleNamespace(monotonic=time.monotonic, sleep=sleep))
+    products.export(exchange.database, file, study.id, free_text=False)
+    assert [bool(row["closed_at"]) for row in table(file.getvalue(), "markets.csv")] == [True] * MANY
 
 
 def test_many_items_are_added_once_and_in_order_or_not_at_all(server):

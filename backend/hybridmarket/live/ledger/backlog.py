@@ -6,6 +6,7 @@ out, a few hundredths of a second at a time.
 """
 
 import json
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,7 +27,7 @@ FEW = 10
 """Work on no more values than this is done on the spot."""
 
 _FEW_IN_A_BATCH = 200  # What a batch itself asks for is timed with it.
-_TRANSACTION_SECONDS = 0.03
+_BATCH_SECONDS = 0.02
 _FIRST_BATCH, _MOST_GROWTH = 2, 6
 _PIECE_BYTES = 2**18
 
@@ -52,6 +53,24 @@ class Written:
 
     def __len__(self) -> int:
         return self.count
+
+
+@dataclass(slots=True)
+class Pace:
+    """How many values a task's next batch takes. What one costs varies a thousandfold, so each batch sizes the next."""
+
+    key: str = ""
+    size: int = _FIRST_BATCH
+    least_seconds: float = math.inf
+    """Of its quickest batch. Far from the database, any batch takes about that, and only the rest is the values'."""
+
+    def begin(self, key: str) -> None:
+        if key != self.key:
+            self.key, self.size, self.least_seconds = key, _FIRST_BATCH, math.inf
+
+    def note(self, count: int, seconds: float) -> None:
+        self.least_seconds = min(self.least_seconds, seconds)
+        self.size = max(1, round(count * min(_MOST_GROWTH, (self.least_seconds + _BATCH_SECONDS) / seconds)))
 
 
 Values = Sequence[Any] | Written
@@ -94,12 +113,13 @@ def prepared(database: Database, values: Sequence[Any]) -> Iterator[Values]:
 class Backlog:
     """A study's, within one transaction."""
 
-    def __init__(self, connection: Connection, study: AnyRow) -> None:
+    def __init__(self, connection: Connection, study: AnyRow, pace: Pace) -> None:
         self.pending: bool = study.backlogged
         self.halts: bool = study.halted
         self.changed = False
         self._connection = connection
         self._study_id: str = study.study_id
+        self._pace = pace
         self._in_batch = self._queued = False
 
     def add(self, action: Action, transaction: Any, values: Values) -> None:
@@ -123,7 +143,8 @@ class Backlog:
         piece = connection.execute(select(pieces).filter_by(key=task.key).order_by(pieces.c.number).limit(1)).one()
         lines = piece.data.splitlines()[task.done_in_piece :]
         now_us, transaction.now_us, self._in_batch = transaction.now_us, task.at_us, True
-        done = _run_for_a_while(_ACTIONS[task.action], transaction, lines)
+        self._pace.begin(task.key)
+        done = _run_for_a_while(_ACTIONS[task.action], transaction, lines, self._pace)
         transaction.now_us, self._in_batch = now_us, False
         if done == len(lines):
             connection.execute(delete(pieces).filter_by(key=task.key, number=piece.number))
@@ -158,18 +179,17 @@ def doing(task: AnyRow) -> str:
     return _ACTIONS[task.action].doing
 
 
-def _run_for_a_while(action: Action, transaction: Any, lines: Sequence[bytes]) -> int:
-    """Gives how many of the values are done. What a value costs varies a thousandfold, so each batch sizes the next."""
-    done, size, began = 0, _FIRST_BATCH, _spent_seconds()
-    until = began + _TRANSACTION_SECONDS
-    while batch := list(map(json.loads, lines[done : done + size])):
+def _run_for_a_while(action: Action, transaction: Any, lines: Sequence[bytes], pace: Pace) -> int:
+    """Gives how many of the values are done."""
+    done, began = 0, _spent_seconds()
+    last_start = began + _BATCH_SECONDS / 2
+    while began <= last_start and (batch := list(map(json.loads, lines[done : done + pace.size]))):
         if not action.run(transaction, batch):
             done += len(batch)
         transaction.journal.flush()
         now = _spent_seconds()
-        if 2 * (until - now) < now - began:
-            break
-        size, began = max(1, int(len(batch) * min(_MOST_GROWTH, (until - now) / (now - began)))), now
+        pace.note(len(batch), now - began)
+        began = now
     return done
 
 

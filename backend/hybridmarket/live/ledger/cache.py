@@ -1,13 +1,15 @@
 """A node's memory of a study's markets. It catches up with other nodes, and is thrown away after a failure."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import Column, Connection, Select, bindparam, select
 
 from hybridmarket.engine import Belief, Entry, Market
 from hybridmarket.live.ledger import records
+from hybridmarket.live.ledger.backlog import Pace
 from hybridmarket.live.ledger.positions import PositionRow
 from hybridmarket.live.ledger.specs import RUNNING, Access, MarketState
 from hybridmarket.store.tables import ledger
@@ -15,6 +17,9 @@ from hybridmarket.store.tables import ledger
 # The work of catching up is counted in trades. A checkpoint costs time in proportion to the people in it,
 # so a crowded market takes them less often.
 _ENTRY_WORK = 20
+
+MARKETS_KEPT = 5_000
+"""For each study. A full garbage collection walks them all, and every order waits for it."""
 
 
 def _newer(column: Column[Any]) -> Select[str, Any]:
@@ -66,13 +71,14 @@ class LoadedMarket:
 
 @dataclass(slots=True)
 class StudyCache:
-    """What a node remembers of one study between transactions: its people, and the running markets that it has used."""
+    """What a node remembers of one study between transactions: its people, and the running markets it used last."""
 
     epoch: str
     version: int = -1
     markets: dict[str, MarketState] = field(default_factory=dict)
     access: dict[str, Access] = field(default_factory=dict)
     loaded: dict[str, LoadedMarket] = field(default_factory=dict)
+    pace: Pace = field(default_factory=Pace)
 
     def catch_up(self, connection: Connection, study_id: str, version: int) -> None:
         if version == self.version:
@@ -87,6 +93,13 @@ class StudyCache:
             self.drop(state.id for state in states.values() if state.status not in RUNNING)
         self.access |= records.access_since(connection, study_id, self.version)
         self.version = version
+
+    def keep(self, used: Collection[MarketState]) -> None:
+        """At the end of a transaction."""
+        for state in used:
+            self.markets[state.id] = self.markets.pop(state.id)
+        self.drop(state.id for state in used if state.status not in RUNNING)
+        self.drop(list(islice(self.markets, max(0, len(self.markets) - MARKETS_KEPT))))
 
     def drop(self, market_ids: Iterable[str]) -> None:
         for market_id in market_ids:

@@ -13,7 +13,7 @@ from hybridmarket.live.ledger.journal import Journal
 from hybridmarket.live.ledger.markets import StudyMarkets
 from hybridmarket.live.ledger.records import no_such_market
 from hybridmarket.live.ledger.settlement import Settlement
-from hybridmarket.live.ledger.specs import RUNNING, MarketState, Status, instant
+from hybridmarket.live.ledger.specs import MarketState, Status, instant
 from hybridmarket.live.ledger.steps import Step, add_steps, next_step_us
 from hybridmarket.store import new_id
 from hybridmarket.store.bulk import AnyRow
@@ -38,7 +38,7 @@ class LockedStudy:
         self.markets = StudyMarkets(connection, self.study_id, cache.markets, self.journal)
         self.access = cache.access
         self.settlement = Settlement(connection, self.study_id)
-        self.backlog = Backlog(connection, row)
+        self.backlog = Backlog(connection, row, cache.pace)
         self.deleted = False
         self._cache = cache
         self._notices = 0
@@ -125,7 +125,7 @@ class LockedStudy:
             values = {"starts_at_us": self.starts_at_us, "backlogged": backlog.pending, "halted": backlog.halts}
             values["due_at_us"] = min((at_us for at_us in due if at_us is not None), default=None)
             self.connection.execute(_SAVE_LOCK, values | {"id": self.study_id, "version": self.journal.version})
-        self._cache.drop(state.id for state in used if state.status not in RUNNING)
+        self._cache.keep(used)
 
     def _notify(self, kind: str, **values: str | None) -> None:
         self.journal.changed = True
