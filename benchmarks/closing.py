@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.dashboard import Study, milliseconds, order_times
 from hybridmarket.live import Exchange
-from hybridmarket.live.messages import ForecastRequest
+from hybridmarket.live.requests import ForecastRequest
 from hybridmarket.live.trading.orders import OrderGroup
 from hybridmarket.store import Database
 from tests.support.models import add_model, make_table

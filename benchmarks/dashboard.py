@@ -19,7 +19,7 @@ import psutil
 from websockets.sync.client import connect
 
 from hybridmarket.live import Exchange, MarketState, Transaction
-from hybridmarket.live.messages import Change, ForecastRequest, OrderRequest
+from hybridmarket.live.requests import Change, ForecastRequest, OrderRequest
 from hybridmarket.live.trading.orders import OrderGroup
 from hybridmarket.store import Database
 from tests.support.models import add_model, make_table

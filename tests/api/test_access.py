@@ -9,7 +9,7 @@ from sqlalchemy import select
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from hybridmarket.live.messages import ClientMessage
+from hybridmarket.live.requests import ClientMessage
 from hybridmarket.store.tables import whole_schema
 from tests.support.replies import refusal
 from tests.support.servers import ThreadServer, settings_for

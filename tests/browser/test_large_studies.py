@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from hybridmarket.live.feed import channel
-from hybridmarket.live.ledger import backlog
+from hybridmarket.live.ledger.writing import backlog
 from tests.browser.chromium import assert_accessible
 from tests.browser.forecaster import enter
 from tests.browser.researcher import heading, section, sign_in

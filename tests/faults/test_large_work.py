@@ -6,7 +6,7 @@ import httpx2
 import pytest
 from sqlalchemy import select
 
-from hybridmarket.live.ledger import backlog
+from hybridmarket.live.ledger.writing import backlog
 from hybridmarket.store import Database
 from hybridmarket.store.tables import ledger
 from tests.support.live import Node

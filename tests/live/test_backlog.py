@@ -8,7 +8,8 @@ from sqlalchemy import event
 from hybridmarket.engine import MarketSettings
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Access
-from hybridmarket.live.ledger import backlog, cache, records
+from hybridmarket.live.ledger import records
+from hybridmarket.live.ledger.writing import backlog, cache
 from hybridmarket.live.trading.orders import OrderGroup
 from hybridmarket.store import pieces
 from hybridmarket.store.tables import ledger

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from hybridmarket.live.feed import channel
-from hybridmarket.live.ledger import backlog
+from hybridmarket.live.ledger.writing import backlog
 from hybridmarket.store import pieces
 from hybridmarket.store.tables.pieces import pieces as stored_pieces
 from hybridmarket.studies.export import products

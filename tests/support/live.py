@@ -9,7 +9,7 @@ from hybridmarket.engine import Bots, MarketSettings, Open
 from hybridmarket.live import Access, Exchange, MarketSpec
 from hybridmarket.live.forecasts.audit import forecast_faults
 from hybridmarket.live.ledger import audit, records
-from hybridmarket.live.messages import ClientMessage
+from hybridmarket.live.requests import ClientMessage
 from hybridmarket.live.trading.orders import OrderGroup
 from hybridmarket.store.tables import ledger
 

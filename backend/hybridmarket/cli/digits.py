@@ -6,8 +6,7 @@ really knows something that the bots do not. Each round also has a question with
 
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from string import ascii_uppercase
 from typing import Any
 
@@ -24,6 +23,7 @@ from hybridmarket.bots.outcomes import Range
 from hybridmarket.datasets.schemas import UploadOptions
 from hybridmarket.datasets.uploading import read_upload, store_upload
 from hybridmarket.errors import Refusal
+from hybridmarket.jobs.polling import beside
 from hybridmarket.live.exchange import Exchange
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.models import stored as models
@@ -99,11 +99,8 @@ class Demo:
             open_study(self._exchange, self.study.id)
         add_items(self._exchange, self.study.id, self._draw(wanted, first=total + 1))
 
-    @contextmanager
-    def kept_going(self) -> Iterator[None]:
-        stopping = threading.Event()
-
-        def keep_topping_up() -> None:
+    def kept_going(self) -> AbstractContextManager[None]:
+        def keep_topping_up(stopping: threading.Event) -> None:
             while not stopping.wait(ROUND_SECONDS / 6):
                 try:
                     self.top_up()
@@ -112,13 +109,7 @@ class Demo:
                 except Exception:
                     log.exception("demo not topped up")
 
-        thread = threading.Thread(target=keep_topping_up, name="demo")
-        thread.start()
-        try:
-            yield
-        finally:
-            stopping.set()
-            thread.join()
+        return beside("demo", keep_topping_up)
 
     def _create_study(self) -> Study:
         wanted = NewStudy(

@@ -17,7 +17,8 @@ BackupFile = Annotated[Path, typer.Argument(dir_okay=False, help="The backup: on
 def verify(data_dir: DataDir = None) -> None:
     """Audit every ledger: no gaps, money conserved, balances right, and a replay and forecasts that match."""
     from hybridmarket.live.forecasts.audit import forecast_faults
-    from hybridmarket.live.ledger import audit, backlog, records
+    from hybridmarket.live.ledger import audit, records
+    from hybridmarket.live.ledger.writing import backlog
 
     faults = []
     with opened(data_dir) as database, database.read() as connection, progress_bar("Verifying") as progress:

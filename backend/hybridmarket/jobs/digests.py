@@ -2,9 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
+from hybridmarket.jobs.polling import beside
 from hybridmarket.store import Database
 from hybridmarket.studies.mail.digests import queue_due
 
@@ -13,11 +13,8 @@ POLL_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def queueing_digests(database: Database) -> Iterator[None]:
-    stopping = threading.Event()
-
-    def keep_looking() -> None:
+def queueing_digests(database: Database) -> AbstractContextManager[None]:
+    def keep_looking(stopping: threading.Event) -> None:
         found = failing = False
         # A whole study is due at once, and orders must get their turn between its batches.
         while not stopping.wait(POLL_SECONDS / 10 if found else POLL_SECONDS):
@@ -28,10 +25,4 @@ def queueing_digests(database: Database) -> Iterator[None]:
                     log.exception("Queueing digests failed, and will be tried again.")
                 found, failing = False, True
 
-    thread = threading.Thread(target=keep_looking, name="digests", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        thread.join()
+    return beside("digests", keep_looking)

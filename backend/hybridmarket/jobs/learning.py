@@ -3,9 +3,10 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 
+from hybridmarket.jobs.polling import beside
 from hybridmarket.jobs.runner import JobRunner
 from hybridmarket.live import Exchange
 from hybridmarket.studies.learning import retraining
@@ -15,22 +16,13 @@ POLL_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def learning(exchange: Exchange, jobs: JobRunner) -> Iterator[None]:
-    stopping = threading.Event()
-
-    def keep_looking() -> None:
+def learning(exchange: Exchange, jobs: JobRunner) -> AbstractContextManager[None]:
+    def keep_looking(stopping: threading.Event) -> None:
         while not stopping.wait(POLL_SECONDS):
             with _logged():
                 _look(exchange, jobs)
 
-    thread = threading.Thread(target=keep_looking, name="learning", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        thread.join()
+    return beside("learning", keep_looking)
 
 
 def _look(exchange: Exchange, jobs: JobRunner) -> None:

@@ -10,7 +10,6 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_date, format_time
-from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, format_percent
@@ -61,9 +60,6 @@ class Reader:
         date, time = format_date(local, "medium", self.language), format_time(local, "short", locale=self.language)
         zone = format_time(local, "zzzz", locale=self.language)
         return self.say(sentence("{date}, {time} {zone}", date=date, time=time, zone=zone))
-
-    def all_of(self, names: list[str]) -> str:
-        return format_list(names, locale=self.language)
 
     def _written(self, value: Parameter) -> str:
         if isinstance(value, Sentence):

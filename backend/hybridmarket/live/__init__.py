@@ -4,7 +4,7 @@ from hybridmarket.live.exchange import Exchange
 from hybridmarket.live.ledger.charts import history
 from hybridmarket.live.ledger.presence import present
 from hybridmarket.live.ledger.specs import Access, MarketSpec, MarketState, PriceView, Status, price_visible
-from hybridmarket.live.ledger.transaction import Transaction
+from hybridmarket.live.ledger.writing.transaction import Transaction
 
 __all__ = [
     "Access",

@@ -13,8 +13,8 @@ from hybridmarket.live.feed.clients import TRY_AGAIN
 from hybridmarket.live.feed.ticks import Feed
 from hybridmarket.live.forecasts.forecaster import Forecaster
 from hybridmarket.live.ledger import presence
-from hybridmarket.live.ledger.locks import StudyLocks
-from hybridmarket.live.ledger.transaction import Transaction
+from hybridmarket.live.ledger.writing.locks import StudyLocks
+from hybridmarket.live.ledger.writing.transaction import Transaction
 from hybridmarket.live.metrics import Metrics
 from hybridmarket.live.trading.intake import Intake
 from hybridmarket.store import Database, new_id, pieces

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, RowMapping, delete, func, insert, select, update
 
 from hybridmarket.live import Exchange
-from hybridmarket.live.ledger import backlog
+from hybridmarket.live.ledger.writing import backlog
 from hybridmarket.store import Database, backups
 from hybridmarket.store.tables.payments import payment_batches, payments
 from hybridmarket.store.tables.studies import item_exclusions, items, participants, studies

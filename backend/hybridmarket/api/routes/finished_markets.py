@@ -8,7 +8,7 @@ from hybridmarket.api.auth.participants import Me
 from hybridmarket.api.dependencies import Db
 from hybridmarket.api.queueing import queued
 from hybridmarket.live.feed.portfolios import finished_views
-from hybridmarket.live.messages import MarketView
+from hybridmarket.live.frames import MarketView
 from hybridmarket.studies.participant.visitor import Visitor
 
 router = APIRouter(tags=["me"], dependencies=[queued()])

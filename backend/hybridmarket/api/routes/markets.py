@@ -15,10 +15,10 @@ from hybridmarket.engine import Side, TraderKind
 from hybridmarket.errors import Forbidden
 from hybridmarket.live import Exchange, MarketState, Status, Transaction, history
 from hybridmarket.live.feed.views import price_shown_to
+from hybridmarket.live.frames import PriceHistory
 from hybridmarket.live.kinds import Asked, Priced, priced
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.specs import RUNNING
-from hybridmarket.live.messages import PriceHistory
 from hybridmarket.live.outcomes import Resolution, headline, shown_outcome
 from hybridmarket.schemas import Body, Reply, optional
 from hybridmarket.studies.items.stored import terms_of

@@ -14,8 +14,8 @@ from hybridmarket.api.downloads import attachment
 from hybridmarket.api.paging import Paged
 from hybridmarket.jobs.worker import Worker
 from hybridmarket.studies.export import products
-from hybridmarket.studies.export.contents import export_version
 from hybridmarket.studies.export.layout import REGISTERED
+from hybridmarket.studies.export.snapshot import export_version
 from hybridmarket.studies.results.people import people_scores
 from hybridmarket.studies.results.report import report
 from hybridmarket.studies.results.schemas import PeopleScores, Registration, Report, Why

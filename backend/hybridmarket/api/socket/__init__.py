@@ -3,7 +3,8 @@
 from fastapi import APIRouter
 
 from hybridmarket.api.socket.session import router
-from hybridmarket.live.messages import ClientMessage, ServerMessage
+from hybridmarket.live.frames import ServerMessage
+from hybridmarket.live.requests import ClientMessage
 
 # OpenAPI cannot describe a socket. As a webhook, its frames are in the schema without being a route.
 documentation = APIRouter()

@@ -14,7 +14,7 @@ from hybridmarket.api.socket.allowance import allowance
 from hybridmarket.api.socket.wire import Wire
 from hybridmarket.live import Exchange
 from hybridmarket.live.feed.clients import NO_ACCESS, Client
-from hybridmarket.live.messages import ClientMessage, Name
+from hybridmarket.live.requests import ClientMessage, Name
 
 router = APIRouter()
 

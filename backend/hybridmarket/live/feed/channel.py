@@ -13,14 +13,7 @@ from hybridmarket.live.feed.clients import NO_ACCESS, Client
 from hybridmarket.live.feed.portfolios import Portfolios
 from hybridmarket.live.feed.views import milliseconds
 from hybridmarket.live.feed.watching import Watching
-from hybridmarket.live.kinds import quantiles
-from hybridmarket.live.ledger import records
-from hybridmarket.live.ledger.asked import gained_only
-from hybridmarket.live.ledger.changes import new_answers, new_positions
-from hybridmarket.live.ledger.notices import latest_announcements, notices_since
-from hybridmarket.live.ledger.specs import UNFINISHED, MarketState
-from hybridmarket.live.ledger.stakes import Stakes
-from hybridmarket.live.messages import (
+from hybridmarket.live.frames import (
     AnnouncementFrame,
     Frame,
     Holding,
@@ -30,8 +23,15 @@ from hybridmarket.live.messages import (
     RefreshFrame,
     RefusalFrame,
     SnapshotFrame,
-    WatchRequest,
 )
+from hybridmarket.live.kinds import quantiles
+from hybridmarket.live.ledger import records
+from hybridmarket.live.ledger.asked import gained_only
+from hybridmarket.live.ledger.changes import new_answers, new_positions
+from hybridmarket.live.ledger.notices import latest_announcements, notices_since
+from hybridmarket.live.ledger.specs import UNFINISHED, MarketState
+from hybridmarket.live.ledger.stakes import Stakes
+from hybridmarket.live.requests import WatchRequest
 from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.database import clock_us
 

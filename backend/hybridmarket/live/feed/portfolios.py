@@ -7,12 +7,12 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from hybridmarket.live.feed.views import holding, market_view
+from hybridmarket.live.frames import Holding, MarketView
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import answers_of
 from hybridmarket.live.ledger.positions import PositionRow, positions_of
 from hybridmarket.live.ledger.specs import UNFINISHED, Access, MarketState
 from hybridmarket.live.ledger.stakes import Stakes
-from hybridmarket.live.messages import Holding, MarketView
 
 _STAKES_KEPT = 8
 

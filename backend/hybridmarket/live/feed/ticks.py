@@ -10,8 +10,9 @@ from itertools import islice
 
 from hybridmarket.live.feed.channel import VIEWS_PER_TICK, Channel, Post
 from hybridmarket.live.feed.clients import NO_ACCESS, TRY_AGAIN, Client
+from hybridmarket.live.frames import HeartbeatFrame, HoldingsFrame
 from hybridmarket.live.ledger.changes import study_versions
-from hybridmarket.live.messages import HeartbeatFrame, HoldingsFrame, WatchRequest
+from hybridmarket.live.requests import WatchRequest
 from hybridmarket.store import Database
 from hybridmarket.store.database import clock_us
 

@@ -3,12 +3,12 @@
 from sqlalchemy import Connection
 
 from hybridmarket.engine import Belief
+from hybridmarket.live.frames import Autopilot, Holding, MarketView
 from hybridmarket.live.kinds import priced
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import answers_of
 from hybridmarket.live.ledger.positions import PositionRow
 from hybridmarket.live.ledger.specs import RUNNING, MarketState, price_visible
-from hybridmarket.live.messages import Autopilot, Holding, MarketView
 from hybridmarket.live.outcomes import headline, listed, shown_outcome
 
 

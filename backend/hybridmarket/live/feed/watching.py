@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection
 
 from hybridmarket.live.feed.clients import Client
+from hybridmarket.live.frames import HistoryFrame, PriceHistory, TradesFrame
 from hybridmarket.live.ledger import charts
 from hybridmarket.live.ledger.charts import Chart
 from hybridmarket.live.ledger.specs import MarketState
-from hybridmarket.live.messages import HistoryFrame, PriceHistory, TradesFrame
 
 
 class Watching:

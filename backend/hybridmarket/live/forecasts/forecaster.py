@@ -14,7 +14,7 @@ from hybridmarket.forecasting import Forecast
 from hybridmarket.live.forecasts.study import StudyForecasts
 from hybridmarket.live.ledger.changes import study_versions
 from hybridmarket.live.ledger.forecasts import studies_due
-from hybridmarket.live.ledger.locks import StudyLocks
+from hybridmarket.live.ledger.writing.locks import StudyLocks
 from hybridmarket.live.outcomes import belief_of
 from hybridmarket.store import Database
 from hybridmarket.store.bulk import AnyRow

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select, update
 
 from hybridmarket.engine import Belief
-from hybridmarket.live.ledger.cache import LoadedMarket
-from hybridmarket.live.ledger.journal import Journal
+from hybridmarket.live.ledger.writing.cache import LoadedMarket
+from hybridmarket.live.ledger.writing.journal import Journal
 from hybridmarket.live.outcomes import headline, listed
 from hybridmarket.store.bulk import Bulk, Values
 from hybridmarket.store.tables import Packed

@@ -12,10 +12,10 @@ from hybridmarket.engine import MICROS, Belief, Entry, Market, Order, replay, tr
 from hybridmarket.errors import Refusal
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import stated_in
-from hybridmarket.live.ledger.cache import LoadedMarket
 from hybridmarket.live.ledger.settlement import Settlement, as_resolved
 from hybridmarket.live.ledger.specs import MarketState
 from hybridmarket.live.ledger.views import latest_beliefs
+from hybridmarket.live.ledger.writing.cache import LoadedMarket
 from hybridmarket.live.outcomes import belief_of, for_engine
 from hybridmarket.store.tables.ledger import answers, positions, resolutions, traders
 

@@ -11,11 +11,11 @@ from sqlalchemy import Connection, LargeBinary, func, select
 from hybridmarket.bots.outcomes import Outcomes, Range
 from hybridmarket.engine import MICROS, SIDES, TRADE, TRADER_KINDS, Trades, join_trades, prices_after
 from hybridmarket.engine.ledger import BOT, NO, PERSON, SIMULATED
+from hybridmarket.live.frames import PriceHistory, TradeMark
 from hybridmarket.live.kinds import LEVELS
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.moves import move_of, nameless, split_moves
 from hybridmarket.live.ledger.specs import MarketState
-from hybridmarket.live.messages import PriceHistory, TradeMark
 from hybridmarket.live.outcomes import side_named
 from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.tables.ledger import entries

@@ -7,8 +7,8 @@ from sqlalchemy import Connection, select, update
 
 from hybridmarket.forecasting import Forecast
 from hybridmarket.live.ledger import records
-from hybridmarket.live.ledger.journal import SAVE_BLOBS
 from hybridmarket.live.ledger.specs import MarketState
+from hybridmarket.live.ledger.writing.journal import SAVE_BLOBS
 from hybridmarket.store.bulk import Bulk
 from hybridmarket.store.tables.ledger import markets, study_locks
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
+from functools import lru_cache
 
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, select
@@ -117,12 +118,16 @@ def find_states(connection: Connection, market_ids: Collection[str]) -> dict[str
 def _states(connection: Connection, *conditions: ColumnElement[bool]) -> list[MarketState]:
     rows = connection.execute(select(ledger.markets).where(*conditions)).mappings()
     states = [
-        MarketState(
-            **{**row, "settings": MarketSettings.stored(row["settings"]), "outcomes": stored_outcomes(row["outcomes"])}
-        )
+        MarketState(**{**row, "settings": _settings(**row["settings"]), "outcomes": stored_outcomes(row["outcomes"])})
         for row in rows
     ]
     return sorted(states, key=lambda state: state.number)
+
+
+@lru_cache(256)
+def _settings(**stored: object) -> MarketSettings:
+    """Markets that were made together share one, which leaves a garbage collection fewer objects to walk."""
+    return MarketSettings.stored(stored)
 
 
 def access_of(connection: Connection, study_id: str, people: Collection[str]) -> dict[str, Access]:

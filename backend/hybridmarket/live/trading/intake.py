@@ -8,9 +8,10 @@ from concurrent.futures import Executor
 from hybridmarket.languages import sentence
 from hybridmarket.live.feed.clients import TRY_AGAIN, Client
 from hybridmarket.live.feed.ticks import Feed
-from hybridmarket.live.ledger.locks import StudyLocks
-from hybridmarket.live.messages import Change, FillFrame, NotedFrame, QuoteRequest, RefusalFrame
+from hybridmarket.live.frames import FillFrame, NotedFrame, RefusalFrame
+from hybridmarket.live.ledger.writing.locks import StudyLocks
 from hybridmarket.live.metrics import Metrics
+from hybridmarket.live.requests import Change, QuoteRequest
 from hybridmarket.live.trading.orders import OrderGroup, Reply
 
 MAX_WAITING = 5000

@@ -7,24 +7,15 @@ from hybridmarket.engine import Belief, Entry, Order, SetAutopilot
 from hybridmarket.errors import Conflict, Forbidden, Refusal
 from hybridmarket.languages import sentence
 from hybridmarket.live.feed.views import holding, sees_price
+from hybridmarket.live.frames import FillFrame, NotedFrame, QuoteFrame, RefusalFrame
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import NewAnswers
-from hybridmarket.live.ledger.cache import LoadedMarket
 from hybridmarket.live.ledger.specs import MarketState
 from hybridmarket.live.ledger.stakes import Stakes
-from hybridmarket.live.ledger.transaction import Transaction
-from hybridmarket.live.messages import (
-    AutopilotRequest,
-    Change,
-    FillFrame,
-    ForecastRequest,
-    NotedFrame,
-    OrderRequest,
-    QuoteFrame,
-    QuoteRequest,
-    RefusalFrame,
-)
+from hybridmarket.live.ledger.writing.cache import LoadedMarket
+from hybridmarket.live.ledger.writing.transaction import Transaction
 from hybridmarket.live.outcomes import YES_NO
+from hybridmarket.live.requests import AutopilotRequest, Change, ForecastRequest, OrderRequest, QuoteRequest
 from hybridmarket.live.trading.quoting import as_input, check_must_buy, cut_down, quote_frame, receipt, stated_by
 
 Reply = FillFrame | NotedFrame | QuoteFrame | RefusalFrame

@@ -22,21 +22,17 @@ from hybridmarket.engine import (
 from hybridmarket.engine.lmsr import UNAFFORDABLE
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.languages import sentence
+from hybridmarket.live.frames import FillFrame, Holding, Leg, NotedFrame, QuoteFrame
 from hybridmarket.live.ledger.moves import move_of
-from hybridmarket.live.messages import (
+from hybridmarket.live.outcomes import YES_NO, belief_in, side_in, side_named
+from hybridmarket.live.requests import (
     AutopilotRequest,
     AutopilotSetting,
     Change,
-    FillFrame,
     ForecastRequest,
-    Holding,
-    Leg,
-    NotedFrame,
     OrderRequest,
-    QuoteFrame,
     QuoteRequest,
 )
-from hybridmarket.live.outcomes import YES_NO, belief_in, side_in, side_named
 
 
 def stated_by(request: Change | QuoteRequest, outcomes: Outcomes) -> Belief | None:

@@ -6,8 +6,8 @@ from sqlalchemy import Connection, delete, exists, insert, select
 
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Exchange, Transaction
-from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.specs import RUNNING
+from hybridmarket.live.ledger.writing.backlog import in_batches
 from hybridmarket.outbound.language_models.stored import require_language_models
 from hybridmarket.store.bulk import delete_some
 from hybridmarket.store.tables import whole_schema

@@ -68,7 +68,8 @@ def _market(connection: Connection, market: Any) -> tuple[tuple[object, ...], di
     private = {row.participant_id: row.probabilities or row.probability for row in reversed(rows) if row.private}
     held = {row.participant_id: row for row in positions_in(connection, market.id)}
     barred = set(connection.scalars(select(item_exclusions.c.participant_id).filter_by(item_row_id=market.item_row_id)))
-    seen = [cell if saw else None for cell, saw in zip(cells(evidence.seen), evidence.seen.any(axis=1), strict=True)]
+    saw_a_price = np.asarray(evidence.seen.any(axis=1))
+    seen = [cell if saw else None for cell, saw in zip(cells(evidence.seen), saw_a_price, strict=True)]
     views = dict(
         zip(evidence.people, zip(cells(evidence.stated), seen, scores(evidence.stated), strict=True), strict=True)
     )

@@ -11,10 +11,10 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 from hybridmarket.data.words import listing
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Exchange, Transaction
-from hybridmarket.live.ledger.backlog import in_batches
-from hybridmarket.live.ledger.markets import Brief
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.specs import UNFINISHED
+from hybridmarket.live.ledger.writing.backlog import in_batches
+from hybridmarket.live.ledger.writing.markets import Brief
 from hybridmarket.store.tables.changes import item_changes
 from hybridmarket.store.tables.studies import item_markets, items
 from hybridmarket.studies.items.dates import check_dates, dates_us

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, update
 from hybridmarket.data.words import listing
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.live import Transaction
-from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.specs import clock_of, instant
+from hybridmarket.live.ledger.writing.backlog import in_batches
 from hybridmarket.store.tables.studies import item_markets, items
 from hybridmarket.studies.design.schemas import MAX_DURATION_SECONDS
 from hybridmarket.studies.items.markets import study_markets

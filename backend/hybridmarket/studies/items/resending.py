@@ -10,8 +10,8 @@ from sqlalchemy import ColumnElement, Connection, select, update
 from hybridmarket.data.words import listing
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Transaction
-from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.specs import UNFINISHED
+from hybridmarket.live.ledger.writing.backlog import in_batches
 from hybridmarket.live.outcomes import outcome_text
 from hybridmarket.schemas import as_stored
 from hybridmarket.store.tables.changes import item_changes

@@ -21,7 +21,7 @@ from hybridmarket.datasets.previews import suggested_label
 from hybridmarket.datasets.schemas import DatasetRoles
 from hybridmarket.errors import Refusal
 from hybridmarket.live import Exchange, Transaction
-from hybridmarket.live.ledger.backlog import in_batches
+from hybridmarket.live.ledger.writing.backlog import in_batches
 from hybridmarket.models.stored import training_roles
 from hybridmarket.schemas import Cell
 from hybridmarket.store.tables.studies import items

@@ -13,8 +13,8 @@ from sqlalchemy import Connection, func, insert, select, update
 from hybridmarket.engine import Belief, Bots, Market
 from hybridmarket.errors import Conflict, TooLarge
 from hybridmarket.live import MarketSpec, Transaction
-from hybridmarket.live.ledger.backlog import Values, in_batches, prepared
 from hybridmarket.live.ledger.specs import UNFINISHED
+from hybridmarket.live.ledger.writing.backlog import Values, in_batches, prepared
 from hybridmarket.live.outcomes import headline, listed
 from hybridmarket.schemas import as_stored
 from hybridmarket.store import Database, new_id

@@ -6,8 +6,8 @@ from sqlalchemy import Connection, insert, select, update
 
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.live import Exchange, Transaction
-from hybridmarket.live.ledger.backlog import in_batches, prepared
 from hybridmarket.live.ledger.relations import markets
+from hybridmarket.live.ledger.writing.backlog import in_batches, prepared
 from hybridmarket.models.stored import load_model
 from hybridmarket.store.paging import Page, count_rows
 from hybridmarket.store.tables.models import models

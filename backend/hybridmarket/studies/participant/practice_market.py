@@ -8,11 +8,12 @@ from hybridmarket.engine import Bots, MarketSettings, Open, Run
 from hybridmarket.languages import Language, sentence
 from hybridmarket.languages.reader import Reader
 from hybridmarket.live.feed.views import holding_of
+from hybridmarket.live.frames import FillFrame, MarketView, NotedFrame, QuoteFrame, TradeMark
 from hybridmarket.live.kinds import priced
 from hybridmarket.live.ledger.charts import latest_marks
 from hybridmarket.live.ledger.positions import PositionRow
-from hybridmarket.live.messages import Change, FillFrame, MarketView, NotedFrame, QuoteFrame, QuoteRequest, TradeMark
 from hybridmarket.live.outcomes import YES_NO, belief_of, headline
+from hybridmarket.live.requests import Change, QuoteRequest
 from hybridmarket.live.trading.quoting import as_input, quote_frame, receipt, stated_by
 from hybridmarket.schemas import Body, Reply
 

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, literal, select
 
 from hybridmarket.live.ledger.changes import study_versions
-from hybridmarket.live.ledger.quorums import closed_on_quorum
 from hybridmarket.live.ledger.relations import markets, totals
 from hybridmarket.live.ledger.stances import has_answered_since, markets_answered
+from hybridmarket.live.ledger.writing.quorums import closed_on_quorum
 from hybridmarket.store.tables.studies import items, participants
 from hybridmarket.studies.design.schemas import PaymentRules
 from hybridmarket.studies.items.markets import study_markets

@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from hybridmarket.forecasting.evidence import Probabilities, as_rows
 from hybridmarket.forecasting.positions import kelly_probabilities
 from hybridmarket.live.ledger import stances
-from hybridmarket.live.ledger.quorums import closed_on_quorum
 from hybridmarket.live.ledger.relations import markets
+from hybridmarket.live.ledger.writing.quorums import closed_on_quorum
 from hybridmarket.live.outcomes import place_of
 from hybridmarket.store.tables.studies import item_markets
 from hybridmarket.studies.items.markets import study_markets

@@ -40,9 +40,6 @@ class Asked:
             ids = [ids[place] for place in np.flatnonzero(as_flags(asked, numbers.max(initial=0) + 1)[numbers])]
         return [key for key in ids if with_barred or key not in self._barred[participant_id]]
 
-    def includes(self, participant_id: str, market_id: str) -> bool:
-        return self.was_dealt(participant_id, market_id) and market_id not in self._barred[participant_id]
-
     def was_dealt(self, participant_id: str, market_id: str) -> bool:
         """Whether it is in their arm and their share, excluded or not."""
         (arm, asked), (market_arm, number) = self._people[participant_id], self._markets[market_id]

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, selec
 from hybridmarket.errors import Conflict, Refusal, TooLarge
 from hybridmarket.languages import sentence
 from hybridmarket.live import Exchange, Transaction
-from hybridmarket.live.ledger.backlog import in_batches, prepared
+from hybridmarket.live.ledger.writing.backlog import in_batches, prepared
 from hybridmarket.outbound.mail.addresses import folded
 from hybridmarket.schemas import as_stored
 from hybridmarket.store import new_id

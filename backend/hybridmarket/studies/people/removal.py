@@ -5,7 +5,7 @@ from sqlalchemy import Connection, delete, select
 from hybridmarket.errors import Conflict
 from hybridmarket.live import Exchange, Transaction
 from hybridmarket.live.ledger.answers import erase_rationales
-from hybridmarket.live.ledger.backlog import in_batches
+from hybridmarket.live.ledger.writing.backlog import in_batches
 from hybridmarket.store import upsert
 from hybridmarket.store.tables.changes import changes_read, last_visits
 from hybridmarket.store.tables.studies import (

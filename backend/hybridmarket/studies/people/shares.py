@@ -9,9 +9,9 @@ from sqlalchemy import Connection, Row, bindparam, case, func, null, select, upd
 
 from hybridmarket.live import Transaction
 from hybridmarket.live.ledger.asked import as_flags, count_asked, from_flags
-from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.relations import markets, taken_up_and_running
 from hybridmarket.live.ledger.specs import UNFINISHED
+from hybridmarket.live.ledger.writing.backlog import in_batches
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants, roster
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.items.markets import study_markets

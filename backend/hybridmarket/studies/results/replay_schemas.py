@@ -6,8 +6,8 @@ from pydantic import Field
 
 from hybridmarket.engine import Side, TraderKind
 from hybridmarket.lab.requests import TraderGroup
+from hybridmarket.live.frames import Lines
 from hybridmarket.live.kinds import Asked, Each
-from hybridmarket.live.messages import Lines
 from hybridmarket.live.outcomes import Resolution
 from hybridmarket.schemas import Body, Reply, optional
 from hybridmarket.studies.design.schemas import Rules

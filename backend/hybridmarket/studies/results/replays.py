@@ -11,10 +11,10 @@ from hybridmarket.bots.outcomes import Options, Outcomes, Range
 from hybridmarket.engine import MICROS, Entry, Market, Run, Simulated, counterfactual, prices_after, replay
 from hybridmarket.errors import Conflict, Refusal, TooLarge
 from hybridmarket.lab.crowd import Crowd, house_stakes
+from hybridmarket.live.frames import Lines
 from hybridmarket.live.kinds import asked, quantiles
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.charts import lines
-from hybridmarket.live.messages import Lines
 from hybridmarket.live.outcomes import Label, belief_of, headline, listed, outcome_text, place_of
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.results.replay_schemas import Band, Overlay, ReplayRequest, ReplayResult

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, select
 
 from hybridmarket.errors import Conflict
-from hybridmarket.live.ledger import backlog
 from hybridmarket.live.ledger.relations import markets
+from hybridmarket.live.ledger.writing import backlog
 from hybridmarket.schemas import Reply
 from hybridmarket.store import Database
 from hybridmarket.store.tables.studies import participants, studies

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, select
 
 from hybridmarket.live.ledger import records
-from hybridmarket.live.ledger.journal import Journal
 from hybridmarket.live.ledger.specs import UNFINISHED, MarketState, Status
-from hybridmarket.live.ledger.turnout import RECENT_MARKETS, usual_turnout
+from hybridmarket.live.ledger.writing.journal import Journal
+from hybridmarket.live.ledger.writing.turnout import RECENT_MARKETS, usual_turnout
 from hybridmarket.live.outcomes import Label
 from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.tables.ledger import ATTENDED, answers, markets

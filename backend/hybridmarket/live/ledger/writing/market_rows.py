@@ -6,9 +6,9 @@ from dataclasses import fields
 from sqlalchemy import Connection, delete, insert, update
 
 from hybridmarket.engine import Market, MarketSettings, Open, input_to_json
-from hybridmarket.live.ledger.cache import LoadedMarket
-from hybridmarket.live.ledger.journal import SAVE_BLOBS
 from hybridmarket.live.ledger.specs import MarketSpec, MarketState
+from hybridmarket.live.ledger.writing.cache import LoadedMarket
+from hybridmarket.live.ledger.writing.journal import SAVE_BLOBS
 from hybridmarket.live.outcomes import to_store
 from hybridmarket.store.bulk import Bulk, delete_some
 from hybridmarket.store.tables import ledger

@@ -9,15 +9,15 @@ from sqlalchemy import Connection
 from hybridmarket.engine import MICROS, Bots, Extend, Revise, Source
 from hybridmarket.errors import Conflict, Refusal
 from hybridmarket.forecasting import Forecast
-from hybridmarket.live.ledger import market_rows, people, transitions
-from hybridmarket.live.ledger.cache import StudyCache
 from hybridmarket.live.ledger.forecasts import save_forecast
-from hybridmarket.live.ledger.locked import LockedStudy
-from hybridmarket.live.ledger.markets import Brief
-from hybridmarket.live.ledger.quorums import is_answered
 from hybridmarket.live.ledger.specs import RUNNING, UNFINISHED, Access, MarketSpec, clock_of
 from hybridmarket.live.ledger.steps import Step, next_step_us
 from hybridmarket.live.ledger.views import add_view
+from hybridmarket.live.ledger.writing import market_rows, people, transitions
+from hybridmarket.live.ledger.writing.cache import StudyCache
+from hybridmarket.live.ledger.writing.locked import LockedStudy
+from hybridmarket.live.ledger.writing.markets import Brief
+from hybridmarket.live.ledger.writing.quorums import is_answered
 from hybridmarket.live.outcomes import Label, outcome_text, stored_outcomes
 from hybridmarket.store.bulk import AnyRow
 

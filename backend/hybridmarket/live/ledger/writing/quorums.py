@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Connection, exists, select, union
+from sqlalchemy import Connection, exists, select, union
 
-from hybridmarket.live.ledger.cache import LoadedMarket
-from hybridmarket.live.ledger.locked import LockedStudy
 from hybridmarket.live.ledger.specs import Access
+from hybridmarket.live.ledger.writing.cache import LoadedMarket
+from hybridmarket.live.ledger.writing.locked import LockedStudy
 from hybridmarket.store.tables.ledger import OVER, entries, markets, positions, stated_probabilities
 
 # A private forecast only earns the sight of the price, even if it starts an autopilot: the answer is still to come.
@@ -57,7 +57,7 @@ def is_answered(study: LockedStudy, loaded: LoadedMarket) -> bool:
 
 def closed_on_quorum(connection: Connection, study_id: str) -> dict[str, set[str]]:
     """The markets that closed with as many answers as their quorum, each with those who gave them."""
-    ours: tuple[ColumnElement[bool], ...] = markets.c.study_id == study_id, markets.c.quorum.is_not(None), OVER
+    ours = markets.c.study_id == study_id, markets.c.quorum.is_not(None), OVER
     queries = (query.add_columns(markets.c.quorum).where(*ours) for query in (_STATED, _TRADED))
     answered, quorums = defaultdict(set), {}
     for market_id, person, quorum in connection.execute(union(*queries)):

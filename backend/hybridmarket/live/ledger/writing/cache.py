@@ -9,9 +9,9 @@ from sqlalchemy import Column, Connection, Select, bindparam, select
 
 from hybridmarket.engine import Belief, Entry, Market
 from hybridmarket.live.ledger import records
-from hybridmarket.live.ledger.backlog import Pace
 from hybridmarket.live.ledger.positions import PositionRow
 from hybridmarket.live.ledger.specs import RUNNING, Access, MarketState
+from hybridmarket.live.ledger.writing.backlog import Pace
 from hybridmarket.store.tables import ledger
 
 # The work of catching up is counted in trades. A checkpoint costs time in proportion to the people in it,

@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 
 from hybridmarket.engine import TRADE, Entry, Market, Open, Order, SetAutopilot, input_to_json
 from hybridmarket.live.ledger import records
-from hybridmarket.live.ledger.cache import LoadedMarket
 from hybridmarket.live.ledger.charts import Chart
 from hybridmarket.live.ledger.positions import PositionRow
 from hybridmarket.live.ledger.specs import MarketState
+from hybridmarket.live.ledger.writing.cache import LoadedMarket
 from hybridmarket.store.bulk import Bulk, Values
 from hybridmarket.store.tables import ledger
 

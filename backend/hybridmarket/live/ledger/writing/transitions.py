@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import cache
 
 from hybridmarket.engine import MICROS, Close, Extend, Resolve
-from hybridmarket.live.ledger import market_rows
-from hybridmarket.live.ledger.backlog import in_batches
 from hybridmarket.live.ledger.events import add_events
 from hybridmarket.live.ledger.forecasts import mark_due
-from hybridmarket.live.ledger.locked import LockedStudy
 from hybridmarket.live.ledger.specs import RUNNING, UNFINISHED
 from hybridmarket.live.ledger.steps import Step
-from hybridmarket.live.ledger.turnout import sized_for
+from hybridmarket.live.ledger.writing import market_rows
+from hybridmarket.live.ledger.writing.backlog import in_batches
+from hybridmarket.live.ledger.writing.locked import LockedStudy
+from hybridmarket.live.ledger.writing.turnout import sized_for
 from hybridmarket.live.outcomes import for_engine, outcome_text, place_of
 
 _SHORTEST_US = 1_000

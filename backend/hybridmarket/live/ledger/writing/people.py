@@ -7,9 +7,9 @@ from operator import attrgetter
 from sqlalchemy import select
 
 from hybridmarket.engine import SetAutopilot
-from hybridmarket.live.ledger.locked import LockedStudy
 from hybridmarket.live.ledger.specs import RUNNING, Access
 from hybridmarket.live.ledger.steps import access_steps
+from hybridmarket.live.ledger.writing.locked import LockedStudy
 from hybridmarket.store import upsert
 from hybridmarket.store.tables.ledger import positions, traders
 

@@ -9,8 +9,8 @@ from sqlalchemy import bindparam, select
 
 from hybridmarket.errors import NotFound, Refusal
 from hybridmarket.languages import sentence
-from hybridmarket.live.ledger.cache import StudyCache
-from hybridmarket.live.ledger.transaction import Transaction
+from hybridmarket.live.ledger.writing.cache import StudyCache
+from hybridmarket.live.ledger.writing.transaction import Transaction
 from hybridmarket.store import Database, new_id, upsert
 from hybridmarket.store.database import bound_stalls, clock_us
 from hybridmarket.store.tables.ledger import study_locks

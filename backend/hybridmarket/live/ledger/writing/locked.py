@@ -6,15 +6,15 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, insert, update
 
 from hybridmarket.engine import Entry, Input, Open
-from hybridmarket.live.ledger import market_rows
-from hybridmarket.live.ledger.backlog import Backlog
-from hybridmarket.live.ledger.cache import LoadedMarket, StudyCache
-from hybridmarket.live.ledger.journal import Journal
-from hybridmarket.live.ledger.markets import StudyMarkets
 from hybridmarket.live.ledger.records import no_such_market
 from hybridmarket.live.ledger.settlement import Settlement
 from hybridmarket.live.ledger.specs import MarketState, Status, instant
 from hybridmarket.live.ledger.steps import Step, add_steps, next_step_us
+from hybridmarket.live.ledger.writing import market_rows
+from hybridmarket.live.ledger.writing.backlog import Backlog
+from hybridmarket.live.ledger.writing.cache import LoadedMarket, StudyCache
+from hybridmarket.live.ledger.writing.journal import Journal
+from hybridmarket.live.ledger.writing.markets import StudyMarkets
 from hybridmarket.store import new_id
 from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.database import clock_us

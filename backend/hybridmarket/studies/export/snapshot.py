@@ -1,0 +1,37 @@
+"""What all of an export's files start from: one snapshot of the database, and people's names in it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, exists, select
+
+from hybridmarket.live.ledger.relations import has_answered, has_position, markets
+from hybridmarket.store.tables.studies import participants
+from hybridmarket.studies.export.layout import Version
+from hybridmarket.studies.payments.earnings import export_name
+from hybridmarket.studies.study import Study
+
+Rows = Iterator[tuple[object, ...]]
+
+
+def took_part(person: ColumnElement[str], market_id: ColumnElement[str]) -> ColumnElement[bool]:
+    return has_answered(person, market_id) | has_position(person, market_id)
+
+
+def export_version(connection: Connection, study_id: str) -> Version:
+    began_without = exists().where(markets.c.study_id == study_id, markets.c.forecast_afterwards)
+    return 1 if connection.scalar(select(began_without)) else 2
+
+
+class Snapshot:
+    def __init__(self, connection: Connection, study: Study, *, free_text: bool) -> None:
+        self._connection, self._study, self._free_text = connection, study, free_text
+        self.version = export_version(connection, study.id)
+        self._arms = [arm.name for arm in study.design.arms]
+        people = connection.execute(select(participants).filter_by(study_id=study.id)).all()
+        self._names = {person.id: export_name(study, person.id) for person in people}
+        self._people = sorted(people, key=lambda person: self._names[person.id])  # Never in the roster's order.
+        self._withdrawn = {person.id for person in self._people if person.standing == "withdrawn"}
+
+    def _stream(self, query: Select[*tuple[Any, ...]]) -> Iterator[Any]:
+        yield from self._connection.execute(query.execution_options(yield_per=1_000))
