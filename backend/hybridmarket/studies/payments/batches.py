@@ -15,7 +15,7 @@ from hybridmarket.studies.payments.money import amount
 from hybridmarket.studies.payments.schemas import Amounts, Batch, PaymentKind, PaymentPage, PaymentRow
 from hybridmarket.studies.payments.terms import cost
 from hybridmarket.studies.people.listing import EXCLUDED
-from hybridmarket.studies.study import Study, clock, locked
+from hybridmarket.studies.study import Study, clock, load_study, locked
 
 Paid = dict[tuple[str, PaymentKind], int]
 
@@ -96,6 +96,9 @@ def _row(study: Study, person: dict[str, Any], earned: Earnings, paid: Paid) -> 
 
 def record_batch(exchange: Exchange, study_id: str, kind: PaymentKind, total_cents: int | None) -> Batch:
     """Everything of one kind that is due now. The study's lock keeps two admins from both recording it."""
+    with exchange.database.read() as connection:
+        # Bonuses are kept once worked out, so orders need not wait while every answer is read.
+        earnings(connection, load_study(connection, study_id))
     with locked(exchange, study_id) as (transaction, study):
         connection, currency = transaction.connection, study.design.payments.currency
         everyone = earnings(connection, study)
