@@ -18,7 +18,7 @@ import numpy as np
 from sqlalchemy import Connection, update
 
 from hybridmarket.live import Exchange
-from hybridmarket.live.messages import Change, ForecastRequest
+from hybridmarket.live.requests import Change, ForecastRequest
 from hybridmarket.live.trading.orders import OrderGroup
 from hybridmarket.store import Database
 from hybridmarket.store.tables.mail import mailboxes
@@ -195,10 +195,13 @@ def main() -> None:
     parser.add_argument("--serve", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.serve:
-        return serve(options.serve)
+        serve(options.serve)
+        return
     print(f"{options.items:,} items and {options.people:,} people. No write should take over {LONGEST_WRITE_MS} ms.\n")
     usual, large = (measure(scale * options.items, scale * options.people) for scale in (1, 10))
-    print("| Step | Seconds | At ten times the size | Longest write, ms | At ten times the size |\n|---|--:|--:|--:|--:|")
+    print(
+        "| Step | Seconds | At ten times the size | Longest write, ms | At ten times the size |\n|---|--:|--:|--:|--:|"
+    )
     for step, (seconds, write_ms) in usual.items():
         print(f"| {step} | {seconds:.2f} | {large[step].seconds:.2f} | {write_ms:.0f} | {large[step][1]:.0f} |")
 

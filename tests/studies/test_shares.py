@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hybridmarket.live.ledger.records import market_states
+from hybridmarket.studies.people import shares
 from tests.support.studies import Person, Study, item, ok, refusal, table
 
 
@@ -285,3 +286,34 @@ def test_three_of_five_close_a_market(shared_server):
         answer(person, "item-0")
     assert study.statuses() == ["closed", "open", "open", "open"]
     assert ok(study.admin.get(f"/markets/{study.markets[0]}"))["forecast"] > 0.6
+
+
+def test_a_deal_that_is_worked_out_without_the_lock_is_the_same(any_server, monkeypatch):
+    def dealt():
+        study = Study(any_server, items(9), people_per_item=2, duration_seconds=3600)
+        first, *others = study.invite(4)
+        others += study.open().invite(1)
+        ok(study.admin.post(f"/participants/{first.id}/exclude"))
+        return list(map(own, others))
+
+    on_the_spot = dealt()
+    monkeypatch.setattr(shares, "_FEW_MARKETS_AND_PEOPLE", 0)
+    assert dealt() == on_the_spot
+
+
+def test_orders_go_on_during_a_deal_and_an_item_answered_meanwhile_is_kept(any_server, monkeypatch):
+    study = Study(any_server, items(4), people_per_item=1, duration_seconds=3600)
+    [ada, _], deal, answered = study.invite(2), shares._Arm.deal, []
+    study.open()
+    had = sorted(own(ada))
+    with ada.connect() as trader:
+
+        def deal_while_ada_answers(arm, *arguments):
+            answered.extend(trader.ask("forecast", market_id=ada.market(name), probability=0.8) for name in had)
+            return deal(arm, *arguments)
+
+        monkeypatch.setattr(shares, "_FEW_MARKETS_AND_PEOPLE", 0)
+        monkeypatch.setattr(shares._Arm, "deal", deal_while_ada_answers)
+        study.invite(2)  # A list that doubles the crowd takes back what has not been answered.
+    assert [reply["type"] for reply in answered] == ["noted"] * 2
+    assert sorted(own(ada)) == had

@@ -34,6 +34,14 @@ def new_positions(connection: Connection, market_ids: Collection[str], since: in
     return _newer(connection, positions, market_ids, since)
 
 
+def taken_up_since(connection: Connection, study_id: str, since: int) -> list[tuple[str, int]]:
+    """Each person whose answer or position has changed, with the number of that market."""
+    changed = select(markets.c.id, markets.c.number).where(markets.c.study_id == study_id, markets.c.version > since)
+    numbers = dict(connection.execute(changed).all())
+    found = (_newer(connection, table, numbers, since) for table in (answers, positions))
+    return [(person, numbers[key]) for each in found for person, keys in each.items() for key in keys]
+
+
 def _newer(connection: Connection, table: Table, market_ids: Collection[str], since: int) -> Versions:
     found: Versions = defaultdict(dict)
     if market_ids:

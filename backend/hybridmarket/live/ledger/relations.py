@@ -58,7 +58,7 @@ def _at(clock_us: ColumnElement[Any], name: str) -> Label[datetime]:
 _market, _trader, _answer, _position = ledger.markets.c, ledger.traders.c, ledger.answers.c, ledger.positions.c
 _SUMMARY = select(
     *_market["id", "study_id", "status", "outcome", "price", "opening_price", "scored", "trades", "people"],
-    *_market["price_view", "forecast_method", "forecast_afterwards", "prices", "opening_prices"],
+    *_market["price_view", "forecast_method", "forecast_afterwards", "prices", "opening_prices", "people_asked"],
     type_coerce(_market.outcomes, _Outcomes).label("outcomes"),
     func.coalesce(_market.outcomes["kind"].as_string(), "yes_no").label("kind"),
     _market.forecast.label("forecasts"),

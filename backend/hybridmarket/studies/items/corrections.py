@@ -22,7 +22,7 @@ from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.items.schemas import Correction, ItemChange, NewItem
 from hybridmarket.studies.items.stored import find_item, items_by_row, markets_of
 from hybridmarket.studies.people.shares import share_out
-from hybridmarket.studies.study import Study, load_study, locked
+from hybridmarket.studies.study import Study, locked
 
 _WORDS = ("question", "description", "criteria", "links")
 DATES = ("opens_at", "closes_at")
@@ -64,7 +64,7 @@ def correct_item(exchange: Exchange, study_id: str, correction: Correction) -> l
         notes = [change.after for change in changes_of(transaction.connection, row_id) if change.field == "note"]
         note = "" if [correction.note] == notes[-1:] else correction.note  # A call that is sent again adds nothing.
         if edit := checked(known_items(transaction, [row_id])[row_id], wanted, study, transaction.now, note=note):
-            make_edits(transaction, [edit])
+            make_edits(transaction, study, [edit])
     with exchange.database.read() as connection:
         return changes_of(connection, row_id)
 
@@ -105,22 +105,24 @@ def checked(
     return Edit(known.row_id, changed | {name: as_text(changed[name]) for name in moved}, note, resent)
 
 
+def make_edits(transaction: Transaction, study: Study, edits: list[Edit]) -> None:
+    _make_edits(transaction, edits)
+    if to_deal := [edit.row_id for edit in edits if "topics" in edit.changed]:
+        share_out(transaction, study, as_new=to_deal)
+
+
 @in_batches("correct_items", "Correcting items", halts=True)
-def make_edits(transaction: Transaction, edits: list[Any]) -> None:
-    to_deal = []
+def _make_edits(transaction: Transaction, edits: list[Any]) -> None:
     for row_id, given, note, resent in edits:
         known, moved = known_items(transaction, [row_id])[row_id], given.keys() & DATES
         changed = given | {name: datetime.fromisoformat(given[name]) if given[name] else None for name in moved}
         if "topics" in changed:  # They are no part of what people read, so nobody is told.
             _keep(transaction, row_id, known.item, {"topics": changed.pop("topics")}, while_open=False, resent=resent)
-            to_deal.append(row_id)
         if changed or note:
             _keep(transaction, row_id, known.item, changed, note=note, while_open=known.opened, resent=resent)
         if moved:
             dates = dates_us(known.item.model_copy(update=changed))
             transaction.schedule(markets_of(transaction.connection, row_id), *dates)
-    if to_deal:
-        share_out(transaction, load_study(transaction.connection, transaction.study_id), as_new=to_deal)
     transaction.touch()
 
 

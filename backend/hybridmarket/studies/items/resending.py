@@ -100,7 +100,9 @@ def take_differences(
         left = {*difference.words, *difference.facts, *difference.views} - {*words, *taken, "shown"}
         kept[str(known.item.item_id)] = sorted(left)
     _take_facts(transaction, facts)  # First, since a new date may open the item.
-    make_edits(transaction, edits)
+    if study.design.match_column and (rows := [row_id for row_id, taken, _ in facts if "features" in taken]):
+        share_out(transaction, study, as_new=rows)  # A feature may hold an item's topics.
+    make_edits(transaction, study, edits)
     return kept
 
 
@@ -166,6 +168,4 @@ def _take_facts(transaction: Transaction, values: list[Any]) -> None:
             transaction.relabel(markets_of(connection, row_id), facts["label"])
         if appraised and (each := AppraisedItem.from_json(appraised)).bots:
             give_bots(transaction, study.design, row_id, each)
-    if study.design.match_column and (rows := [row_id for row_id, facts, _ in values if "features" in facts]):
-        share_out(transaction, study, as_new=rows)  # A feature may hold an item's topics.
     transaction.touch()

@@ -83,7 +83,14 @@ def forget(connection: Connection, participant_id: str) -> None:
 def _tell_markets(transaction: Transaction, study: Study, people: list[str]) -> None:
     """Others are asked in their place first, or a market that waits for everyone could close without them."""
     share_out(transaction, study)
-    update_access(transaction, study.design, participants.c.id.in_(people))
+    _update_access(transaction, people)
+
+
+# Otherwise someone who has been erased could still write while a large study is dealt.
+@in_batches("update_leavers", "Updating participants", halts=True)
+def _update_access(transaction: Transaction, people: list[str]) -> None:
+    design = load_study(transaction.connection, transaction.study_id).design
+    update_access(transaction, design, participants.c.id.in_(people))
 
 
 @in_batches(TELL_MARKETS, "Keeping withdrawals and exclusions through a restore", halts=True)

@@ -1,17 +1,19 @@
 """Keeping each person's share of the items, as people come and go and items are added."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection, Row, bindparam, case, func, null, select, update
 
 from hybridmarket.live import Transaction
-from hybridmarket.live.ledger.asked import as_flags, count_asked, from_flags
-from hybridmarket.live.ledger.relations import markets, taken_up_and_running
+from hybridmarket.live.ledger.asked import as_flags, count_asked, from_flags, is_asked
+from hybridmarket.live.ledger.changes import study_versions, taken_up_since
+from hybridmarket.live.ledger.relations import markets, taken_up_and_running, totals
 from hybridmarket.live.ledger.specs import UNFINISHED
-from hybridmarket.live.ledger.writing.backlog import in_batches
+from hybridmarket.live.ledger.writing.backlog import planned_ahead
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants, roster
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.items.markets import study_markets
@@ -22,6 +24,18 @@ from hybridmarket.studies.people.topics import matches, topics_under
 from hybridmarket.studies.study import Study, load_study
 
 _Rows = Sequence[Row[*tuple[Any, ...]]]
+_FEW_MARKETS_AND_PEOPLE = 500  # Dealing to that many takes no longer than a batch of the backlog.
+
+
+@dataclass(slots=True)
+class _Deal:
+    """What is to change, as worked out at a `version` of the ledger."""
+
+    version: int
+    asked: dict[str, bytes] = field(default_factory=dict)
+    missed_items: dict[str, int] = field(default_factory=dict)
+    people_asked: dict[str, float] = field(default_factory=dict)
+    """By pending market."""
 
 
 def share_out(
@@ -34,18 +48,39 @@ def share_out(
     """
     if study.design.has_shares and not study.closed_at:
         # It comes after whatever the change has left in the backlog.
-        _share_out(transaction, [(list(newcomers), list(as_new))])
+        is_small = transaction.markets.next_number() + len(transaction.access) <= _FEW_MARKETS_AND_PEOPLE
+        _hand_out(transaction, (list(newcomers), list(as_new)), is_small)
 
 
-@in_batches("share_out", "Sharing out the items")
-def _share_out(transaction: Transaction, values: list[tuple[list[str], list[str]]]) -> None:
-    study, (newcomers, as_new) = load_study(transaction.connection, transaction.study_id), map(set, values[0])
-    planned = _planned_crowd(transaction.connection, study)
-    afresh = planned is None and _list_doubles_crowd(transaction.connection, study, len(newcomers))
+def _work_out(connection: Connection, study_id: str, change: tuple[list[str], list[str]]) -> _Deal:
+    study, (newcomers, as_new) = load_study(connection, study_id), map(set, change)
+    deal, planned = _Deal(study_versions(connection, [study_id])[study_id].version), _planned_crowd(connection, study)
+    afresh = planned is None and _list_doubles_crowd(connection, study, len(newcomers))
     for number in study.design.arms_with_people:
-        arm = _Arm(transaction, study, number, planned, newcomers)
-        arm.note_missed_items()
-        arm.deal(as_new, afresh)
+        arm = _Arm(connection, study, number, planned, newcomers)
+        deal.missed_items |= arm.note_missed_items()
+        held = arm.deal(as_new, afresh)
+        deal.asked |= arm.changed_shares(held)
+        deal.people_asked |= arm.changed_crowds(held)
+    return deal
+
+
+@planned_ahead("share_out", "Sharing out the items", _work_out)
+def _hand_out(transaction: Transaction, deal: _Deal) -> None:
+    connection, access, asked = transaction.connection, transaction.access, dict(deal.asked)
+    if deal.version + 1 < transaction.journal.version:  # Whoever has answered an item meanwhile keeps it.
+        for person, number in taken_up_since(connection, transaction.study_id, deal.version):
+            if person in asked and is_asked(access[person].asked, number):
+                flags = as_flags(asked[person], number + 1)
+                flags[number] = True
+                asked[person] = from_flags(flags)
+    if deal.missed_items:
+        connection.execute(
+            update(participants).where(participants.c.id == bindparam("who")),
+            [{"who": person, "missed_items": count} for person, count in deal.missed_items.items()],
+        )
+    transaction.expect(deal.people_asked)
+    transaction.set_access([replace(access[person], asked=share) for person, share in asked.items()])
 
 
 def take_back(transaction: Transaction, market_ids: Collection[str]) -> None:
@@ -86,15 +121,16 @@ class _Arm:
     """One arm's active people and its items, as tables with a row for each person."""
 
     def __init__(
-        self, transaction: Transaction, study: Study, number: int, planned: float | None, newcomers: Collection[str]
+        self, connection: Connection, study: Study, number: int, planned: float | None, newcomers: Collection[str]
     ) -> None:
-        self._transaction, self._design, self._planned = transaction, study.design, planned
-        self._people = _people(transaction.connection, study, number)
-        self._items = _items(transaction.connection, study, number)
-        self._access = [transaction.access[person.id] for person in self._people]
+        self._connection, self._study_id, self._design, self._planned = connection, study.id, study.design, planned
+        self._people, self._items = _people(connection, study, number), _items(connection, study, number)
+        self._asked: list[bytes] = [person.asked or b"" for person in self._people]
         self._new = _flags(person.id in newcomers for person in self._people)
         self._numbers = np.array([item.market_number for item in self._items], np.intp)
-        self._live = _flags(item.status in UNFINISHED for item in self._items)
+        self._pending = _flags(item.status == "pending" for item in self._items)
+        live = _flags(item.status in UNFINISHED for item in self._items)
+        self._live = slice(None) if live.all() else live  # Picking columns out of a large table is slow.
         self._size = int(self._numbers.max(initial=0)) + 1
         self._fits = np.ones((len(self._people), len(self._items)), bool)
         self._topics: list[list[str]] = []
@@ -103,49 +139,53 @@ class _Arm:
             about = [item.topics or topics_under(column, item.features) for item in self._items]
             self._fits = matches(self._topics, about)
         self._held, self._barred = np.zeros_like(self._fits), np.zeros_like(self._fits)
-        for row, access in enumerate(self._access):
-            self._held[row] = as_flags(access.asked or b"", self._size)[self._numbers]
+        for row, asked in enumerate(self._asked):
+            self._held[row] = as_flags(asked, self._size)[self._numbers]
         self._rows = {person.id: row for row, person in enumerate(self._people)}
         places = {item.row_id: place for place, item in enumerate(self._items)}
         exclusions = select(item_exclusions).join(participants).where(participants.c.study_id == study.id)
-        for person, item in transaction.connection.execute(exclusions):
+        for person, item in connection.execute(exclusions):
             if person in self._rows and item in places:
                 self._barred[self._rows[person], places[item]] = True
-        self._ever = np.array([count_asked(access.asked or b"") for access in self._access], np.int64)
+        self._ever = np.array(list(map(count_asked, self._asked)), np.int64)
         self._over = self._ever - self._held[:, self._live].sum(axis=1)
         self._missed = np.array([person.missed_items for person in self._people], np.int64)
 
-    def note_missed_items(self) -> None:
+    def note_missed_items(self) -> dict[str, int]:
         """A newcomer starts level with their peers, or they would get every new item until they had caught up."""
         new, earlier = self._new, (self._over + self._missed)[~self._new]
         if not new.any() or not earlier.any():
-            return
+            return {}
         rows, peers = np.flatnonzero(new).tolist(), np.ones((new.sum(), len(earlier)), bool)
         if self._topics:
             peers = matches([self._topics[row] for row in rows], [self._topics[row] for row in np.flatnonzero(~new)])
         usual = [np.median(earlier[alike]) if alike.any() else 0 for alike in peers]
         self._missed[rows] = np.maximum(usual - self._over[rows], 0)
-        self._transaction.connection.execute(
-            update(participants).where(participants.c.id == bindparam("who")),
-            [{"who": self._people[row].id, "missed_items": int(self._missed[row])} for row in rows],
-        )
+        return {self._people[row].id: int(self._missed[row]) for row in rows}
 
-    def deal(self, as_new: Collection[str], afresh: bool) -> None:
+    def deal(self, as_new: Collection[str], afresh: bool) -> Flags:
         """With `afresh`, people can lose any item that they have not answered."""
         held = self._held.copy()
         held[:, self._live] = self._dealt(as_new, afresh)
-        pending = zip(self._items, self._crowds(held & ~self._barred).tolist(), strict=True)
-        self._transaction.expect({item.id: crowd for item, crowd in pending if item.status == "pending"})
-        changed = []
+        return held
+
+    def changed_shares(self, held: Flags) -> dict[str, bytes]:
+        changed = {}
         for row in np.flatnonzero((held != self._held).any(axis=1)):
-            flags = as_flags(self._access[row].asked or b"", self._size)
+            flags = as_flags(self._asked[row], self._size)
             flags[self._numbers] = held[row]
-            changed.append(replace(self._access[row], asked=from_flags(flags)))
-        self._transaction.set_access(changed)
+            changed[self._people[row].id] = from_flags(flags)
+        return changed
+
+    def changed_crowds(self, held: Flags) -> dict[str, float]:
+        if not self._pending.any():
+            return {}
+        pending = compress(zip(self._items, self._crowds(held & ~self._barred).tolist(), strict=True), self._pending)
+        return {item.id: crowd for item, crowd in pending if crowd != item.people_asked}
 
     def _dealt(self, as_new: Collection[str], afresh: bool) -> Flags:
         design, held, fits = self._design, self._held[:, self._live], self._fits[:, self._live]
-        running = _flags(item.status != "pending" for item in self._items)[self._live]
+        running = ~self._pending[self._live]
         opened = running & _flags(item.row_id not in as_new for item in self._items)[self._live]
         answered = _flags(person.answered for person in self._people)
         looked = answered | _flags(person.joined_at is not None for person in self._people)
@@ -179,7 +219,7 @@ class _Arm:
 
     def _taken_up(self) -> Flags:
         taken, places = np.zeros_like(self._fits), {item.id: place for place, item in enumerate(self._items)}
-        for person, market_id in self._transaction.connection.execute(taken_up_and_running(self._transaction.study_id)):
+        for person, market_id in self._connection.execute(taken_up_and_running(self._study_id)):
             if person in self._rows and market_id in places:
                 taken[self._rows[person], places[market_id]] = True
         return taken
@@ -220,8 +260,9 @@ def _people(connection: Connection, study: Study, arm: int) -> _Rows:
     person = participants.c
     query = (
         select(*person["id", "created_at", "joined_at", "finished_at", "missed_items"], TRADED.label("answered"))
-        .add_columns(roster.c.details if study.design.match_column else null())
+        .add_columns(totals.c.asked, roster.c.details if study.design.match_column else null())
         .outerjoin_from(participants, roster)
+        .join(totals, totals.c.participant_id == person.id)
         .where(person.study_id == study.id, person.arm == arm, ACTIVE)
     )
     return connection.execute(query.order_by(person.number)).all()
@@ -229,10 +270,9 @@ def _people(connection: Connection, study: Study, arm: int) -> _Rows:
 
 def _items(connection: Connection, study: Study, arm: int) -> _Rows:
     """A standing panel's closed items are many, and only a number of items for each person depends on them."""
-    query = study_markets(study.id, *markets.c["id", "market_number", "status", "closed_at"], items.c.added_late)
-    query = query.add_columns(items.c.id.label("row_id"), *_topic_columns(study.design)).where(
-        item_markets.c.arm == arm
-    )
+    query = study_markets(study.id, *markets.c["id", "market_number", "status", "closed_at", "people_asked"])
+    query = query.add_columns(items.c.id.label("row_id"), items.c.added_late, *_topic_columns(study.design))
+    query = query.where(item_markets.c.arm == arm)
     return connection.execute(query if study.design.items_per_person else query.where(markets.c.unfinished)).all()
 
 

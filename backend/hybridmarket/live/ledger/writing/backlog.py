@@ -11,8 +11,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, TypeVar
+from functools import partial, wraps
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, delete, insert, select, update
 
@@ -34,6 +34,7 @@ _PIECE_BYTES = 2**18
 _TASKS = select(backlog).order_by(backlog.c.id)
 
 _On = TypeVar("_On")
+_Planned = TypeVar("_Planned")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,14 @@ class Action:
     doing: str
     halts: bool
     run: Callable[[Any, list[Any]], bool | None]
+    plan: Callable[[Connection, str, Any], Any] | None = None
+
+
+class Plan(NamedTuple):
+    """What was worked out for the task with this key."""
+
+    key: str
+    value: Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +108,30 @@ def in_batches(
     return define
 
 
+def planned_ahead(
+    name: str, doing: str, plan: Callable[[Connection, str, Any], _Planned]
+) -> Callable[[Callable[[_On, _Planned], None]], Callable[[_On, Any, bool], None]]:
+    """For work that cannot be split, but is slow only to work out. It is asked for with a JSON value, and whether it
+    is small enough to do on the spot.
+
+    Otherwise, when its turn comes, `plan` gets a snapshot, the study's id and the value, and holds no lock. The
+    function then carries that out in one transaction. Only orders and clocks can have changed the study in between.
+    """
+
+    def define(run: Callable[[_On, _Planned], None]) -> Callable[[_On, Any, bool], None]:
+        action = _ACTIONS[name] = Action(name, doing, False, lambda on, plans: run(on, *plans), plan)
+
+        def ask(transaction: Any, value: Any, is_small: bool) -> None:
+            if transaction.backlog.may_do_now(is_small):
+                run(transaction, plan(transaction.connection, transaction.study_id, value))
+            else:
+                transaction.backlog.put_off(action, transaction, [value])
+
+        return ask
+
+    return define
+
+
 @contextmanager
 def prepared(database: Database, values: Sequence[Any]) -> Iterator[Values]:
     """Store values before taking the study's lock, where even writing them down would take too long."""
@@ -117,34 +150,51 @@ class Backlog:
         self.pending: bool = study.backlogged
         self.halts: bool = study.halted
         self.changed = False
+        self.to_plan: Callable[[Connection], Plan | None] | None = None
+        """Set by `work`, where the oldest task waits for its plan."""
         self._connection = connection
         self._study_id: str = study.study_id
         self._pace = pace
         self._in_batch = self._queued = False
 
+    def may_do_now(self, is_small: bool) -> bool:
+        return self._in_batch or (is_small and not self._queued)
+
     def add(self, action: Action, transaction: Any, values: Values) -> None:
+        if not isinstance(values, Written):
+            at_once = len(values) <= _FEW_IN_A_BATCH and self.may_do_now(len(values) <= FEW)
+            if not values or (at_once and not action.run(transaction, list(values))):
+                return
+        self.put_off(action, transaction, values)
+
+    def put_off(self, action: Action, transaction: Any, values: Values) -> None:
         if isinstance(values, Written):
             key = values.key
             take_up(self._connection, key)
         else:
-            at_once = len(values) <= _FEW_IN_A_BATCH if self._in_batch else len(values) <= FEW and not self._queued
-            if not values or (at_once and not action.run(transaction, list(values))):
-                return
             key = _store(self._connection, values)
         task = {"study_id": self._study_id, "action": action.name, "halts": action.halts, "key": key}
         self._connection.execute(insert(backlog), task | {"at_us": transaction.now_us, "total": len(values)})
         self.pending = self.changed = self._queued = True
         self.halts |= action.halts
 
-    def work(self, transaction: Any) -> None:
+    def work(self, transaction: Any, plan: Plan | None) -> None:
         """Do one transaction's worth of the oldest task."""
         connection, ours = self._connection, backlog.c.study_id == self._study_id
         task = connection.execute(_TASKS.where(ours).limit(1)).one()
         piece = connection.execute(select(pieces).filter_by(key=task.key).order_by(pieces.c.number).limit(1)).one()
-        lines = piece.data.splitlines()[task.done_in_piece :]
+        action, lines = _ACTIONS[task.action], piece.data.splitlines()[task.done_in_piece :]
+        plans = [plan.value] if plan and plan.key == task.key else []
+        if action.plan and not plans:
+            self.to_plan = partial(_plan, action.plan, task, json.loads(lines[0]))
+            return
         now_us, transaction.now_us, self._in_batch = transaction.now_us, task.at_us, True
-        self._pace.begin(task.key)
-        done = _run_for_a_while(_ACTIONS[task.action], transaction, lines, self._pace)
+        if plans:
+            action.run(transaction, plans)
+            done = 1
+        else:
+            self._pace.begin(task.key)
+            done = _run_for_a_while(action, transaction, lines, self._pace)
         transaction.now_us, self._in_batch = now_us, False
         if done == len(lines):
             connection.execute(delete(pieces).filter_by(key=task.key, number=piece.number))
@@ -177,6 +227,13 @@ def tasks(connection: Connection) -> Sequence[AnyRow]:
 
 def doing(task: AnyRow) -> str:
     return _ACTIONS[task.action].doing
+
+
+def _plan(plan: Callable[[Connection, str, Any], Any], task: AnyRow, value: Any, connection: Connection) -> Plan | None:
+    """None if another node has done the task by now."""
+    if connection.execute(_TASKS.filter_by(key=task.key)).first() is None:
+        return None
+    return Plan(task.key, plan(connection, task.study_id, value))
 
 
 def _run_for_a_while(action: Action, transaction: Any, lines: Sequence[bytes], pace: Pace) -> int:

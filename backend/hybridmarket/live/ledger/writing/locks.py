@@ -85,6 +85,12 @@ class StudyLocks:
             with self._lock(study_id, trading=True, wait=wait) as transaction:
                 if transaction.backlog.pending:
                     transaction.work()
+            if to_plan := transaction.backlog.to_plan:
+                with self._database.read() as connection:
+                    plan = to_plan(connection)
+                with self._lock(study_id, trading=True) as transaction:
+                    if transaction.backlog.pending:
+                        transaction.work(plan)
         finally:
             worker.release()
         return transaction.backlog.pending

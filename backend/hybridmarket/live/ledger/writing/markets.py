@@ -28,7 +28,6 @@ class Brief(NamedTuple):
     outcome: str | None
     outcomes: dict[str, Any] | None
     opened_version: int | None
-    people_asked: float | None
     planned_close_at_us: int | None
 
 

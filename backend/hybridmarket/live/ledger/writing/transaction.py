@@ -14,6 +14,7 @@ from hybridmarket.live.ledger.specs import RUNNING, UNFINISHED, Access, MarketSp
 from hybridmarket.live.ledger.steps import Step, next_step_us
 from hybridmarket.live.ledger.views import add_view
 from hybridmarket.live.ledger.writing import market_rows, people, transitions
+from hybridmarket.live.ledger.writing.backlog import Plan
 from hybridmarket.live.ledger.writing.cache import StudyCache
 from hybridmarket.live.ledger.writing.locked import LockedStudy
 from hybridmarket.live.ledger.writing.markets import Brief
@@ -45,9 +46,9 @@ class Transaction(LockedStudy):
         """Then the study has begun, even if the clock has since been set back to before its opening."""
         return self.markets.any_opened()
 
-    def work(self) -> None:
+    def work(self, plan: Plan | None = None) -> None:
         """Do the next part of the backlog."""
-        self.backlog.work(self)
+        self.backlog.work(self, plan)
         if not self.deleted:
             self._open_round()
 
@@ -74,8 +75,7 @@ class Transaction(LockedStudy):
 
     def expect(self, people_asked: Mapping[str, float]) -> None:
         """Say how many people pending markets will be put to, so that each opens with the depth for them."""
-        before = {market.id: market.people_asked for market in self.markets.briefs(people_asked)}
-        transitions.expect(self, [(key, count) for key, count in people_asked.items() if count != before[key]])
+        transitions.expect(self, list(people_asked.items()))
 
     def note_practice(self, person: str, question: int, probability: float, answer: bool) -> None:
         """A person's probability for a question whose answer is known, which counts in their record."""
