@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from hybridmarket.data.words import name_key, spell
 
 _BETWEEN = re.compile(r"[;,|\n；，、]")  # noqa: RUF001
+_key = lru_cache(4096)(name_key)  # Every person and item repeats the same few names.
 
 
 def topics_in(*cells: object) -> list[str]:
@@ -18,7 +20,7 @@ def topics_in(*cells: object) -> list[str]:
 
 
 def topics_under(column: str, row: Mapping[str, object] | None) -> list[str]:
-    return topics_in(*(cell for name, cell in (row or {}).items() if name_key(name) == name_key(column)))
+    return topics_in(*(cell for name, cell in (row or {}).items() if _key(name) == _key(column)))
 
 
 def matches(people: Sequence[Iterable[str]], items: Sequence[Iterable[str]]) -> NDArray[np.bool_]:
@@ -29,9 +31,9 @@ def matches(people: Sequence[Iterable[str]], items: Sequence[Iterable[str]]) -> 
             places.setdefault(topic, []).append(place)
     about: dict[str, NDArray[np.bool_]] = {}
     for topic, found in places.items():
-        about.setdefault(name_key(topic), np.zeros(len(items), bool))[found] = True
+        about.setdefault(_key(topic), np.zeros(len(items), bool))[found] = True
     table = np.zeros((len(people), len(items)), bool)
     for row, topics in zip(table, people, strict=True):
-        for key in about.keys() & set(map(name_key, topics)):
+        for key in about.keys() & set(map(_key, topics)):
             row |= about[key]
     return table
