@@ -69,6 +69,18 @@ def test_a_version_1_file_still_gives_its_forecasts(name):
     assert model.predict(recorded["items"]) == pytest.approx(recorded[name], abs=0.002)
 
 
+@pytest.mark.parametrize("kind", ["yes-no", "options", "number", "text"])
+def test_a_version_2_file_still_gives_its_forecasts(kind):
+    recorded = json.loads((FIXTURES / "forecasts-2.json").read_text())[kind]
+    model = load_model((FIXTURES / f"{kind}-2.model").read_bytes())
+    assert model.outcomes.kind == recorded["kind"]
+    assert model.predict(recorded["items"]) == pytest.approx(np.array(recorded["forecasts"]), abs=1e-5)
+    if kind == "options":
+        assert list(model.outcomes.names) == recorded["options"]
+    if kind == "number":
+        assert model.outcomes.edges == pytest.approx(recorded["edges"])
+
+
 @pytest.mark.parametrize("data", [b"", b"size,label\n1,0\n", b"PK\x05\x06" + bytes(18)])
 def test_another_kind_of_file_is_refused(data):
     with pytest.raises(Refusal, match="not a model file"):
