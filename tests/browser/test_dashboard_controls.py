@@ -154,12 +154,12 @@ def test_a_typed_question_keeps_its_picture_link_and_answer(server, page):
     sign_in(page, server, "/studies/new")
     page.get_by_label("Name").fill("Colours")
     page.get_by_role("textbox", name="Question").fill("Is it teal?")
+    page.get_by_label("True answer").select_option("no")
     unfold(page, "Description, picture")
     page.get_by_label("Picture", exact=True).set_input_files(
         {"name": "teal.png", "mimeType": "image/png", "buffer": picture.getvalue()}
     )
     page.get_by_label("Link").fill("https://example.org/teal")
-    page.get_by_label("True answer").select_option("no")
     expect(page.get_by_role("img", name="The item's picture")).to_be_visible()
     create_study(page)
     do(page, "Open markets")

@@ -15,7 +15,7 @@ ROSTER = (
 def test_items_are_shared_out_by_field_and_a_participant_answers_the_entry_questions_first(shared_server, new_page):
     study = Study(shared_server, [item(0, topics="law"), item(1, topics="law"), item(2, topics="art")])
     page = sign_in(new_page(), shared_server, f"/studies/{study.id}/design")
-    unfold(page, "Schedule")
+    unfold(page, "Shares of the items")
     page.get_by_label("Who is asked").select_option("people_per_item")
     page.get_by_label("People for each item").fill("1")
     page.get_by_label("Match topics").fill("field")
@@ -26,6 +26,8 @@ def test_items_are_shared_out_by_field_and_a_participant_answers_the_entry_quest
     wait_for(lambda: study.get()["design"]["entry_questions"])
 
     follow(page, "People")
+    expect(section(page, "Personal links")).to_be_visible()
+    expect(section(page, "Open link")).to_have_count(0)
     page.get_by_role("button", name="roster").click()
     page.locator("input[type=file]").set_input_files({"name": "r.csv", "mimeType": "text/csv", "buffer": ROSTER})
     expect(rows(page, "The roster").first).to_contain_text("Field: Law")
@@ -33,6 +35,7 @@ def test_items_are_shared_out_by_field_and_a_participant_answers_the_entry_quest
     press(page, "Done")
     expect(section(page, "Who is asked")).to_contain_text("Items that nobody is asked: 'item-2'")
     expect(rows(page, "Participants").first).to_contain_text("0 of 1")
+    expect(rows(page, "Participants").first).to_contain_text("Not joined")
 
     ada = study.open().get("/participants")["participants"][0]["id"]
     phone = enter(new_page(360), Person(study, **ok(study.admin.post(f"/participants/{ada}/reissue"))))

@@ -1,4 +1,5 @@
-import { useNavigate, useParams } from "react-router";
+import { Button } from "@mantine/core";
+import { Link, useNavigate, useParams } from "react-router";
 import { api, client } from "../../api/client";
 import type { DatasetChange } from "../../api/schema";
 import { count } from "../../shared/format";
@@ -35,6 +36,9 @@ export function DatasetPage() {
           lead={`${count(dataset.rows, "row")} · ${count(dataset.columns.length, "column")}`}
           actions={
             <>
+              <Button component={Link} to={`/admin/studies/new?table=${id}`} variant="default">
+                Ask about these rows
+              </Button>
               <ActionButton action={trainAction(id)} variant="filled" disabled={!dataset.label} />
               <ActionMenu label="More dataset actions" actions={[readAgain, remove]} />
             </>

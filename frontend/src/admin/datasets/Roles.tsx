@@ -12,6 +12,11 @@ import { DataTable, NameCell } from "../parts/tables/DataTable";
 // The label has a form of its own, which also asks which value is yes.
 const ROLES: Column["role"][] = ["feature", "ignored", "text", "forecast", "group", "id"];
 
+/** The bots read yes and no as numbers, which is not what the person who made the table calls them. */
+function kindInWords({ kind, examples }: Column): string {
+  return kind === "number" && /^\D+$/.test(examples.join("")) ? "Yes or no" : sentenceCase(kind);
+}
+
 type Props = { columns: Column[]; texts: string[]; change: (change: DatasetChange) => Promise<unknown> };
 
 export function Roles({ columns, texts, change }: Props) {
@@ -57,7 +62,7 @@ export function Roles({ columns, texts, change }: Props) {
               </>
             ),
           },
-          { header: "Kind", from: "sm", cell: ({ kind }) => sentenceCase(kind) },
+          { header: "Kind", from: "sm", cell: kindInWords },
           { header: "Values", kind: "number", from: "sm", cell: ({ distinct }) => count(distinct) },
           { header: "Empty", kind: "number", from: "sm", cell: ({ missing }) => count(missing) },
           {

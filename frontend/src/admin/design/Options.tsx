@@ -5,6 +5,7 @@ import { ArmsFold } from "./ArmsFold";
 import type { Editing } from "./editing";
 import { RulesFold } from "./RulesFold";
 import { ScheduleFold } from "./ScheduleFold";
+import { SharesFold } from "./SharesFold";
 import { ShowsFold } from "./ShowsFold";
 import { SimulatedFold } from "./SimulatedFold";
 import { AfterFold, BeforeFold } from "./StepsFolds";
@@ -13,6 +14,7 @@ export function Options({ editing, folded }: { editing: Editing; folded: boolean
   const folds = (
     <div>
       <ScheduleFold {...editing} />
+      <SharesFold {...editing} />
       <SourcesFold {...editing} />
       <ArmsFold {...editing} />
       <RulesFold {...editing} />

@@ -17,7 +17,7 @@ export function PriceImpact({ design }: { design: Design }) {
       title="How far people can move the price"
       hint={
         belief &&
-        `Simulated on an item that the bots are least sure of, with people who say ${percent(belief)}.`
+        `Simulated on ${design.model_id ? "an item that the bots are least sure of" : "one market"}, with people who say ${percent(belief)}.`
       }
     >
       <Loaded query={impact}>

@@ -5,7 +5,6 @@ import { Toggle } from "../parts/forms/Toggle";
 import { Columns } from "../parts/layout/Columns";
 import { Fold } from "../parts/layout/Fold";
 import type { Editing } from "./editing";
-import { ShareFields, shareSummary } from "./ShareFields";
 
 const ORDERS = { "All together": null, "One after another": 1, "In rounds": 5 };
 type Order = keyof typeof ORDERS;
@@ -15,8 +14,7 @@ function orderOf(perRound: number | null): Order {
   return perRound === 1 ? "One after another" : "In rounds";
 }
 
-export function ScheduleFold(editing: Editing) {
-  const { design, change, fixed } = editing;
+export function ScheduleFold({ design, change, fixed }: Editing) {
   // Kept so that the field does not vanish while "12" is still "1".
   const [typed, setTyped] = useState<number | null>();
   const order = typed === design.items_per_round ? "In rounds" : orderOf(design.items_per_round);
@@ -31,10 +29,7 @@ export function ScheduleFold(editing: Editing) {
   const quorum = design.quorum ? `, closing on a quorum of ${design.quorum}` : "";
   const ending = design.resolve_at_close ? ", resolved at the close" : "";
   return (
-    <Fold
-      title="Schedule"
-      summary={[orderOf(design.items_per_round), ...shareSummary(design)].join(", ") + quorum + ending}
-    >
+    <Fold title="Schedule" summary={orderOf(design.items_per_round) + quorum + ending}>
       <Columns min="16rem">
         <NativeSelect
           label="Markets open"
@@ -54,7 +49,6 @@ export function ScheduleFold(editing: Editing) {
           />
         )}
       </Columns>
-      <ShareFields {...editing} />
       <Toggle
         label="Resolve at the close"
         description="By the item's known label, which nobody sees before then."

@@ -1,16 +1,13 @@
-import type { Column } from "../../api/schema";
 import { dotted } from "../parts/display/words";
 import { Choice } from "../parts/forms/selects";
 import { Columns } from "../parts/layout/Columns";
 import { Fold } from "../parts/layout/Fold";
-import { OWN_ZONE, type Wording } from "./wording";
-
-type Props = { columns: Column[]; wording: Wording; reword: (changes: Partial<Wording>) => void };
+import { OWN_ZONE, offered, type WordingProps } from "./wording";
 
 /** The columns that say when each row opens and closes, and how it is resolved. */
-export function DateColumns({ columns, wording, reword }: Props) {
+export function DateColumns({ columns, wording, reword }: WordingProps) {
   const { criteria_column, opens_column, closes_column, time_zone } = wording;
-  const names = columns.filter(({ role }) => role !== "label").map(({ name }) => name);
+  const names = offered(columns);
   const dated = opens_column || closes_column;
   const summary = dotted(opens_column, closes_column, dated && time_zone, criteria_column);
   return (

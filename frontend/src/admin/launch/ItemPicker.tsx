@@ -1,4 +1,5 @@
 import { SegmentedControl, Text } from "@mantine/core";
+import { useSearchParams } from "react-router";
 import type { ModelDetail } from "../../api/schema";
 import { UploadTable } from "../datasets/UploadTable";
 import { useDraft } from "../parts/forms/drafts";
@@ -13,9 +14,19 @@ type Props = { model?: ModelDetail; preset?: ModelDetail["preset"] | null; onCha
 /** Picks items from a model's held-out rows, from a table, or as typed questions. */
 export function ItemPicker({ model, preset, onChange }: Props) {
   const sources = [...(model?.report?.unseen_rows ? ["Held out"] : []), "From a table", "Typed"];
-  const [chosen, setSource] = useDraft("source", "");
+  const [draftSource, setDraftSource] = useDraft("source", "");
+  const [draftTable, setDraftTable] = useDraft<string | null>("table", null);
+  // A link from a table's page outranks an earlier draft.
+  const [search, setSearch] = useSearchParams();
+  const linked = search.get("table");
+  const [chosen, datasetId] = linked ? ["From a table", linked] : [draftSource, draftTable];
   const source = sources.includes(chosen) ? chosen : model ? sources[0] : "Typed";
-  const [datasetId, setDatasetId] = useDraft<string | null>("table", null);
+  function choose(source: string, table: string | null) {
+    setDraftSource(source);
+    setDraftTable(table);
+    if (linked) setSearch({}, { replace: true });
+  }
+  const setDatasetId = (table: string | null) => choose("From a table", table);
   const shared = { yesNoOnly: preset === "paper", onChange };
   return (
     <>
@@ -23,7 +34,7 @@ export function ItemPicker({ model, preset, onChange }: Props) {
         aria-label="Where the items come from"
         data={sources}
         value={source}
-        onChange={setSource}
+        onChange={(next) => choose(next, datasetId)}
       />
       {shared.yesNoOnly && (
         <Text size="sm" c="dimmed">

@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { Dropzone, IMAGE_MIME_TYPE } from "@mantine/dropzone";
 import { useMemo, useState } from "react";
 import { api } from "../../api/client";
-import type { Column, DatasetItems, ItemSource } from "../../api/schema";
+import type { DatasetItems, ItemSource } from "../../api/schema";
 import { count } from "../../shared/format";
 import { Notes } from "../parts/display/Notes";
 import { useDraft } from "../parts/forms/drafts";
@@ -14,13 +14,10 @@ import { DateColumns } from "./DateColumns";
 import { type OnPick, useReport } from "./picked";
 import { uploadPictures } from "./pictures";
 import { useTableAnswer } from "./tableAnswer";
-import { type Wording, WordingFields } from "./wording";
+import { DescriptionColumns, offered, QuestionField, type WordingProps } from "./wording";
 
-type Props = {
+type Props = WordingProps & {
   source: ItemSource;
-  columns: Column[];
-  wording: Wording;
-  reword: (changes: Partial<Wording>) => void;
   count: number;
   /** Which rows. Memoise it. */
   rows: DatasetItems;
@@ -66,18 +63,18 @@ export function TableFields(props: Props) {
   const uploaded = Object.keys(pictures).length;
   return (
     <>
-      <WordingFields columns={columns} wording={wording} onChange={reword}>
-        {fields}
-      </WordingFields>
+      <QuestionField wording={wording} reword={reword} />
+      {fields}
       <div>
         <Shown source={source} columns={columns} wording={wording} reword={reword} />
+        <DescriptionColumns columns={columns} wording={wording} reword={reword} />
         <DateColumns columns={columns} wording={wording} reword={reword} />
         <Fold title="Pictures" summary={wording.picture_column ? count(uploaded, "picture") : "None"}>
           <Choice
             label="Picture column"
             description="It holds the name of each row's picture, with or without a folder and an extension."
             none="None"
-            options={columns.filter(({ role }) => role !== "label").map(({ name }) => name)}
+            options={offered(columns)}
             value={wording.picture_column}
             onChange={(picture_column) => reword({ picture_column })}
           />

@@ -1,4 +1,4 @@
-import { Button, FileButton, Group, Image, Stack, Text, TextInput } from "@mantine/core";
+import { Box, Button, FileButton, Group, Image, Stack, Text, TextInput } from "@mantine/core";
 import { IconPhoto } from "@tabler/icons-react";
 import { useEffect, useMemo } from "react";
 import type { ModelDetail, NewItem } from "../../api/schema";
@@ -97,7 +97,7 @@ export function TypedItems({ bots, yesNoOnly, onChange }: Props) {
 type ItemProps = { item: Typed; bots: Bots; edit: (changes: Partial<Typed>) => void };
 
 function Question({ item, edit, bots, yesNoOnly }: ItemProps & { yesNoOnly: boolean }) {
-  const { answer, features } = settled(item, bots);
+  const { answer, features, label } = settled(item, bots);
   return (
     <Stack gap="xs">
       <TextInput
@@ -108,6 +108,16 @@ function Question({ item, edit, bots, yesNoOnly }: ItemProps & { yesNoOnly: bool
         onChange={(event) => edit({ question: event.target.value })}
       />
       <AnswerFields answer={answer} yesNoOnly={yesNoOnly} onChange={(answer) => edit({ answer })} />
+      <Box maw="16rem">
+        {" "}
+        <OutcomeField
+          label="True answer"
+          none="Not known yet"
+          asked={answer.kind === "number" ? { range: answer } : asking(answer)}
+          value={typeof label === "boolean" ? (label ? "yes" : "no") : label}
+          onChange={(given) => edit({ label: answer.kind === "yes_no" && given ? given === "yes" : given })}
+        />
+      </Box>
       {features && (
         <Columns min="9rem">
           {features.map((feature) => (
@@ -127,17 +137,16 @@ function Question({ item, edit, bots, yesNoOnly }: ItemProps & { yesNoOnly: bool
         </Text>
       )}
       <Fold
-        title="Description, picture, dates and answer"
+        title="Description, picture and dates"
         summary={item.closes_at ? `Closes ${dateTime(item.closes_at)}` : ""}
       >
-        <Details {...{ item, edit, bots }} />
+        <Details item={item} edit={edit} />
       </Fold>
     </Stack>
   );
 }
 
-function Details({ item, edit, bots }: ItemProps) {
-  const { answer, label } = settled(item, bots);
+function Details({ item, edit }: Omit<ItemProps, "bots">) {
   function upload(file: File) {
     const key = `${Date.now()} ${uploads.size}`;
     const running = uploadPicture(file);
@@ -148,22 +157,13 @@ function Details({ item, edit, bots }: ItemProps) {
   return (
     <>
       <TermsFields terms={item} edit={edit} />
-      <Columns>
-        <TextInput
-          label="Link"
-          type="url"
-          placeholder="https://"
-          value={item.links?.[0] ?? ""}
-          onChange={({ target: { value } }) => edit({ links: value ? [value] : [] })}
-        />
-        <OutcomeField
-          label="True answer"
-          none="Not known yet"
-          asked={answer.kind === "number" ? { range: answer } : asking(answer)}
-          value={typeof label === "boolean" ? (label ? "yes" : "no") : label}
-          onChange={(given) => edit({ label: answer.kind === "yes_no" && given ? given === "yes" : given })}
-        />
-      </Columns>
+      <TextInput
+        label="Link"
+        type="url"
+        placeholder="https://"
+        value={item.links?.[0] ?? ""}
+        onChange={({ target: { value } }) => edit({ links: value ? [value] : [] })}
+      />
       <Group gap="xs">
         {item.picture_id && (
           <Image src={pictureUrl(item.picture_id)} alt="The item's picture" h={64} w="auto" radius="sm" />

@@ -1,9 +1,10 @@
 import { TextInput } from "@mantine/core";
-import type { ReactNode } from "react";
 import type { CandidateItem, Column, DatasetDetail, DatasetItems } from "../../api/schema";
+import { dotted } from "../parts/display/words";
 import { useDraft } from "../parts/forms/drafts";
 import { Choice } from "../parts/forms/selects";
 import { Columns } from "../parts/layout/Columns";
+import { Fold } from "../parts/layout/Fold";
 
 /** How a table's rows are put to people. */
 export type Wording = { question: string } & Pick<
@@ -63,49 +64,60 @@ export function fill(question: string, cells: CandidateItem["cells"]): string {
     .replace(/\{([^{}]+)\}/g, (braces, column) => (column in cells ? String(cells[column] ?? "") : braces));
 }
 
-type Props = {
+export type WordingProps = {
   columns: Column[];
   wording: Wording;
-  onChange: (changes: Partial<Wording>) => void;
-  children: ReactNode;
+  reword: (changes: Partial<Wording>) => void;
 };
 
-/** The `children` go under the question. */
-export function WordingFields({ columns, wording, onChange, children }: Props) {
-  const names = columns.filter(({ role }) => role !== "label").map(({ name }) => name);
+/** The columns that may be put to people. */
+export function offered(columns: Column[]): string[] {
+  return columns.filter(({ role }) => role !== "label").map(({ name }) => name);
+}
+
+export function QuestionField({ wording, reword }: Omit<WordingProps, "columns">) {
   return (
-    <>
-      <TextInput
-        label="Question"
-        description="A column's name in braces stands for its value, and {#} for the item's number."
-        required
-        value={wording.question}
-        onChange={(event) => onChange({ question: event.target.value })}
-      />
-      {children}
+    <TextInput
+      label="Question"
+      description="A column's name in braces stands for its value, and {#} for the item's number."
+      required
+      value={wording.question}
+      onChange={(event) => reword({ question: event.target.value })}
+    />
+  );
+}
+
+export function DescriptionColumns({ columns, wording, reword }: WordingProps) {
+  const { description_column, link_column, topics_column } = wording;
+  const names = offered(columns);
+  return (
+    <Fold
+      title="Description, link and topics"
+      summary={dotted(description_column, link_column, topics_column) || "None"}
+    >
       <Columns>
         <Choice
           label="Description column"
           none="None"
           options={names}
-          value={wording.description_column}
-          onChange={(description_column) => onChange({ description_column })}
+          value={description_column}
+          onChange={(description_column) => reword({ description_column })}
         />
         <Choice
           label="Link column"
           none="None"
           options={names}
-          value={wording.link_column}
-          onChange={(link_column) => onChange({ link_column })}
+          value={link_column}
+          onChange={(link_column) => reword({ link_column })}
         />
         <Choice
           label="Topics column"
-          none="The one that people are matched by"
+          none="As in the roster"
           options={names}
-          value={wording.topics_column}
-          onChange={(topics_column) => onChange({ topics_column })}
+          value={topics_column}
+          onChange={(topics_column) => reword({ topics_column })}
         />
       </Columns>
-    </>
+    </Fold>
   );
 }

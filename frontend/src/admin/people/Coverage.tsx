@@ -2,7 +2,7 @@ import { api } from "../../api/client";
 import type { Span } from "../../api/schema";
 import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
-import { hasShares } from "../design/ShareFields";
+import { hasShares } from "../design/SharesFold";
 import { Notes } from "../parts/display/Notes";
 import { Stats } from "../parts/display/Stats";
 import { Section } from "../parts/layout/Page";

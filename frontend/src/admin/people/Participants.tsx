@@ -5,7 +5,7 @@ import { api } from "../../api/client";
 import type { ParticipantRow } from "../../api/schema";
 import { count, dateTime } from "../../shared/format";
 import { Empty, Loaded } from "../../shared/states";
-import { hasShares } from "../design/ShareFields";
+import { hasShares } from "../design/SharesFold";
 import { ActionMenu } from "../parts/actions/actions";
 import { StatusBadge } from "../parts/display/StatusBadge";
 import { dotted } from "../parts/display/words";
@@ -25,7 +25,7 @@ function statusOf({ standing, present, finished_at, joined }: ParticipantRow): s
   if (standing !== "active") return standing;
   if (finished_at) return "finished";
   if (present) return "present";
-  return joined ? "away" : "invited";
+  return joined ? "away" : "not joined";
 }
 
 function note({ name, email, prolific_id, excluded_items, details }: ParticipantRow): string {

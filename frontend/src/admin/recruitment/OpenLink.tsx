@@ -5,6 +5,7 @@ import { CopyField } from "../parts/display/CopyField";
 import { QrCode } from "../parts/display/QrCode";
 import { Form } from "../parts/forms/Form";
 import { NumberField } from "../parts/forms/NumberField";
+import { Fold } from "../parts/layout/Fold";
 import { Section } from "../parts/layout/Page";
 import { changeDesign, useStudy } from "../studies/study";
 
@@ -45,7 +46,7 @@ export function OpenLink() {
           onChange={setSeats}
         />
         {link && (
-          <>
+          <Fold title="More limits">
             <NumberField
               label="From one network in an hour"
               placeholder="Follows the people expected"
@@ -64,7 +65,7 @@ export function OpenLink() {
               value={String(shared_computers)}
               onChange={(event) => setShared(JSON.parse(event.target.value))}
             />
-          </>
+          </Fold>
         )}
       </Form>
     </Section>

@@ -12,7 +12,10 @@ export function OtherPanels() {
   const [address, setAddress] = useInputState(design.return_url ?? "");
   const [completion_code, return_url] = [code.trim() || null, address.trim() || null];
   return (
-    <Fold title="Another panel" summary={design.return_url ?? design.completion_code ?? "No way back is set"}>
+    <Fold
+      title="A panel other than Prolific"
+      summary={design.return_url ?? design.completion_code ?? "No code or return address"}
+    >
       <Form
         submit="Save the way back"
         disabled={completion_code === design.completion_code && return_url === design.return_url}
