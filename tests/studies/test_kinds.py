@@ -188,9 +188,21 @@ def test_bad_requests_get_a_sentence_and_change_nothing(server):
             assert words in trader.ask(**fields)["message"]
     for market_id, outcome in [(colour, "Pink"), (colour, "yes"), (height, "tall"), (height, "nan"), (plain, 1)]:
         assert resolve(admin, market_id, outcome).json()["code"] == "bad_outcome"
+    for market_id in (colour, height):
+        assert resolve(admin, market_id, True).json()["code"] == "bad_outcome"
     for market_id in study.markets:
         market = get(admin, f"/markets/{market_id}")
         assert (market["status"], market["seq"], market["forecast"]) == ("open", 1, None)
+
+
+def test_an_outcome_of_yes_or_no_may_be_a_boolean_or_in_any_case(admin):
+    items = [{"item_id": name, "question": "Will it?"} for name in "ab"]
+    created = admin.post("/studies", json={"name": "S", "markets": items}).json()
+    first, second = (market["id"] for market in created["markets"])
+    admin.post(f"/studies/{created['id']}/open")
+    assert resolve(admin, first, "Yes").json()["outcome"] == "yes"
+    admin.post(f"/studies/{created['id']}/items/resolve", json={"item_id": "b", "outcome": False})
+    assert get(admin, f"/markets/{second}")["outcome"] == "no"
 
 
 @pytest.mark.parametrize("rules", [{}, {"people_share": 0.5}])

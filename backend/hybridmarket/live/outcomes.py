@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Annotated, Any, cast, overload
 
 import numpy as np
-from pydantic import Field, TypeAdapter
+from pydantic import Field, StrictBool, TypeAdapter
 
 from hybridmarket.bots.outcomes import Options, Outcomes, Range, YesNo
 from hybridmarket.data.words import listing, spell, value_key
@@ -23,6 +23,8 @@ YES_NO = YesNo()
 Resolution = Annotated[
     str | Annotated[float, Field(strict=True)], Field(description="yes, no, an option, a number, or void.")
 ]
+GivenResolution = StrictBool | Resolution
+"""As a program may send it."""
 Label = bool | str | float
 """An outcome that is known in advance."""
 
@@ -50,9 +52,9 @@ def outcome_text(outcomes: Outcomes, given: Label) -> str:
         raise Refusal("bad_outcome", f"The outcome must be a number or void, not {listing([given])}.")
     if isinstance(given, bool):
         return SIDES[given]
-    if given not in SIDES:
+    if (word := str(given).strip().lower()) not in SIDES:
         raise Refusal("bad_outcome", f"The outcome must be yes, no or void, not {listing([given])}.")
-    return str(given)
+    return word
 
 
 def place_of(outcomes: Outcomes, text: str) -> int:

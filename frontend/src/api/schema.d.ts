@@ -5164,11 +5164,8 @@ export interface components {
         ItemResolution: {
             /** Item Id */
             item_id: string | number;
-            /**
-             * Outcome
-             * @description yes, no, an option, a number, or void.
-             */
-            outcome: string | number;
+            /** Outcome */
+            outcome: boolean | (string | number);
         };
         /** ItemSource */
         ItemSource: {
@@ -5663,11 +5660,8 @@ export interface components {
         };
         /** MarketOutcome */
         MarketOutcome: {
-            /**
-             * Outcome
-             * @description yes, no, an option, a number, or void.
-             */
-            outcome: string | number;
+            /** Outcome */
+            outcome: boolean | (string | number);
         };
         /** MarketPage */
         MarketPage: {

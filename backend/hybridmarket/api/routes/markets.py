@@ -19,7 +19,7 @@ from hybridmarket.live.frames import PriceHistory
 from hybridmarket.live.kinds import Asked, Priced, priced
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.specs import RUNNING
-from hybridmarket.live.outcomes import Resolution, headline, shown_outcome
+from hybridmarket.live.outcomes import GivenResolution, Resolution, headline, shown_outcome
 from hybridmarket.schemas import Body, Reply, optional
 from hybridmarket.studies.items.stored import terms_of
 from hybridmarket.studies.running.control import extend_one, undo
@@ -72,7 +72,7 @@ class TradeReply(Reply):
 
 
 class MarketOutcome(Body):
-    outcome: Resolution
+    outcome: GivenResolution
 
 
 class MarketExtension(Body):

@@ -6,7 +6,7 @@ from pydantic import AwareDatetime, Field, computed_field
 
 from hybridmarket.live import Status
 from hybridmarket.live.kinds import Each, Priced
-from hybridmarket.live.outcomes import Resolution
+from hybridmarket.live.outcomes import GivenResolution, Resolution
 from hybridmarket.schemas import Body, Reply, optional
 from hybridmarket.studies.design.fixed import fixed_at_opening
 from hybridmarket.studies.design.schemas import Design, Seconds, Sentence
@@ -58,7 +58,7 @@ class Extension(Body):
 
 
 class ItemResolution(ItemName):
-    outcome: Resolution
+    outcome: GivenResolution
 
 
 class Resolved(Reply):
