@@ -36,6 +36,20 @@ def test_a_link_outlasts_a_mail_scanner_and_leaves_no_token_in_the_address(serve
     assert person.token not in page.url
 
 
+def test_the_front_page_leads_back_to_the_study_only_while_the_browser_is_signed_in(server, page):
+    [person] = Study(server).open().invite()
+    expect(ticket(enter(page, person))).to_be_visible()
+    page.goto(server.url)
+    page.get_by_role("link", name="Continue as").click()
+    expect(ticket(page)).to_be_visible()
+
+    page.context.clear_cookies()
+    with page.expect_response(re.compile("/api/v1/me/")):
+        page.goto(server.url)
+    expect(page.get_by_role("link", name="Sign in as a researcher")).to_be_visible()
+    expect(page.get_by_role("link", name="Continue as")).to_have_count(0)
+
+
 def test_a_bad_link_says_what_is_wrong(server, page):
     [person] = Study(server).open().invite()
     for path, sentence in [

@@ -1,3 +1,4 @@
+import { useLocalStorage } from "@mantine/hooks";
 import { createContext, use, useEffect, useSyncExternalStore } from "react";
 import { api, queryClient } from "../api/client";
 import type { Profile } from "../api/schema";
@@ -29,6 +30,11 @@ export function useMarket(id: string) {
 /** The address of one of a participant's pages. It names them, so that two can share a browser. */
 export function pageOf(participantId: string, page = "") {
   return `/p/${participantId}/${page}`;
+}
+
+/** The id of whoever last took part in this browser, by which the front page leads them back. */
+export function useLastParticipant() {
+  return useLocalStorage({ key: "last participant", defaultValue: "", getInitialValueInEffect: false });
 }
 
 /** The request options for the participant's own routes. */

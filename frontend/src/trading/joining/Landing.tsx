@@ -1,7 +1,9 @@
 import { Anchor, Button, Group, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { MarkIcon } from "../../shared/chart/Legend";
 import { rich, t } from "../../shared/language";
+import { pageOf, profileQuery, useLastParticipant } from "../session";
 import { CardPage } from "../shell/CardPage";
 import { FreshLink } from "./FreshLink";
 
@@ -19,6 +21,7 @@ export function Landing() {
   ] as const;
   return (
     <CardPage title={t("People and bots, forecasting together")}>
+      <WayBack />
       <Stack gap="sm" my="xs">
         {story.map(([kind, text]) => (
           <Group key={kind} wrap="nowrap" align="baseline" gap="sm">
@@ -35,6 +38,18 @@ export function Landing() {
         {t("Sign in as a researcher")}
       </Button>
     </CardPage>
+  );
+}
+
+/** Someone who comes back by typing the site's address needs no link while their browser is still signed in. */
+function WayBack() {
+  const [id] = useLastParticipant();
+  const { data: profile, isError } = useQuery({ ...profileQuery(id), enabled: !!id });
+  if (!profile || isError || profile.step === "withdrawn" || profile.step === "excluded") return null;
+  return (
+    <Button component={Link} to={pageOf(id)} state="arrived" size="md">
+      {t("Continue as {name}", { name: profile.pseudonym })}
+    </Button>
   );
 }
 

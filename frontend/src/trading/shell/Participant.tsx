@@ -10,7 +10,7 @@ import { browserLanguage } from "../../shared/language/current";
 import { InLanguage, Waiting } from "../../shared/language/InLanguage";
 import { ErrorState } from "../../shared/states";
 import { FreshLink } from "../joining/FreshLink";
-import { ConnectionContext, ProfileContext, profileQuery } from "../session";
+import { ConnectionContext, ProfileContext, profileQuery, useLastParticipant } from "../session";
 import { Connection } from "../socket/Connection";
 import type { ServerMessage } from "../socket/frames";
 import { Steps } from "../steps/Steps";
@@ -64,6 +64,8 @@ function Connected({ profile }: { profile: Profile }) {
   const refetch = useThrottledCallback(() => outdate(), 1000);
   const [connection] = useState(() => new Connection(profile.study.id, profile.id));
   useNotedLocale(profile);
+  const [, remember] = useLastParticipant();
+  useEffect(() => remember(profile.id), [remember, profile.id]);
   const onNews = useEffectEvent(() => refetch());
   const gone = profile.step === "withdrawn" || profile.step === "excluded";
   useEffect(() => {
