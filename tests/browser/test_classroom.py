@@ -18,7 +18,6 @@ from tests.browser.researcher import (
     section,
     sign_in,
     stat,
-    unfold,
 )
 from tests.support.ports import free_port
 from tests.support.servers import ThreadServer, settings_for

@@ -75,3 +75,16 @@ def test_text_alone_trains_and_its_words_are_marked(server, page):
     train(page)
     marked = ask_why(page).locator("blockquote mark").all_text_contents()
     assert {"splendid", "dreadful"} & set(marked)
+
+
+def test_a_table_of_items_leads_to_a_study_of_its_rows(server, page):
+    table = b"title,permit,budget\nA bridge,yes,3\nA school,no,12\nA road,yes,7\n"
+    sign_in(page, server, "/datasets")
+    page.locator("input[type=file]").set_input_files({"name": "plans.csv", "mimeType": "text/csv", "buffer": table})
+    expect(section(page, "Columns").get_by_role("row", name="permit")).to_contain_text("Yes or no")
+    expect(section(page, "Columns").get_by_role("row", name="budget")).to_contain_text("Number")
+    page.get_by_role("link", name="Ask about these rows").click()
+    page.get_by_label("Bots", exact=True).select_option(label="No trained bots")
+    expect(page.get_by_text("With 3 markets")).to_be_visible()
+    page.get_by_text("Typed", exact=True).click()
+    expect(page.get_by_text("With 0 markets")).to_be_visible()

@@ -23,7 +23,7 @@ export function Due({ kind, page }: { kind: Batch["kind"]; page: PaymentPage }) 
     label: `Record ${PLURALS[kind].toLowerCase()} as paid`,
     confirm: {
       title: `Make a batch of ${amount(due_cents)}?`,
-      text: "No money moves: you get a file to pay from, and these amounts will be in no later batch.",
+      text: "No money moves: you download a file to pay from under Batches, and these amounts will be in no later batch.",
     },
     run: () =>
       client
@@ -80,7 +80,10 @@ function batchActions(batch: Batch): Action[] {
 
 export function Batches({ batches }: { batches: Batch[] }) {
   return (
-    <Section title="Batches" hint="Pay each batch's file once: paying it again pays everyone twice.">
+    <Section
+      title="Batches"
+      hint="Download each batch's file from its ⋯ menu, and pay it once: paying it again pays everyone twice."
+    >
       <Notes color="yellow" notes={batches.flatMap(changesTo)} />
       <DataTable
         label="Batches"

@@ -67,7 +67,12 @@ export function PaymentsTab() {
                 {
                   header: "Bonus",
                   kind: "number",
-                  cell: ({ bonus }) => <Earned amounts={bonus} currency={page.rules.currency} />,
+                  cell: ({ bonus, waiting }) =>
+                    waiting && !bonus.paid_cents ? (
+                      "–"
+                    ) : (
+                      <Earned amounts={bonus} currency={page.rules.currency} />
+                    ),
                 },
               ]}
             />

@@ -13,8 +13,8 @@ export function OtherPanels() {
   const [completion_code, return_url] = [code.trim() || null, address.trim() || null];
   return (
     <Fold
-      title="A panel other than Prolific"
-      summary={design.return_url ?? design.completion_code ?? "No code or return address"}
+      title="A way back to another panel"
+      summary={design.return_url ?? design.completion_code ?? "None"}
     >
       <Form
         submit="Save the way back"

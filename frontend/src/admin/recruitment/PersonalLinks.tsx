@@ -9,7 +9,7 @@ import { showInvitations } from "./Invitations";
 import { Roster } from "./Roster";
 
 export function PersonalLinks() {
-  const { id } = useStudy();
+  const { id, design } = useStudy();
   const study = inStudy(id);
   const [count, setCount] = useState<number | null>(10);
   const invite = () =>
@@ -20,6 +20,14 @@ export function PersonalLinks() {
     label: "From a roster",
     run: () => openDialog("Links from a roster", <Roster studyId={id} />),
   };
+  if (design.match_column)
+    return (
+      <Section
+        title="Personal links"
+        hint={`Items go to people by “${design.match_column}”, so they need a roster with that column.`}
+        actions={<ActionButton action={roster} variant="filled" />}
+      />
+    );
   return (
     <Section title="Personal links" hint="One for each person, to hand out or to use in a mail merge.">
       <Form submit="Make links" onSubmit={invite} beside={<ActionButton action={roster} />}>
