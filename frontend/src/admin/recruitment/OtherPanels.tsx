@@ -12,10 +12,7 @@ export function OtherPanels() {
   const [address, setAddress] = useInputState(design.return_url ?? "");
   const [completion_code, return_url] = [code.trim() || null, address.trim() || null];
   return (
-    <Fold
-      title="A way back to another panel"
-      summary={design.return_url ?? design.completion_code ?? "None"}
-    >
+    <Fold title="A way back to another panel" summary={design.return_url ?? design.completion_code ?? "None"}>
       <Form
         submit="Save the way back"
         disabled={completion_code === design.completion_code && return_url === design.return_url}
