@@ -171,7 +171,7 @@ def finish(study: Study, timing: Stopwatch, items: int) -> None:
 def join_one_by_one(server: ProcessServer, timing: Stopwatch, items: int) -> None:
     design = {"people_per_item": PEOPLE_PER_ITEM, "expected_participants": NEWCOMERS, "open_link": True}
     code, browser = Study(server, dated_items(items), **design).open().code, server.client()
-    with timing(f"{NEWCOMERS} join another study by its link, one by one"):
+    with timing(f"{NEWCOMERS} join a study of twice the items, one by one"):
         for _ in range(NEWCOMERS):
             ok(browser.post("/join/open", json={"code": code}))
             browser.cookies.clear()
@@ -184,14 +184,14 @@ def measure(items: int, people: int) -> dict[str, Wait]:
         with ProcessServer(settings_for(folder, outbound_hosts="127.0.0.1", **mail), command) as server:
             server.admin.timeout, timing = PATIENCE_SECONDS, Stopwatch(log)
             run_study(server, inbox, timing, items, people)
-            join_one_by_one(server, timing, items)
+            join_one_by_one(server, timing, 2 * items)
     return timing.waits
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--items", type=int, default=200, help="Of the smaller study; at most 500.")
-    parser.add_argument("--people", type=int, default=100)
+    parser.add_argument("--items", type=int, default=100, help="Of the smaller study; at most 250.")
+    parser.add_argument("--people", type=int, default=50)
     parser.add_argument("--serve", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.serve:

@@ -103,6 +103,18 @@ class Model:
         cells = self.cells(items)
         return self.in_blocks(lambda inputs: population.quantiles(inputs, wanted), cells, progress)
 
+    def prices_and_likely(self, items: Items) -> tuple[Floats, Floats]:
+        """For a number: `predict`, and the quantiles at `LIKELY_LEVELS`, with each bot asked only once."""
+        population, levels = self._number_ensemble(), np.asarray(LIKELY_LEVELS, float)
+
+        def judge(inputs: Floats) -> Floats:
+            curves = population.curves(inputs)
+            prices = self.prices(population.holding(population.beliefs_of(*curves)))
+            return np.hstack([prices, population.quantiles_of(*curves, levels)])
+
+        prices, likely = np.hsplit(self.in_blocks(judge, self.cells(items)), [self.outcome_count])
+        return prices, likely
+
     def mean(self, items: Items) -> Floats:
         """Shape (items,), for a number."""
         return self.mean_and_quantiles(items, [])[0]

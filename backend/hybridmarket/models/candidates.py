@@ -9,7 +9,6 @@ from sqlalchemy import Connection
 
 from hybridmarket import data
 from hybridmarket.bots.encoding.encoder import Items
-from hybridmarket.bots.ensemble.scale import LIKELY_LEVELS
 from hybridmarket.bots.explaining.doubt import doubt
 from hybridmarket.bots.model import Model
 from hybridmarket.bots.outcomes import Options
@@ -91,24 +90,27 @@ def _as_categories(connection: Connection, dataset_id: str, table: data.Dataset,
 
 def predictions(model: Model, items: Items) -> list[dict[str, Any]]:
     """The fields of each item's `Prediction`. Making 100,000 of those would cost as much as the forecasts."""
-    table = model.table(items)
-    prices, outcomes = model.predict(table), model.outcomes
+    table, outcomes = model.table(items), model.outcomes
     if outcomes.kind == "yes_no":
+        prices = model.predict(table)
         return [
             {"probability": None if isnan(price) else price, "doubt": its_doubt}
             for price, its_doubt in zip(prices.tolist(), doubt(prices).tolist(), strict=True)
         ]
     summaries: list[Any]
     if isinstance(outcomes, Options):
+        prices = model.predict(table)
         doubts, field = doubt(prices), "option"
         summaries = [outcomes.names[place] for place in prices.argmax(axis=1).tolist()]
     else:
-        likely = model.quantiles(table, LIKELY_LEVELS)
+        prices, likely = model.prices_and_likely(table)
         doubts, field = model.doubt_of(likely), "estimate"
         summaries = [{"low": low, "median": median, "high": high} for low, median, high in likely.tolist()]
     return [
-        {"probability": max(each), "probabilities": each, field: summary, "doubt": its_doubt}
-        for each, summary, its_doubt in zip(prices.tolist(), summaries, doubts.tolist(), strict=True)
+        {"probability": highest, "probabilities": each, field: summary, "doubt": its_doubt}
+        for highest, each, summary, its_doubt in zip(
+            prices.max(axis=1).tolist(), prices.tolist(), summaries, doubts.tolist(), strict=True
+        )
     ]
 
 

@@ -65,7 +65,9 @@ class Ensemble:
         return beliefs.swapaxes(0, 1)
 
     def bots(self, inputs: Floats) -> Bots:
-        beliefs = self.beliefs(inputs)
+        return self.holding(self.beliefs(inputs))
+
+    def holding(self, beliefs: Floats) -> Bots:
         return (Bots.kelly if beliefs.ndim == 2 else Bots.over_outcomes)(beliefs, self.money)
 
 
@@ -80,13 +82,17 @@ class NumberEnsemble(Ensemble):
 
     def beliefs(self, inputs: Floats) -> Floats:
         """Shape (items, bots, bins)."""
-        guess, widths, offsets = self.curves(inputs)
+        return self.beliefs_of(*self.curves(inputs))
+
+    def beliefs_of(self, guess: Floats, widths: Floats, offsets: Floats) -> Floats:
         distances = (self.scale.cuts(self.edges) - guess[:, None]) / widths[:, None]
         return np.diff(self.spread.below(distances[:, None] - offsets[:, :, None]), prepend=0, append=1)
 
     def quantiles(self, inputs: Floats, levels: Floats) -> Floats:
         """Shape (items, levels): of the money-weighted belief, which is where a market with fine bins settles."""
-        guess, widths, offsets = self.curves(inputs)
+        return self.quantiles_of(*self.curves(inputs), levels)
+
+    def quantiles_of(self, guess: Floats, widths: Floats, offsets: Floats, levels: Floats) -> Floats:
         return self.scale.numbers(guess[:, None] + widths[:, None] * self.spread.quantiles(offsets, self.money, levels))
 
     def medians(self, inputs: Floats) -> Floats:

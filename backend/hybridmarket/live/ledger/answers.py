@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from hybridmarket.engine import Belief
 from hybridmarket.live.ledger.writing.cache import LoadedMarket
@@ -83,10 +83,17 @@ class Stated(NamedTuple):
     prices: tuple[float, ...] | None
 
 
+_STATED_IN = (
+    select(*_STATED[Stated._fields])
+    .filter_by(market_id=bindparam("market_id"))
+    .order_by(_STATED.clock_us, _STATED.participant_id)
+)
+_ANSWERED_IN = select(answers.c.participant_id).filter_by(market_id=bindparam("market_id"))
+
+
 def stated_in(connection: Connection, market_id: str) -> list[Stated]:
     """Every probability stated in a market, in order."""
-    query = select(*_STATED[Stated._fields]).filter_by(market_id=market_id)
-    return list(map(Stated._make, connection.execute(query.order_by(_STATED.clock_us, _STATED.participant_id)).all()))
+    return list(map(Stated._make, connection.execute(_STATED_IN, {"market_id": market_id}).all()))
 
 
 def answers_of(
@@ -103,7 +110,7 @@ def answers_of(
 
 
 def answered_in(connection: Connection, market_id: str) -> Sequence[str]:
-    return connection.scalars(select(answers.c.participant_id).filter_by(market_id=market_id)).all()
+    return connection.scalars(_ANSWERED_IN, {"market_id": market_id}).all()
 
 
 def erase_rationales(connection: Connection, participant_id: str) -> None:

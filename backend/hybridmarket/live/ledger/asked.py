@@ -3,6 +3,8 @@
 A person in a study of 30,000 markets takes under 4 kB, and checking an order reads one byte.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,18 @@ def is_asked(asked: bytes | None, market_number: int) -> bool:
         return True
     place, bit = divmod(market_number, 8)
     return place < len(asked) and bool(asked[place] >> bit & 1)
+
+
+def side_by_side(shares: Sequence[bytes | None], market_count: int) -> NDArray[np.uint8]:
+    """Many people's, a row each, for `are_asked`."""
+    size = -(-market_count // 8)
+    rows = (b"\xff" * size if asked is None else asked[:size].ljust(size, b"\0") for asked in shares)
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(len(shares), size)
+
+
+def are_asked(shares: NDArray[np.uint8], market_number: int) -> NDArray[np.bool_]:
+    place, bit = divmod(market_number, 8)
+    return (shares[:, place] >> bit & 1).astype(bool)
 
 
 def as_flags(asked: bytes, at_least: int = 0) -> NDArray[np.bool_]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from hybridmarket.live.ledger.specs import UNFINISHED, MarketState
 from hybridmarket.outbound import webhooks
-from hybridmarket.store.bulk import Bulk
+from hybridmarket.store.bulk import AnyRow, Bulk
 from hybridmarket.store.tables.events import event_counters, market_events
 from hybridmarket.store.tables.ledger import forecast_steps
 
@@ -70,15 +70,17 @@ def find_events(connection: Connection, study_id: str, seqs: Collection[int]) ->
     return list(map(MarketEvent._make, connection.execute(query)))
 
 
-def excluded_at(connection: Connection, event: MarketEvent, arm: str) -> set[str]:
-    """Those who had left the arm by then, or had been excluded from the market."""
+def exclusion_steps(connection: Connection, study_id: str) -> Sequence[AnyRow]:
+    """For `excluded_at`. Finding them reads all of a study's steps, so a page of events does it once."""
     step = forecast_steps.c
-    query = (
-        select(step.kind, step.market_id, step.participant_id)
-        .where(step.study_id == event.study_id, step.id <= event.last_step, step.arm == arm)
-        .where(step.kind.in_(("exclude", "readmit")), step.market_id.is_(None) | (step.market_id == event.market_id))
-    )
+    query = select(*step["id", "arm", "kind", "market_id", "participant_id"]).order_by(step.id)
+    return connection.execute(query.where(step.study_id == study_id, step.kind.in_(("exclude", "readmit")))).all()
+
+
+def excluded_at(steps: Sequence[AnyRow], event: MarketEvent, arm: str) -> set[str]:
+    """Those who had left the arm by then, or had been excluded from the market."""
     excluded: dict[str | None, set[str]] = defaultdict(set)
-    for kind, market_id, person in connection.execute(query.order_by(step.id)):
-        (excluded[market_id].add if kind == "exclude" else excluded[market_id].discard)(person)
+    for step, its_arm, kind, market_id, person in steps:
+        if step <= event.last_step and its_arm == arm and market_id in (None, event.market_id):
+            (excluded[market_id].add if kind == "exclude" else excluded[market_id].discard)(person)
     return excluded[None] | excluded[event.market_id]

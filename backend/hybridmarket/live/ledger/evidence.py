@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, bindparam, exists, select
 
 from hybridmarket.bots.outcomes import Outcomes
 from hybridmarket.engine import TRADE, Belief, Market, Open, Position, prices_after
@@ -22,11 +22,14 @@ Holder = tuple[str, int, Position]
 
 _stated, _held = stated_probabilities.c, positions.c
 _KINDS: dict[str, Kind] = {"yes_no": "yes_no", "options": "options", "number": "bins"}
-_STATED = select(*_stated["participant_id", "probability", "probabilities", "private", "price", "prices"]).order_by(
-    _stated.clock_us
+_STATED = (
+    select(*_stated["participant_id", "probability", "probabilities", "private", "price", "prices"])
+    .filter_by(market_id=bindparam("market_id"))
+    .order_by(_stated.clock_us)
 )
 _SILENT_HOLDERS = select(positions).where(
-    ~exists().where(answers.c.market_id == _held.market_id, answers.c.participant_id == _held.participant_id)
+    _held.market_id == bindparam("market_id"),
+    ~exists().where(answers.c.market_id == _held.market_id, answers.c.participant_id == _held.participant_id),
 )
 
 
@@ -56,8 +59,8 @@ def stated_answer(person: str, probability: Belief, private: bool, price: Belief
 
 
 def read_evidence(connection: Connection, market: MarketState) -> Evidence:
-    stated = connection.execute(_STATED.where(_stated.market_id == market.id)).all()
-    silent = connection.execute(_SILENT_HOLDERS.where(_held.market_id == market.id)).all() if market.people else ()
+    stated = connection.execute(_STATED, {"market_id": market.id}).all()
+    silent = connection.execute(_SILENT_HOLDERS, {"market_id": market.id}).all() if market.people else ()
     return evidence_of(
         records.opening(connection, market.id),
         (

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple, Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from hybridmarket.engine import Pilot, Position
 from hybridmarket.engine.traders import probabilities
@@ -60,10 +60,12 @@ class PositionRow(NamedTuple):
         return Position(self.stake_micros, self.cash_micros, self.shares or (self.no, self.yes), pilot=pilot)
 
 
+_IN_MARKET = select(positions).filter_by(market_id=bindparam("market_id")).order_by(positions.c.trader)
+
+
 def positions_in(connection: Connection, market_id: str) -> list[PositionRow]:
     """In the order that their holders came."""
-    query = select(positions).filter_by(market_id=market_id).order_by(positions.c.trader)
-    return list(map(PositionRow._make, connection.execute(query).all()))
+    return list(map(PositionRow._make, connection.execute(_IN_MARKET, {"market_id": market_id}).all()))
 
 
 def positions_of(

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Result, and_, bindparam, func, select
 
 from hybridmarket.engine import (
     SOURCE_PREFIX,
@@ -37,7 +38,11 @@ OPENING = '{"type":"open"}'
 
 _OF_A_PLAIN_ORDER = ('"probability":null', '"switch":false', '"max_loss_micros":null')
 _FIRST_PAGE, _FULL_PAGE = 32, 512  # One entry can hold hundreds of trades, and many readers stop early.
-# Loading a market runs these, and building a statement takes longer than running it.
+# These run for each market, and building a statement takes longer than running it.
+_STATES = select(ledger.markets)
+_STATE = _STATES.filter_by(id=bindparam("market_id"))
+_TRADES = select(ledger.entries.c.trades).filter_by(market_id=bindparam("market_id")).order_by(ledger.entries.c.seq)
+_HOLDERS = select(*ledger.positions.c["trader", "participant_id"]).filter_by(market_id=bindparam("market_id"))
 _BLOB = select(*ledger.market_blobs.c["seq", "data"]).filter_by(
     market_id=bindparam("market_id"), kind=bindparam("kind")
 )
@@ -84,7 +89,7 @@ def study_ids(connection: Connection) -> Sequence[str]:
 
 
 def market_state(connection: Connection, market_id: str) -> MarketState:
-    found = _states(connection, ledger.markets.c.id == market_id)
+    found = _as_states(connection.execute(_STATE, {"market_id": market_id}))
     if not found:
         raise no_such_market()
     return found[0]
@@ -116,10 +121,13 @@ def find_states(connection: Connection, market_ids: Collection[str]) -> dict[str
 
 
 def _states(connection: Connection, *conditions: ColumnElement[bool]) -> list[MarketState]:
-    rows = connection.execute(select(ledger.markets).where(*conditions)).mappings()
+    return _as_states(connection.execute(_STATES.where(*conditions)))
+
+
+def _as_states(rows: Result[*tuple[Any, ...]]) -> list[MarketState]:
     states = [
         MarketState(**{**row, "settings": _settings(**row["settings"]), "outcomes": stored_outcomes(row["outcomes"])})
-        for row in rows
+        for row in rows.mappings()
     ]
     return sorted(states, key=lambda state: state.number)
 
@@ -202,8 +210,7 @@ def _first_seq(last_seq: int, trades: int, given: Input | None) -> int:
 
 
 def all_trades(connection: Connection, market_id: str) -> Trades:
-    query = select(ledger.entries.c.trades).filter_by(market_id=market_id).order_by(ledger.entries.c.seq)
-    return np.frombuffer(b"".join(connection.scalars(query).all()), TRADE)
+    return np.frombuffer(b"".join(connection.scalars(_TRADES, {"market_id": market_id}).all()), TRADE)
 
 
 def entries_by_order(
@@ -230,10 +237,7 @@ def checkpointed(connection: Connection, market_id: str) -> Market:
 
 def trader_ids(connection: Connection, market_id: str) -> list[str]:
     """The name behind each trader's number."""
-    columns = ledger.positions.c
-    names = dict(
-        connection.execute(select(columns.trader, columns.participant_id).filter_by(market_id=market_id)).all()
-    )
+    names = dict(connection.execute(_HOLDERS, {"market_id": market_id}).all())
     names |= {row.trader: SOURCE_PREFIX + row.source for row in views_in(connection, market_id) if row.seq}
     market = Market(opening(connection, market_id))
     names |= {index: market.trader_id(index) for index in range(market.bot_count + len(market.spec.simulated))}

@@ -175,7 +175,7 @@ def counts_people() -> ColumnElement[bool]:
     return (markets.c.people > 0) | ((markets.c.forecast_method != PRICE_AS_FORECAST) & stated)
 
 
-def latest_rationales(market_id: str) -> Subquery:
+def latest_rationales(market_id: str | ColumnElement[str]) -> Subquery:
     """The last reason that each person wrote in a market, with the probability that it explains."""
     stated = ledger.stated_probabilities.c
     place = func.row_number().over(partition_by=stated.participant_id, order_by=stated.clock_us.desc())

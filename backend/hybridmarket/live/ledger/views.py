@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, bindparam, insert, select
 
 from hybridmarket.engine import Belief, Revise
 from hybridmarket.store.bulk import AnyRow
 from hybridmarket.store.tables.ledger import markets, source_views
+
+_IN_MARKET = select(source_views).filter_by(market_id=bindparam("market_id")).order_by(source_views.c.id)
 
 
 def add_view(
@@ -24,7 +26,7 @@ def add_view(
 
 def views_in(connection: Connection, market_id: str) -> Sequence[AnyRow]:
     """Oldest first."""
-    return connection.execute(select(source_views).filter_by(market_id=market_id).order_by(source_views.c.id)).all()
+    return connection.execute(_IN_MARKET, {"market_id": market_id}).all()
 
 
 def any_views(connection: Connection, study_id: str) -> bool:

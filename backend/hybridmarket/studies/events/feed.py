@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import cast
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from hybridmarket.live import Exchange, MarketState, Status
 from hybridmarket.live.kinds import priced
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import answered_in
-from hybridmarket.live.ledger.events import MarketEvent, events_after, excluded_at
+from hybridmarket.live.ledger.events import MarketEvent, events_after, excluded_at, exclusion_steps
 from hybridmarket.live.ledger.evidence import read_evidence
 from hybridmarket.live.ledger.relations import latest_rationales
 from hybridmarket.live.ledger.specs import instant
@@ -21,6 +21,11 @@ from hybridmarket.studies.study import Study, load_study
 
 ANSWERS_PER_PAGE = 20_000
 """A page ends early once it has this many."""
+
+_WRITTEN = latest_rationales(bindparam("market_id"))
+_REASONS = select(_WRITTEN.c.participant_id, _WRITTEN.c.rationale).join(
+    participants, (participants.c.id == _WRITTEN.c.participant_id) & (participants.c.standing != "withdrawn")
+)
 
 
 def read_events(exchange: Exchange, study_id: str, after: int, limit: int) -> list[Event]:
@@ -50,6 +55,7 @@ def _written_out(
     connection: Connection, study: Study, events: Sequence[MarketEvent], markets: dict[str, MarketState]
 ) -> Iterator[Event]:
     names, answers = items_and_arms(connection, study, markets.keys()), 0
+    steps = exclusion_steps(connection, study.id) if any(event.after_close for event in events) else ()
     for event in events:
         market = markets.get(event.market_id)
         outcomes, closed = market.outcomes if market else YES_NO, market if event.after_close else None
@@ -65,7 +71,7 @@ def _written_out(
             outcome=shown_outcome(outcomes, event.outcome),
             price=event.price,
             forecast=headline(forecast),
-            people=_answers(connection, study, event, closed) if closed else [],
+            people=_answers(connection, study, closed, excluded_at(steps, event, closed.arm)) if closed else [],
             **priced(outcomes, event.prices, forecast),
         )
         yield Event(seq=event.seq, type=event_type(event), timestamp=instant(event.clock_us), data=data)
@@ -73,16 +79,12 @@ def _written_out(
             return
 
 
-def _answers(connection: Connection, study: Study, event: MarketEvent, market: MarketState) -> list[EventAnswer]:
+def _answers(connection: Connection, study: Study, market: MarketState, excluded: set[str]) -> list[EventAnswer]:
     stated = set(answered_in(connection, market.id))
     if not (stated or market.people):
         return []
-    evidence = read_evidence(connection, market).without(excluded_at(connection, event, market.arm))
-    written = latest_rationales(market.id)
-    shown = select(written.c.participant_id, written.c.rationale).join(
-        participants, (participants.c.id == written.c.participant_id) & (participants.c.standing != "withdrawn")
-    )
-    reasons = dict(connection.execute(shown).all())
+    evidence = read_evidence(connection, market).without(excluded)
+    reasons = dict(connection.execute(_REASONS, {"market_id": market.id}).all())
     beliefs = (belief_of(market.outcomes, row) for row in evidence.stated)
     found = [
         EventAnswer(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from hybridmarket.engine import Belief
 from hybridmarket.forecasting import YES
@@ -24,6 +24,7 @@ from hybridmarket.studies.study import Study
 
 _DIGITS = 6
 _NO_ANSWER = (0, *[None] * 11)
+_BARRED = select(item_exclusions.c.participant_id).filter_by(item_row_id=bindparam("item"))
 
 
 def person_by_item(
@@ -33,11 +34,11 @@ def person_by_item(
     asked = Asked(connection, study.id)
     columns = (markets.c.id, item_markets.c.item_row_id, *items.c["item_id", "bots_forecast", "bots_forecasts"])
     everyone = {person.id: (names[person.id], study.design.arms[person.arm].name, person.standing) for person in people}
+    places = {person: place for place, person in enumerate(everyone)}
     for market in connection.execute(study_markets(study.id, *columns).where(markets.c.opened)).all():
         market_id, (about, answers) = market.id, _market(connection, market)
-        for person, who in everyone.items():
-            if person in answers or asked.was_dealt(person, market_id):
-                yield *who, *about, *answers.get(person, _NO_ANSWER)
+        for person in sorted(places.keys() & {*answers, *asked.dealt_to(market_id)}, key=places.__getitem__):
+            yield everyone[person] + about + answers.get(person, _NO_ANSWER)
 
 
 def _market(connection: Connection, market: Any) -> tuple[tuple[object, ...], dict[str, tuple[object, ...]]]:
@@ -67,7 +68,7 @@ def _market(connection: Connection, market: Any) -> tuple[tuple[object, ...], di
     stated = {row.participant_id: row for row in rows}
     private = {row.participant_id: row.probabilities or row.probability for row in reversed(rows) if row.private}
     held = {row.participant_id: row for row in positions_in(connection, market.id)}
-    barred = set(connection.scalars(select(item_exclusions.c.participant_id).filter_by(item_row_id=market.item_row_id)))
+    barred = set(connection.scalars(_BARRED, {"item": market.item_row_id}))
     saw_a_price = np.asarray(evidence.seen.any(axis=1))
     seen = [cell if saw else None for cell, saw in zip(cells(evidence.seen), saw_a_price, strict=True)]
     views = dict(

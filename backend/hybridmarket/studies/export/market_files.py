@@ -120,10 +120,11 @@ class MarketFiles(Snapshot):
 
     def trades(self) -> Rows:
         for market_id in self._opened:
+            if not len(made := records.all_trades(self._connection, market_id)):
+                continue
             names = [self._names.get(name, name) for name in records.trader_ids(self._connection, market_id)]
             outcomes = records.market_state(self._connection, market_id).outcomes
             sides = SIDES if outcomes.kind == "yes_no" else range(outcomes.count)
-            made = records.all_trades(self._connection, market_id)
             for first in range(0, len(made), 1_000):
                 for seq, at_us, cost, price, shares, trader, kind, side in made[first : first + 1_000].tolist():
                     deal = sides[side], shares, cost, own_price(outcomes, side, price)

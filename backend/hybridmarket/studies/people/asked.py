@@ -1,11 +1,13 @@
 """Who is asked what: the markets of a person's arm that are in their share, but for those they are excluded from."""
 
 from collections import defaultdict
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, select
 
-from hybridmarket.live.ledger.asked import as_flags, is_asked
+from hybridmarket.live.ledger.asked import are_asked, as_flags, side_by_side
 from hybridmarket.live.ledger.relations import markets, totals
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items, participants
 from hybridmarket.studies.items.markets import study_markets
@@ -40,7 +42,13 @@ class Asked:
             ids = [ids[place] for place in np.flatnonzero(as_flags(asked, numbers.max(initial=0) + 1)[numbers])]
         return [key for key in ids if with_barred or key not in self._barred[participant_id]]
 
-    def was_dealt(self, participant_id: str, market_id: str) -> bool:
-        """Whether it is in their arm and their share, excluded or not."""
-        (arm, asked), (market_arm, number) = self._people[participant_id], self._markets[market_id]
-        return arm == market_arm and is_asked(asked, number)
+    def dealt_to(self, market_id: str) -> list[str]:
+        """Those who have it in their arm and their share, excluded or not."""
+        (ids, arms, shares), (arm, number) = self._table, self._markets[market_id]
+        return [ids[row] for row in np.flatnonzero((arms == arm) & are_asked(shares, number)).tolist()]
+
+    @cached_property
+    def _table(self) -> tuple[list[str], NDArray[np.intp], NDArray[np.uint8]]:
+        count = max(number for _, number in self._markets.values()) + 1
+        arms = np.array([arm for arm, _ in self._people.values()], np.intp)
+        return list(self._people), arms, side_by_side([asked for _, asked in self._people.values()], count)
