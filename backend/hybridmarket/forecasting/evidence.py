@@ -77,8 +77,12 @@ class Evidence:
 
 def as_rows(views: Sequence[Probabilities], outcomes: int) -> Floats:
     """Shape (views, outcomes), each row scaled to add up to 1."""
-    listed = [(1 - view, view) if isinstance(view, float | int | np.floating) else view for view in views]
-    rows = np.array(listed, float).reshape(len(views), outcomes)
+    if set(map(type, views)) == {float}:  # Yes or no, of which a study's pay reads millions.
+        of_yes = np.array(views, float)
+        rows = np.column_stack([1 - of_yes, of_yes]).reshape(len(views), outcomes)
+    else:
+        listed = [(1 - view, view) if isinstance(view, float | int | np.floating) else view for view in views]
+        rows = np.array(listed, float).reshape(len(views), outcomes)
     totals = rows.sum(axis=1, keepdims=True)
     if not ((rows >= 0).all() and ((totals > 0) & (totals < np.inf)).all()):
         raise ValueError("Probabilities must be finite, none below 0 and not all 0.")

@@ -55,15 +55,11 @@ def for_accuracy(connection: Connection, study: Study, arm: int, person: str | N
         even = np.full(count, 1 / count)
         reference = even if view == "hidden" else market.opening_prices or market.opening_price
         people = counted[market.id]
-        views = [
-            reference if view == "shown" or market.id in cut_short else even,
-            *chain.from_iterable(people.values()),
-        ]
-        scores = accuracy_multiple(
-            as_rows(views, count), as_rows([reference], count), place, market.outcomes.kind == "number"
-        )
-        found.skipped[market.id] = float(scores[0])
-        for who, multiple in zip(people, scores[1:].reshape(-1, 2).mean(axis=1).tolist(), strict=True):
+        measure = as_rows([reference], count), place, market.outcomes.kind == "number"
+        silence = reference if view == "shown" or market.id in cut_short else even
+        found.skipped[market.id] = float(accuracy_multiple(as_rows([silence], count), *measure)[0])
+        scores = accuracy_multiple(as_rows(list(chain.from_iterable(people.values())), count), *measure)
+        for who, multiple in zip(people, scores.reshape(-1, 2).mean(axis=1).tolist(), strict=True):
             found.answered[who][market.id] = multiple
     return found
 
