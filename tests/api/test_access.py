@@ -11,6 +11,7 @@ from websockets.sync.client import connect
 
 from hybridmarket.live.requests import ClientMessage
 from hybridmarket.store.tables import whole_schema
+from tests.support.receiver import Receiver
 from tests.support.replies import refusal
 from tests.support.servers import ThreadServer, settings_for
 from tests.support.waiting import PATIENCE_SECONDS
@@ -129,8 +130,10 @@ def test_a_participants_cookie_gives_no_more_than_their_token(world):
 
 def test_routes_that_are_ones_own_let_one_in(settings):
     # These calls really close and delete things, so they get a server of their own, and the reads go first.
-    with ThreadServer(settings.model_copy(update={"job_workers": 0})) as server:
+    settings = settings.model_copy(update={"job_workers": 0, "outbound_hosts": "127.0.0.1"})
+    with ThreadServer(settings) as server, Receiver() as receiver:
         world = populate(server)
+        world.ids["webhook_id"] = receiver.subscribe(server.admin, world.ids["study_id"]).id
         calls = [(route, caller) for route in routes(server) for caller in CALLERS[route.name]]
         calls.sort(key=lambda c: ("GET" not in c[0].methods, c[1] == "admin", c[0].name == "withdraw"))
         clients = {caller: server.client(token) for caller, token in world.tokens.items()}
