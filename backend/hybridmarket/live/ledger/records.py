@@ -237,7 +237,7 @@ def checkpointed(connection: Connection, market_id: str) -> Market:
 
 def trader_ids(connection: Connection, market_id: str) -> list[str]:
     """The name behind each trader's number."""
-    names = dict(connection.execute(_HOLDERS, {"market_id": market_id}).all())
+    names: dict[int, str] = dict(connection.execute(_HOLDERS, {"market_id": market_id}).all())
     names |= {row.trader: SOURCE_PREFIX + row.source for row in views_in(connection, market_id) if row.seq}
     market = Market(opening(connection, market_id))
     names |= {index: market.trader_id(index) for index in range(market.bot_count + len(market.spec.simulated))}

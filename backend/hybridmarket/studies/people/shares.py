@@ -171,7 +171,7 @@ class _Arm:
 
     def changed_shares(self, held: Flags) -> dict[str, bytes]:
         changed = {}
-        for row in np.flatnonzero((held != self._held).any(axis=1)):
+        for row in np.flatnonzero((held != self._held).any(axis=1)).tolist():
             flags = as_flags(self._asked[row], self._size)
             flags[self._numbers] = held[row]
             changed[self._people[row].id] = from_flags(flags)
