@@ -3,9 +3,10 @@
 Every task carries its own seed, so neither the number of workers nor the order they finish in shows in a result.
 """
 
+import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -84,10 +85,12 @@ def _on_cluster(
         from distributed import Client
     except ImportError:
         raise Refusal("no_dask", "A scheduler needs Dask: pip install 'dask[distributed]'.") from None
-    try:
+    client = None
+    with suppress(OSError, ValueError):
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError):
-        raise Refusal("no_scheduler", f"No Dask scheduler answers at {address}.") from None
+    if client is None:
+        gc.collect()  # The failed client closes when it is collected, which deadlocks the next if that is starting.
+        raise Refusal("no_scheduler", f"No Dask scheduler answers at {address}.")
     with client:
         # Scattered data dies with its worker. The scheduler can run a task again, so the data travels as one.
         data = client.submit(lambda: shared, pure=False)

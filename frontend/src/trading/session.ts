@@ -34,7 +34,7 @@ export function pageOf(participantId: string, page = "") {
 
 /** The id of whoever last took part in this browser, by which the front page leads them back. */
 export function useLastParticipant() {
-  return useLocalStorage({ key: "last participant", defaultValue: "", getInitialValueInEffect: false });
+  return useLocalStorage({ key: "last-participant", defaultValue: "", getInitialValueInEffect: false });
 }
 
 /** The request options for the participant's own routes. */

@@ -109,7 +109,6 @@ function Question({ item, edit, bots, yesNoOnly }: ItemProps & { yesNoOnly: bool
       />
       <AnswerFields answer={answer} yesNoOnly={yesNoOnly} onChange={(answer) => edit({ answer })} />
       <Box maw="16rem">
-        {" "}
         <OutcomeField
           label="True answer"
           none="Not known yet"
