@@ -72,8 +72,9 @@ def test_a_study_is_launched_and_resolved_by_keyboard_alone(server, page):
     expect(rows(page, "Markets")).to_contain_text("Open")
 
     use("button", "Actions for Does it work?")
-    expect(page.get_by_role("menuitem", name="Close this market")).to_be_focused()
-    page.keyboard.press("ArrowDown")
+    for name in ("", "Close this market"):
+        expect(page.get_by_role("menuitem", name=name)).to_be_focused()
+        page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     use("button", "Resolve yes", scope=dialog)
     expect(rows(page, "Markets")).to_contain_text("Resolved yes")

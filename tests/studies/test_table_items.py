@@ -207,6 +207,7 @@ def test_rows_get_the_pictures_that_a_column_names(server):
         zip("123", [*pictures.values(), None], strict=True)
     )
     assert "file" not in items_of(study)[0].shown
+    study = Study(server, [])
     assert refusal(study.send("/markets/from-dataset", source | {"pictures": {}})) == "missing_picture"
     alike = added(server, table.assign(file=["a/dog.png", "b/dog.png", None]), label="label")
     assert refusal(study.send("/markets/from-dataset", source | {"dataset_id": alike})) == "unclear_picture"
