@@ -72,7 +72,7 @@ def test_a_study_is_launched_and_resolved_by_keyboard_alone(server, page):
     expect(rows(page, "Markets")).to_contain_text("Open")
 
     use("button", "Actions for Does it work?")
-    for name in ("", "Close this market"):
+    for name in ("Correct or clarify", "Close this market"):
         expect(page.get_by_role("menuitem", name=name)).to_be_focused()
         page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
