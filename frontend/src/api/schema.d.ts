@@ -7358,8 +7358,11 @@ export interface components {
              * @description The items in their share. Null where everyone is asked all.
              */
             asked: number | null;
-            /** Answered */
-            answered: number;
+            /**
+             * Answered
+             * @description Of those, or null likewise.
+             */
+            answered: number | null;
         };
         /** PasswordChange */
         PasswordChange: {
