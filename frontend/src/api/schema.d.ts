@@ -7358,11 +7358,8 @@ export interface components {
              * @description The items in their share. Null where everyone is asked all.
              */
             asked: number | null;
-            /**
-             * Answered
-             * @description Of those, or null likewise.
-             */
-            answered: number | null;
+            /** Answered */
+            answered: number;
         };
         /** PasswordChange */
         PasswordChange: {

@@ -37,7 +37,7 @@ def list_participants(
             participants,
             *roster.c["name", "email", "prolific_id", "details"],
             totals.c.asked,
-            case((totals.c.asked.is_not(None), markets_taken_up(participants.c.id))).label("answered"),
+            markets_taken_up(participants.c.id).label("answered"),
             TRADES.label("trades"),
             JOINED.label("joined"),
         )

@@ -98,7 +98,7 @@ class ParticipantRow(Reply):
     excluded_items: list[str]
     details: dict[str, str] = Field(description="The roster's other columns.")
     asked: int | None = Field(description="The items in their share. Null where everyone is asked all.")
-    answered: int | None = Field(description="Of those, or null likewise.")
+    answered: int
 
 
 class ParticipantPage(Reply):

@@ -103,7 +103,7 @@ export function Participants() {
                   header: "Answered",
                   from: "xs",
                   kind: "number",
-                  cell: ({ answered, asked }) => `${count(answered ?? 0)} of ${count(asked ?? 0)}`,
+                  cell: ({ answered, asked }) => `${count(answered)} of ${count(asked ?? 0)}`,
                 },
                 { header: "Trades", kind: "number", from: "xs", cell: ({ trades }) => count(trades) },
                 {
