@@ -14,7 +14,7 @@ from tests.support.servers import ProcessServer, ThreadServer, settings_for
 from tests.support.studies import Study, item, ok
 from tests.support.waiting import PATIENCE_SECONDS
 
-MARKETS = 400
+MARKETS = 2_000  # Enough for a dozen transactions, or the work could end between two looks at it.
 
 
 def kill_during(server, action, path, body=None):
@@ -40,12 +40,12 @@ def kill_during(server, action, path, body=None):
 
 def test_a_study_that_was_being_made_is_whole_after_a_restart(settings):
     with ProcessServer(settings) as server:
-        body = {"name": "Large", "markets": [item(number) for number in range(3 * MARKETS)]}
+        body = {"name": "Large", "markets": [item(number) for number in range(MARKETS)]}
         study_id = kill_during(server, "add_items", "/studies", body)
     with ThreadServer(settings) as server:
-        assert [each["markets"] for each in ok(server.admin.get("/studies"))["studies"]] == [3 * MARKETS]
-        listed = Study.existing(server, study_id).get("/markets", offset=3 * MARKETS - 1)["markets"]
-        assert [each["item_id"] for each in listed] == [f"item-{3 * MARKETS - 1}"]
+        assert [each["markets"] for each in ok(server.admin.get("/studies"))["studies"]] == [MARKETS]
+        listed = Study.existing(server, study_id).get("/markets", offset=MARKETS - 1)["markets"]
+        assert [each["item_id"] for each in listed] == [f"item-{MARKETS - 1}"]
 
 
 def test_another_node_finishes_a_close(postgres, tmp_path):
