@@ -84,6 +84,33 @@ def test_orders_go_on_while_other_markets_open_and_an_admin_comes_after(node):
     assert states(node)[-1].duration_us == 3660e6
 
 
+def two_arms(**first):
+    """Labelled items, whose last market in the second arm closes at its first answer."""
+    others = [spec(f"{key}b", item=key, label=True, quorum=1) for key in MANY]
+    return [*(spec(key, item=key, label=True, **first) for key in MANY), *others]
+
+
+def answer_meanwhile(node, market_id):
+    with node.exchange.locks.enter(STUDY, trading=True) as transaction:
+        assert transaction.backlog.pending
+        OrderGroup(transaction, [("ada", request(market_id=market_id))]).run()
+    node.wake()
+
+
+def test_a_voiding_stands_though_another_arm_closes_before_its_turn(node):
+    node.launch(*two_arms()).do("close", MANY)
+    accept(node, "resolve", dict.fromkeys(MANY, "void"))
+    answer_meanwhile(node, f"{MANY[-1]}b")
+    assert (node.state(MANY[-1]).outcome, node.state(f"{MANY[-1]}b").outcome) == ("void", "yes")
+
+
+def test_no_label_is_revealed_while_an_undoing_brings_back_another_arm(node):
+    node.launch(*two_arms(round=1)).do("resolve", dict.fromkeys(MANY, "void"))
+    accept(node, "undo", MANY)
+    answer_meanwhile(node, f"{MANY[-1]}b")
+    assert (node.state(MANY[-1]).status, node.state(f"{MANY[-1]}b").status) == ("pending", "closed")
+
+
 def test_markets_that_fall_due_together_close_together(node):
     node.launch(*map(spec, MANY))
     node.wake(4000)

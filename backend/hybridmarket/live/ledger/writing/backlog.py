@@ -44,6 +44,7 @@ class Action:
     halts: bool
     run: Callable[[Any, list[Any]], bool | None]
     plan: Callable[[Connection, str, Any], Any] | None = None
+    waits: bool = False
 
 
 class Plan(NamedTuple):
@@ -88,16 +89,17 @@ _ACTIONS: dict[str, Action] = {}
 
 
 def in_batches(
-    name: str, doing: str, *, halts: bool = False
+    name: str, doing: str, *, halts: bool = False, waits: bool = False
 ) -> Callable[[Callable[[_On, list[Any]], bool | None]], Callable[[_On, Values], None]]:
     """Let a function of a transaction and a list of JSON values take any number of them.
 
     It must refuse nothing, and returns True to be given the same values again. Its `name` is stored, and `doing` is
     shown to admins. If it changes running markets it `halts` their study, whose orders and clocks then wait for it.
+    If orders and clocks ask for it, and its result depends on work that halts neither, it `waits` its turn behind that.
     """
 
     def define(run: Callable[[_On, list[Any]], bool | None]) -> Callable[[_On, Values], None]:
-        action = _ACTIONS[name] = Action(name, doing, halts, run)
+        action = _ACTIONS[name] = Action(name, doing, halts, run, waits=waits)
 
         @wraps(run)
         def ask(transaction: Any, values: Values) -> None:
@@ -162,7 +164,8 @@ class Backlog:
 
     def add(self, action: Action, transaction: Any, values: Values) -> None:
         if not isinstance(values, Written):
-            at_once = len(values) <= _FEW_IN_A_BATCH and self.may_do_now(len(values) <= FEW)
+            may_jump_in = len(values) <= FEW and not (action.waits and self.pending)
+            at_once = len(values) <= _FEW_IN_A_BATCH and self.may_do_now(may_jump_in)
             if not values or (at_once and not action.run(transaction, list(values))):
                 return
         self.put_off(action, transaction, values)

@@ -126,7 +126,8 @@ def settle(study: LockedStudy, outcomes: list[tuple[str, str]]) -> None:
         add_events(study.connection, "resolved", study.markets.states(paid), study.now_us)
 
 
-@in_batches("settle_by_labels", "Resolving markets")
+# An admin may have voided another arm, or undone that, in work that is still under way.
+@in_batches("settle_by_labels", "Resolving markets", waits=True)
 def settle_by_labels(study: LockedStudy, market_ids: list[str]) -> None:
     """These markets' items, in every arm, but for those that an arm still trades."""
     ended = study.markets.states(market_ids)
