@@ -15,6 +15,7 @@ from hybridmarket.outbound.mail.letters import Letter, Line, Part, message
 from hybridmarket.outbound.mail.smtp import MailServer
 from hybridmarket.settings import Settings
 from tests.support.mail import Inbox, Mail
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data", "ignore:Requiring AUTH")
 
@@ -28,8 +29,8 @@ def written(text="A study", recipient="ada@example.org"):
     return message(letter, "from@example.org", recipient, datetime.now(UTC))
 
 
-def send(url, recipient="ada@example.org"):
-    server = MailServer(Settings(smtp_url=url))
+def send(url, recipient="ada@example.org", server=None):
+    server = server or MailServer(Settings(smtp_url=url))
     with server.connected() as connection:
         server.send(connection, recipient, written(recipient=recipient))
 
@@ -79,6 +80,22 @@ def test_it_signs_in_over_tls_and_only_to_a_trusted_certificate(tls, monkeypatch
         with server(context, heard := Accounts()) as inbox, pytest.raises(CallFailed, match="not trusted"):
             send(f"{scheme}://{SIGN_IN}127.0.0.1:{inbox.port}")
         assert heard == []
+
+
+def test_mails_in_a_row_share_a_sign_in_and_outlast_a_server_that_hangs_up(monkeypatch):
+    monkeypatch.setattr(smtp, "_SPARE_SECONDS", 60)
+    with Inbox(authenticator=(heard := Accounts()), auth_require_tls=False) as inbox:
+        server, talks = MailServer(Settings(smtp_url=f"smtp://{SIGN_IN}127.0.0.1:{inbox.port}")), []
+        inbox.on_data = talks.append
+        for _ in range(smtp.MAILS_PER_CONNECTION + 1):
+            send(None, server=server)
+        assert len(heard) == 2
+        inbox.stop()
+        inbox.start()
+        monkeypatch.setattr(smtp, "_SPARE_SECONDS", 0)
+        send(None, server=server)
+        assert len(heard) == 3 and len(inbox.take()) == smtp.MAILS_PER_CONNECTION + 2
+        wait_for(lambda: talks[-1].transport is None)
 
 
 def test_a_relay_on_this_machine_needs_no_trusted_certificate_unless_it_is_sent_a_password(tls):

@@ -1,4 +1,4 @@
-"""Where each person came down in a resolved market: what they stated, or else what they bet."""
+"""Where each person came down in a market: what they stated, or else what they bet."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -40,6 +40,13 @@ def stated(connection: Connection, study_id: str, arm: int, person: str | None =
         query.where(*_resolved(study_id, arm), *whose)
     ).all():
         yield market_id, who, each or last, private_each or private
+
+
+def answers_in(connection: Connection, market_id: str) -> dict[str, tuple[int, Belief | None]]:
+    """By person, when they stated their last probability, and their first if that was given without the price."""
+    columns = answers.c["participant_id", "clock_us", "private_probability", "private_probabilities"]
+    rows = connection.execute(select(*columns).filter_by(market_id=market_id)).all()
+    return {person: (clock_us, each or private) for person, clock_us, private, each in rows}
 
 
 def silent_bets(connection: Connection, study_id: str, arm: int, person: str | None = None) -> Iterator[Bet]:

@@ -3,6 +3,8 @@
 import smtplib
 import socket
 import ssl
+import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
@@ -14,10 +16,38 @@ from hybridmarket.outbound.mail.addresses import BadAddress
 from hybridmarket.settings import Settings
 
 TIMEOUT_SECONDS = 30
+MAILS_PER_CONNECTION = 20
+"""Providers limit both how often one signs in, and how many mails a connection carries."""
+_SPARE_SECONDS = 1.0
 
 
 class PerhapsSent(CallFailed):
     """The server fell silent when it may have had all of the mail."""
+
+
+class _Spare:
+    """A connection between two mails. It hangs up unless it is taken soon."""
+
+    def __init__(self, smtp: smtplib.SMTP, mails: int) -> None:
+        self.smtp, self.mails = smtp, mails
+        self._claim = threading.Lock()
+        self._timer = threading.Timer(_SPARE_SECONDS, self._expire)
+        self._timer.daemon = True
+        self._timer.start()
+
+    def take(self) -> bool:
+        """Whether it can still be used."""
+        self._timer.cancel()
+        if self._claim.acquire(blocking=False):
+            with suppress(OSError):
+                if self.smtp.noop()[0] == 250:
+                    return True
+            self.smtp.close()
+        return False
+
+    def _expire(self) -> None:
+        if self._claim.acquire(blocking=False):
+            _hang_up(self.smtp)
 
 
 class MailServer:
@@ -29,18 +59,21 @@ class MailServer:
         self._port = self._url.port or (465 if self._url.scheme == "smtps" else 587)
         self._name = f"The mail server at {self._host}:{self._port}"
         self._sender = settings.mail_sender
+        self._spare: deque[_Spare] = deque()
 
     @contextmanager
     def connected(self) -> Iterator[smtplib.SMTP]:
-        with ExitStack() as stack:
-            try:
-                smtp = stack.enter_context(closing(self._dial()))
-                self._sign_in(smtp)
-            except (OSError, UnicodeError) as error:
-                raise CallFailed("unreachable", f"{self._name} {_cause(error)}.", passing=True) from None
+        """For one mail. Unless that fails, the connection stays for a moment, in case another follows."""
+        smtp, mails = self._reused() or (self._connect(), 0)
+        try:
             yield smtp
-            with suppress(OSError):
-                smtp.quit()
+        except BaseException:
+            smtp.close()
+            raise
+        if mails + 1 < MAILS_PER_CONNECTION:
+            self._spare.append(_Spare(smtp, mails + 1))
+        else:
+            _hang_up(smtp)
 
     def send(self, smtp: smtplib.SMTP, recipient: str, mail: bytes) -> None:
         broke_off = f"{self._name} broke off while taking a mail."
@@ -71,6 +104,24 @@ class MailServer:
         if code not in (250, 251):
             raise CallFailed("not_taken", f"{self._name} turned a mail down: {_quoted(code, words)}.", passing=True)
 
+    def _reused(self) -> tuple[smtplib.SMTP, int] | None:
+        """With the number of mails that it has carried."""
+        try:
+            spare = self._spare.pop()
+        except IndexError:
+            return None
+        return (spare.smtp, spare.mails) if spare.take() else None
+
+    def _connect(self) -> smtplib.SMTP:
+        with ExitStack() as on_failure:
+            try:
+                smtp = on_failure.enter_context(closing(self._dial()))
+                self._sign_in(smtp)
+            except (OSError, UnicodeError) as error:
+                raise CallFailed("unreachable", f"{self._name} {_cause(error)}.", passing=True) from None
+            on_failure.pop_all()
+        return smtp
+
     @cached_property
     def _trust(self) -> ssl.SSLContext:
         return ssl.create_default_context()
@@ -96,6 +147,11 @@ class MailServer:
                 raise CallFailed("unreachable", f"{self._name} {cause}.", passing=True)
         if self._url.username:
             smtp.login(unquote(self._url.username), unquote(self._url.password or ""))
+
+
+def _hang_up(smtp: smtplib.SMTP) -> None:
+    with closing(smtp), suppress(OSError):
+        smtp.quit()
 
 
 def _on_loopback(smtp: smtplib.SMTP) -> bool:

@@ -1,15 +1,22 @@
 """How times and beliefs are spelt in an export."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from hybridmarket.engine import Belief
 from hybridmarket.live.ledger.specs import instant
 
 
 def time_cell(moment: datetime | int | None) -> str | None:
-    if moment is None:
-        return None
-    return (instant(moment) if isinstance(moment, int) else moment).isoformat(timespec="microseconds")
+    if isinstance(moment, int):
+        return f"{_minute(moment // 60_000_000)}:{moment // 1_000_000 % 60:02}.{moment % 1_000_000:06}+00:00"
+    return moment and moment.isoformat(timespec="microseconds")
+
+
+@lru_cache(4096)
+def _minute(number: int) -> str:
+    """Making and writing a datetime for each of a million answers would take longer than reading them."""
+    return instant(number * 60_000_000).strftime("%Y-%m-%dT%H:%M")
 
 
 def belief_cell(belief: Belief | None) -> float | str | None:

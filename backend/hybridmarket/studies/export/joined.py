@@ -9,11 +9,11 @@ from sqlalchemy import Connection, bindparam, select
 from hybridmarket.engine import Belief
 from hybridmarket.forecasting import YES
 from hybridmarket.live.ledger import records
-from hybridmarket.live.ledger.answers import stated_in
 from hybridmarket.live.ledger.evidence import read_evidence
 from hybridmarket.live.ledger.forecasts import stored_forecast
 from hybridmarket.live.ledger.positions import positions_in
 from hybridmarket.live.ledger.relations import markets
+from hybridmarket.live.ledger.stances import answers_in
 from hybridmarket.live.outcomes import belief_of, place_of, shown_outcome
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, items
 from hybridmarket.studies.export.cells import belief_cell, time_cell
@@ -64,9 +64,7 @@ def _market(connection: Connection, market: Any) -> tuple[tuple[object, ...], di
         *(_rounded(market.bots_forecasts or market.bots_forecast), _rounded(belief_of(outcomes, state.forecast))),
         scores(np.array([state.forecast]))[0] if state.forecast else None,
     )
-    rows = stated_in(connection, market.id)
-    stated = {row.participant_id: row for row in rows}
-    private = {row.participant_id: row.probabilities or row.probability for row in reversed(rows) if row.private}
+    stated = answers_in(connection, market.id)
     held = {row.participant_id: row for row in positions_in(connection, market.id)}
     barred = set(connection.scalars(_BARRED, {"item": market.item_row_id}))
     saw_a_price = np.asarray(evidence.seen.any(axis=1))
@@ -76,10 +74,10 @@ def _market(connection: Connection, market: Any) -> tuple[tuple[object, ...], di
     )
     answers: dict[str, tuple[object, ...]] = {}
     for person in stated.keys() | held.keys():
-        said, position, weight = stated.get(person), held.get(person), forecast.people.get(person) if forecast else None
+        said_us, private = stated.get(person, (None, None))
+        position, weight = held.get(person), forecast.people.get(person) if forecast else None
         answers[person] = (
-            *(1, int(person in barred), int(said is not None), said and time_cell(said.clock_us)),
-            _rounded(private.get(person)),
+            *(1, int(person in barred), int(person in stated), time_cell(said_us), _rounded(private)),
             *views.get(person, (None, None, None)),
             None if weight is None else round(weight, _DIGITS),
             *((position.orders, position.stake_micros, position.payout_micros) if position else (0, None, None)),

@@ -71,7 +71,7 @@ def my_results(connection: Connection, visitor: Visitor) -> MyResults:
     resolved = resolved.where(own_markets.c.outcome.is_not(None), took_part)
     rows = {row.id: row for row in visitor.rows(connection, resolved)}
     by_accuracy = visitor.study.design.payments.bonus_for == "accuracy"
-    accuracy = for_accuracy(connection, visitor.study, person.arm, person.id) if by_accuracy else None
+    accuracy = for_accuracy(connection, visitor.study, person.arm, person.id).of(person.id) if by_accuracy else {}
     results = []
     losses: dict[Kind, list[dict[str, float]]] = {"options": [], "number": []}
     for row in (rows[market_id] for market_id in history if market_id in rows):
@@ -99,7 +99,7 @@ def my_results(connection: Connection, visitor: Visitor) -> MyResults:
                 **asked(row.outcomes),
                 **{who: _given_to(place, view) for who, view in views.items()},
                 views=None if row.kind == "yes_no" else Views.model_validate(views),
-                points=accuracy and points(accuracy.of(person.id, row.id)),
+                points=points(accuracy.get(row.id, 1.0)) if by_accuracy else None,
                 profit_micros=row.payout_micros - row.stake_micros if row.stake_micros else 0,
                 reputation_before=history[row.id][0],
                 reputation_after=history[row.id][1],

@@ -54,8 +54,9 @@ class _Market(NamedTuple):
     outcome: str | None
     closed_at: datetime | None
 
-    def closed_before(self, person: _Person) -> bool:
-        return self.closed_at is not None and bool(self.closed_at < person.created_at)
+
+def _closed_before(among: Sequence[_Market], moment: datetime) -> set[str]:
+    return {market.id for market in among if market.closed_at and market.closed_at < moment}
 
 
 def earnings(connection: Connection, study: Study) -> list[Earnings]:
@@ -135,7 +136,8 @@ class _Shares:
         """Without those that closed before they enrolled, or on others' answers. None where all are put to everyone."""
         if not (self._study.design.has_shares or self._study.design.quorum):
             return None
-        in_time = (market.id for market in self.of(person.id) if not market.closed_before(person))
+        share = self.of(person.id)
+        in_time = {market.id for market in share} - _closed_before(share, person.created_at)
         return sum(key not in self._quorums or person.id in self._quorums[key] for key in in_time)
 
     def largest(self, arm: int) -> int:
@@ -169,7 +171,7 @@ class _Bonuses:
     def _work_out(self, person: _Person, earned: Earnings) -> None:
         rules, first_rules = self._study.design.payments, self._study.pay_version == 1
         counted = share = self._shares.of(person.id)
-        missed = {market.id for market in counted if market.closed_before(person)}
+        missed = _closed_before(counted, person.created_at)
         if len(missed) == len(counted):
             earned.reason = "No market was open to them."
             return
@@ -183,8 +185,8 @@ class _Bonuses:
         if not all(market.outcome or market.id in missed for market in counted):
             earned.wait("Waiting for the drawn item's outcome." if earned.drawn_item_id else "Waiting for outcomes.")
             return
-        found = self._multiples(person.arm)
-        multiple = fmean([1.0 if market.id in missed else found.of(person.id, market.id) for market in counted])
+        found = self._multiples(person.arm).of(person.id) | dict.fromkeys(missed, 1.0)
+        multiple = fmean([found.get(market.id, 1.0) for market in counted])
         # Likewise, a credit must be worth no more in a small share than in a large one.
         if self._study.design.has_shares and rules.bonus_for == "trading":
             multiple = 1 + (multiple - 1) * len(share) / max(len(share), self._largest_share(person.arm))

@@ -26,8 +26,9 @@ class Multiples:
     skipped: dict[str, float] = field(default_factory=dict)
     """By market, for someone who gave no answer there."""
 
-    def of(self, person: str, market_id: str) -> float:
-        return self.answered[person].get(market_id, self.skipped.get(market_id, 1.0))
+    def of(self, person: str) -> dict[str, float]:
+        """By market. One that is left out breaks even."""
+        return self.skipped | self.answered[person]
 
 
 def multiples(connection: Connection, study: Study, arm: int) -> Multiples:
