@@ -73,7 +73,7 @@ def test_a_class_joins_by_the_projector_and_sees_the_reveal(tmp_path, new_page):
         expect(forecaster.price(phones[1])).to_contain_text(f"{price:.0%}")
 
         expect(stat(teacher, "Here now")).to_have_text("2")
-        teacher.get_by_label("Show").select_option("Has not traded")
+        teacher.get_by_label("Show").select_option("Has not answered")
         expect(rows(teacher, "Participants")).to_have_count(1)
         teacher.get_by_role("textbox", name="Announcement").fill("Ten seconds left")
         press(teacher, "Send to everyone")

@@ -151,7 +151,7 @@ def test_three_arms_from_a_european_spreadsheet_to_payments(server, new_page, tm
     forecaster.state_belief(phone, 90)
 
     follow(page, "Monitor")
-    expect(stat(page, "Have traded")).to_have_text(str(PEOPLE))
+    expect(stat(page, "Have answered")).to_have_text(str(PEOPLE))
     assert [row[:2] for row in cells(page, "Turnout by arm")] == [["hybrid", "15"], ["people only", "15"]]
     do(page, "Close study")
     phone.goto(prolific_link(template, PEOPLE))

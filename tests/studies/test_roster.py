@@ -71,6 +71,19 @@ def test_a_roster_uploaded_again_gives_links_only_to_the_new(shared_server):
     assert [each["name"] for each in ok(send(study, longer))] == ["Li", "Bo"]
 
 
+def test_an_old_roster_does_not_bring_an_erased_person_back_unasked(shared_server):
+    study, ada, bo = Study(shared_server, []), b"ada@example.org\n", b"bo@example.org\n"
+    erased, _ = ok(send(study, b"email\n" + ada + bo))
+    ok(study.admin.post(f"/participants/{erased['id']}/erase"))
+    for old in (b"email\n" + ada + bo, b"email\n" + ada):
+        assert ok(send(study, old, "/preview"))["erased"] == 1
+        assert refusal(send(study, old)) == "may_list_erased"
+    assert study.get("/participants")["total"] == 2
+    assert ok(send(study, b"email,field\nbo@example.org,law\n")) == []
+    assert len(ok(send(study, b"email\ncy@example.org\ndi@example.org\n"))) == 2
+    assert len(ok(send(study, b"email\n" + bo + b"ed@example.org\n", without_erased="true"))) == 1
+
+
 def test_a_rosters_arms_are_kept_and_the_rest_are_drawn_to_level_them(shared_server):
     study = Study(shared_server, [], arms=[{"name": "With bots"}, {"name": "Control"}])
     file = b"name,Arm\nAda,control\nBo,\nCy, CONTROL\nDi,\n"

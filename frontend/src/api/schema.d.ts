@@ -3009,11 +3009,17 @@ export interface components {
             assigned: number;
             /** Joined */
             joined: number;
-            /** Traded */
+            /**
+             * Traded
+             * @description Those who have traded or stated a probability, even if only in private.
+             */
             traded: number;
             /** Orders */
             orders: number;
-            /** People Per Market */
+            /**
+             * People Per Market
+             * @description Only those who traded there.
+             */
             people_per_market: number | null;
         };
         /**
@@ -5608,7 +5614,10 @@ export interface components {
             opening_prices?: number[] | null;
             /** Scored */
             scored: boolean;
-            /** Trades */
+            /**
+             * Trades
+             * @description Its rows in `/trades`, the bots' too. Among options or bins, each leg is a row.
+             */
             trades: number;
             /** Traders */
             traders: number;
@@ -5642,6 +5651,11 @@ export interface components {
              * @description Whose bots trade here. A study may change its model as it goes.
              */
             model_id: string | null;
+            /**
+             * Orders
+             * @description People's filled orders, however many outcomes each traded.
+             */
+            orders: number;
             /** Picture Id */
             picture_id: string | null;
             /** Topics */
@@ -5967,7 +5981,10 @@ export interface components {
             opening_prices?: number[] | null;
             /** Scored */
             scored: boolean;
-            /** Trades */
+            /**
+             * Trades
+             * @description Its rows in `/trades`, the bots' too. Among options or bins, each leg is a row.
+             */
             trades: number;
             /** Traders */
             traders: number;
@@ -8565,12 +8582,36 @@ export interface components {
             /** Markets */
             markets: number;
         };
+        /** RosterForm */
+        RosterForm: {
+            /**
+             * Without Erased
+             * @description The sender has checked that it lists nobody who was erased.
+             * @default false
+             */
+            without_erased?: boolean;
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+            /**
+             * Encoding
+             * @description A codec's name, such as cp1251, for a file that is not Unicode.
+             */
+            encoding?: string | null;
+        };
         /** RosterPreview */
         RosterPreview: {
             /** People */
             people: components["schemas"]["RosterRow"][];
             /** Notes */
             notes: string[];
+            /**
+             * Erased
+             * @description Erased people who could be among its new ones. If any, it needs `without_erased`.
+             */
+            erased: number;
         };
         /** RosterRow */
         RosterRow: {
@@ -9693,7 +9734,10 @@ export interface components {
             joined: number;
             /** Present */
             present: number;
-            /** Traded */
+            /**
+             * Traded
+             * @description Those who have traded or stated a probability, even if only in private.
+             */
             traded: number;
             /** Finished */
             finished: number;
@@ -10113,6 +10157,7 @@ export type Rereading = components['schemas']['Rereading'];
 export type Resending = components['schemas']['Resending'];
 export type Resent = components['schemas']['Resent'];
 export type Resolved = components['schemas']['Resolved'];
+export type RosterForm = components['schemas']['RosterForm'];
 export type RosterPreview = components['schemas']['RosterPreview'];
 export type RosterRow = components['schemas']['RosterRow'];
 export type RowPage = components['schemas']['RowPage'];
@@ -13316,7 +13361,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "multipart/form-data": components["schemas"]["TableUpload"];
+                "multipart/form-data": components["schemas"]["RosterForm"];
             };
         };
         responses: {
@@ -13351,7 +13396,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "multipart/form-data": components["schemas"]["TableUpload"];
+                "multipart/form-data": components["schemas"]["RosterForm"];
             };
         };
         responses: {

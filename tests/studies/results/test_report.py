@@ -2,7 +2,7 @@ from sqlalchemy import update
 
 from hybridmarket.store.tables import ledger
 from hybridmarket.store.tables.studies import items
-from tests.support.studies import Study, ok, table
+from tests.support.studies import Study, item, ok, table
 
 
 def test_a_draft_has_an_empty_report_and_export(server):
@@ -70,6 +70,17 @@ def test_a_program_that_only_trades_has_joined(server):
     program.buy_item("item-0", "yes", 1)
     turnout = study.get("/report")["turnout"][0]
     assert (turnout["assigned"], turnout["joined"], turnout["traded"], study.get("/payments")["total"]) == (2, 1, 1, 1)
+
+
+def test_a_private_forecast_is_an_answer_and_an_order_counts_once_however_many_legs_it_has(shared_server):
+    study = Study(shared_server, [item(features={}, options=["A", "B", "C", "D"])], private_forecast=True).open()
+    [market_id], (trader, onlooker) = study.markets, study.invite(2)
+    for person in (trader, onlooker):
+        assert person.ask("forecast", market_id, probabilities=[0.25] * 4)["type"] == "noted"
+    assert trader.ask("order", market_id, probabilities=[0.5, 0.3, 0.15, 0.05])["type"] == "fill"
+    [turnout], market = study.get("/report")["turnout"], ok(study.admin.get(f"/markets/{market_id}/item"))
+    assert (turnout["traded"], turnout["orders"], turnout["people_per_market"]) == (2, 1, 1)
+    assert (market["orders"], market["trades"]) == (1, 3)
 
 
 def test_the_default_export_does_not_mark_an_items_author(any_server):

@@ -17,7 +17,14 @@ from hybridmarket.studies.mail.invitations import welcome
 from hybridmarket.studies.people import enrolment, listing, removal
 from hybridmarket.studies.people.participant import Participant, load_participant
 from hybridmarket.studies.people.roster import RosterPreview, preview_roster, read_roster
-from hybridmarket.studies.people.schemas import Exclusion, Invitation, Invitations, ParticipantPage, PeopleFilter
+from hybridmarket.studies.people.schemas import (
+    Exclusion,
+    Invitation,
+    Invitations,
+    ParticipantPage,
+    PeopleFilter,
+    RosterFile,
+)
 
 router = APIRouter(tags=["participants"])
 
@@ -28,7 +35,13 @@ def _managed(admin: Admin, db: Db, participant_id: str) -> Participant:
 
 
 Managed = Annotated[Participant, Depends(_managed)]
-RosterUpload = Annotated[TableUpload, Form(media_type="multipart/form-data")]
+
+
+class RosterForm(TableUpload, RosterFile):
+    pass
+
+
+RosterUpload = Annotated[RosterForm, Form(media_type="multipart/form-data")]
 
 
 @router.post("/studies/{study_id}/participants")
@@ -42,7 +55,7 @@ def invite_participants(
 def invite_roster(admin: Admin, live: Live, settings: Config, study_id: str, form: RosterUpload) -> list[Invitation]:
     """One participant for each row of a table with a name or an email column, unless the study has them already."""
     wanted = Invitations(roster=read_roster(form.file.file.read(), form.encoding))
-    return _with_mail(live, settings, enrolment.invite(live, study_id, wanted, settings.address, only_new=True))
+    return _with_mail(live, settings, enrolment.invite(live, study_id, wanted, settings.address, file=form))
 
 
 def _with_mail(live: Exchange, settings: Settings, invited: list[Invitation]) -> list[Invitation]:

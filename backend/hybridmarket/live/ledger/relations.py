@@ -162,6 +162,10 @@ def markets_taken_up(participant_id: ColumnElement[str]) -> ColumnElement[int]:
     return stated.scalar_subquery() + only_traded.scalar_subquery()
 
 
+def orders_in(market_id: str) -> ColumnElement[int]:
+    return select(func.coalesce(func.sum(_position.orders), 0)).filter_by(market_id=market_id).scalar_subquery()
+
+
 def taken_up_and_running(study_id: str) -> CompoundSelect[str, str]:
     """Each person with each running market in which they have traded or stated a probability."""
     running = select(_market.id).where(_market.study_id == study_id, _market.status.in_(RUNNING))

@@ -22,7 +22,7 @@ from hybridmarket.studies.payments.multiples import multiples
 from hybridmarket.studies.payments.rules import trades_required
 from hybridmarket.studies.payments.scoring import CEILING
 from hybridmarket.studies.people.asked import Asked
-from hybridmarket.studies.people.listing import EXCLUDED, JOINED, TRADED, TRADES
+from hybridmarket.studies.people.listing import ANSWERED, EXCLUDED, JOINED, TRADES
 from hybridmarket.studies.people.prolific import is_repeat
 from hybridmarket.studies.study import Study, clock, count_markets
 
@@ -141,7 +141,7 @@ class _Shares:
         return sum(key not in self._quorums or person.id in self._quorums[key] for key in in_time)
 
     def largest(self, arm: int) -> int:
-        people = select(participants.c.id).filter_by(study_id=self._study.id, arm=arm).where(TRADED)
+        people = select(participants.c.id).filter_by(study_id=self._study.id, arm=arm).where(ANSWERED)
         return max((len(self.of(person)) for person in self._connection.scalars(people).all()), default=0)
 
 
@@ -209,7 +209,7 @@ class _Bonuses:
 def _people(connection: Connection, study_id: str, *, count_stated: bool) -> Sequence[_Person]:
     person = participants.c
     query = (
-        select(participants, TRADES.label("trades"), TRADED.label("answered"))
+        select(participants, TRADES.label("trades"), ANSWERED.label("answered"))
         .add_columns(
             EXCLUDED.label("excluded"), (markets_answered(person.id) if count_stated else literal(0)).label("stated")
         )

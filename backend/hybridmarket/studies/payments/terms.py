@@ -10,7 +10,7 @@ from hybridmarket.studies.payments.money import payable_cents
 from hybridmarket.studies.payments.rules import trades_required
 from hybridmarket.studies.payments.schemas import Cost
 from hybridmarket.studies.payments.scoring import CEILING, accuracy_multiple
-from hybridmarket.studies.people.listing import ACTIVE, EXCLUDED, TRADED
+from hybridmarket.studies.people.listing import ACTIVE, ANSWERED, EXCLUDED
 from hybridmarket.studies.study import Study
 
 _EXAMPLE_PROBABILITY = 0.8
@@ -50,7 +50,7 @@ def cost(connection: Connection, study: Study) -> Cost:
     design, rules, person = study.design, study.design.payments, participants.c
     counts = select(
         func.count().filter(person.source == "invited"),
-        func.count().filter(person.source != "invited", ~EXCLUDED & (ACTIVE | TRADED)),
+        func.count().filter(person.source != "invited", ~EXCLUDED & (ACTIVE | ANSWERED)),
         func.coalesce(func.sum(person.earlier_fees), 0),
     )
     invited, came, earlier_fees = connection.execute(counts.where(person.study_id == study.id)).one()

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from hybridmarket.data.words import listing, name_key, spell, value_key
 from hybridmarket.errors import Conflict, Refusal
@@ -66,6 +66,19 @@ def already_enrolled(connection: Connection, study_id: str, contacts: Sequence[C
         return None
 
     return list(map(enrolled, contacts))
+
+
+def erased_it_may_list(connection: Connection, study_id: str, known: Sequence[Enrolled | None]) -> int:
+    """How many invited people have been erased, if a roster with these matches could bring one of them back.
+
+    Nothing is kept to know them by, since even a hash of an address can be tested against a class list. So this goes
+    by the roster's shape: an old one lists someone who is still here, or else nobody but the erased.
+    """
+    person = participants.c
+    count = select(func.count()).where(person.study_id == study_id, person.source == "invited")
+    erased = connection.execute(count.where(person.standing == "erased")).scalar_one()
+    new = sum(row is None for row in known)
+    return erased if new and (new < len(known) or new <= erased) else 0
 
 
 def changed_details(

@@ -22,12 +22,13 @@ from hybridmarket.studies.people.contacts import (
     add_contacts,
     already_enrolled,
     changed_details,
+    erased_it_may_list,
     require_match_column,
     save_details,
 )
 from hybridmarket.studies.people.links import personal_link
 from hybridmarket.studies.people.participant import Participant
-from hybridmarket.studies.people.schemas import Contact, Invitation, Invitations, Source
+from hybridmarket.studies.people.schemas import Contact, Invitation, Invitations, RosterFile, Source
 from hybridmarket.studies.people.shares import share_out
 from hybridmarket.studies.study import Study, load_study, locked
 
@@ -61,16 +62,16 @@ def enrol(transaction: Transaction, study: Study, source: Source, tokens: Sequen
 
 
 def invite(
-    exchange: Exchange, study_id: str, wanted: Invitations, address: str, *, only_new: bool = False
+    exchange: Exchange, study_id: str, wanted: Invitations, address: str, *, file: RosterFile | None = None
 ) -> list[Invitation]:
-    """With `only_new`, those of a roster whom the study has already get no link, and only their details change."""
+    """Where the roster is a `file`, those whom the study has already get no link, and only their details change."""
     if bool(wanted.count) == bool(wanted.roster):
         raise Refusal("count_or_roster", "Give either a count or a roster.")
     with exchange.database.read() as connection:
-        plan = _plan(connection, load_study(connection, study_id), wanted, only_new)
+        plan = _plan(connection, load_study(connection, study_id), wanted, file)
     with prepared(exchange.database, plan.places) as places, locked(exchange, study_id) as (transaction, study):
         if plan.basis != _basis(transaction.connection, study):  # Rare enough to be worth the longer lock.
-            plan = _plan(transaction.connection, study, wanted, only_new)
+            plan = _plan(transaction.connection, study, wanted, file)
             places = plan.places
         _change_details(transaction, list(plan.changed_details.items()))
         _store_invited(transaction, places)
@@ -83,12 +84,18 @@ def invite(
     ]
 
 
-def _plan(connection: Connection, study: Study, wanted: Invitations, only_new: bool) -> _Plan:
+def _plan(connection: Connection, study: Study, wanted: Invitations, file: RosterFile | None) -> _Plan:
     basis, changes = _basis(connection, study), {}
     contacts = wanted.roster or [Contact()] * (wanted.count or 0)
-    if only_new:
+    if file:
         known = already_enrolled(connection, study.id, contacts)
         changes = changed_details(study.design, contacts, known)
+        if not file.without_erased and erased_it_may_list(connection, study.id, known):
+            raise Conflict(
+                "may_list_erased",
+                "Someone has been erased from this study, which can no longer recognise them, and this roster could "
+                "enrol them again; check that its new people are new, and send it with without_erased=true.",
+            )
         contacts = [contact for contact, row in zip(contacts, known, strict=True) if row is None]
         if not (contacts or changes):
             raise Conflict("already_enrolled", "Everyone on this roster has a link already, so nobody was added.")

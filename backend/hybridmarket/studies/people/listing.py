@@ -16,9 +16,10 @@ ACTIVE = participants.c.standing == "active"
 EXCLUDED = func.coalesce(participants.c.left_standing, participants.c.standing) == "excluded"
 # Where the price is hidden, people trade only through their autopilot and send no orders.
 TRADES = case((totals.c.orders > totals.c.markets_traded, totals.c.orders), else_=totals.c.markets_traded)
-TRADED = has_taken_part(participants.c.id)
+ANSWERED = has_taken_part(participants.c.id)
+"""They have traded or stated a probability, a private one included. REST calls this `traded`."""
 # A program trades with its token and never follows a link.
-JOINED = participants.c.joined_at.is_not(None) | TRADED
+JOINED = participants.c.joined_at.is_not(None) | ANSWERED
 
 
 def list_participants(
@@ -56,7 +57,7 @@ def list_participants(
         case "not_joined":
             query = query.where(ACTIVE, ~JOINED)
         case "not_traded":
-            query = query.where(ACTIVE, ~TRADED)
+            query = query.where(ACTIVE, ~ANSWERED)
         case "no_items":
             query = query.where(ACTIVE, totals.c.asked == b"")
     rows = connection.execute(page.of(query.order_by(participants.c.number))).all()

@@ -14,7 +14,13 @@ from hybridmarket.errors import Refusal, TooLarge
 from hybridmarket.languages.locales import LANGUAGES, time_zone_named
 from hybridmarket.schemas import Reply
 from hybridmarket.studies.design.schemas import MAX_PARTICIPANTS
-from hybridmarket.studies.people.contacts import already_enrolled, changed_details, details_of, require_match_column
+from hybridmarket.studies.people.contacts import (
+    already_enrolled,
+    changed_details,
+    details_of,
+    erased_it_may_list,
+    require_match_column,
+)
 from hybridmarket.studies.people.schemas import Contact
 from hybridmarket.studies.study import load_study
 
@@ -49,6 +55,7 @@ class RosterRow(Reply):
 class RosterPreview(Reply):
     people: list[RosterRow]
     notes: list[str]
+    erased: int = Field(description="Erased people who could be among its new ones. If any, it needs `without_erased`.")
 
 
 def preview_roster(connection: Connection, study_id: str, content: bytes, encoding: str | None) -> RosterPreview:
@@ -65,7 +72,8 @@ def preview_roster(connection: Connection, study_id: str, content: bytes, encodi
         )
         for contact, row in zip(contacts, known, strict=True)
     ]
-    return RosterPreview(people=people, notes=[*table.attrs.get("notes", []), *notes])
+    erased = erased_it_may_list(connection, study_id, known)
+    return RosterPreview(people=people, notes=[*table.attrs.get("notes", []), *notes], erased=erased)
 
 
 def read_roster(content: bytes, encoding: str | None = None) -> list[Contact]:

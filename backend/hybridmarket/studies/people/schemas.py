@@ -62,6 +62,10 @@ class Invitations(Body):
     roster: list[Contact] = Field([], max_length=MAX_PARTICIPANTS)
 
 
+class RosterFile(Body):
+    without_erased: bool = Field(False, description="The sender has checked that it lists nobody who was erased.")
+
+
 class Invitation(Reply):
     """Only a token's hash is stored, so this is the one time that it is shown."""
 

@@ -11,7 +11,7 @@ from hybridmarket.errors import Conflict, TooFast
 from hybridmarket.languages import sentence
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.studies.design.schemas import Design
-from hybridmarket.studies.people.listing import ACTIVE, EXCLUDED, TRADED
+from hybridmarket.studies.people.listing import ACTIVE, ANSWERED, EXCLUDED
 from hybridmarket.studies.study import Study, clock, count_markets
 
 _LECTURE_HALL = 300
@@ -20,7 +20,7 @@ _LECTURE_HALL = 300
 # after answering is still paid, so their seat stays taken.
 _HOLDS_SEAT = ~EXCLUDED & case(
     (participants.c.source == "prolific", participants.c.finished_at.is_not(None)),
-    else_=(participants.c.source == "open_link") & (ACTIVE | TRADED),
+    else_=(participants.c.source == "open_link") & (ACTIVE | ANSWERED),
 )
 
 

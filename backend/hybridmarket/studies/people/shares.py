@@ -19,7 +19,7 @@ from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.people import dealing
 from hybridmarket.studies.people.dealing import Amounts, Counts, Flags, Hands
-from hybridmarket.studies.people.listing import ACTIVE, TRADED
+from hybridmarket.studies.people.listing import ACTIVE, ANSWERED
 from hybridmarket.studies.people.topics import matches, topics_under
 from hybridmarket.studies.study import Study, load_study
 
@@ -259,7 +259,7 @@ def _flags(values: Iterable[object]) -> Flags:
 def _people(connection: Connection, study: Study, arm: int) -> _Rows:
     person = participants.c
     query = (
-        select(*person["id", "created_at", "joined_at", "finished_at", "missed_items"], TRADED.label("answered"))
+        select(*person["id", "created_at", "joined_at", "finished_at", "missed_items"], ANSWERED.label("answered"))
         .add_columns(totals.c.asked, roster.c.details if study.design.match_column else null())
         .outerjoin_from(participants, roster)
         .join(totals, totals.c.participant_id == person.id)

@@ -16,7 +16,7 @@ from hybridmarket.models.stored import load_model, model_row
 from hybridmarket.models.training_rows import were_trained_on
 from hybridmarket.store.tables.sources import language_calls
 from hybridmarket.store.tables.studies import item_exclusions, items, participants
-from hybridmarket.studies.people.listing import ACTIVE, EXCLUDED, TRADED
+from hybridmarket.studies.people.listing import ACTIVE, ANSWERED, EXCLUDED
 from hybridmarket.studies.results.scores import Scores
 from hybridmarket.studies.study import Study
 
@@ -87,7 +87,7 @@ def _on_people(connection: Connection, study: Study, scores: Scores) -> Iterator
     for who, which in {
         "People excluded from the study": EXCLUDED,
         "People excluded from some items": participants.c.id.in_(select(item_exclusions.c.participant_id)),
-        "People who answered, and then withdrew or were erased": ~ACTIVE & ~EXCLUDED & TRADED,
+        "People who answered, and then withdrew or were erased": ~ACTIVE & ~EXCLUDED & ANSWERED,
     }.items():
         query = select(participants.c.arm, func.count()).where(ours, which).group_by("arm").order_by("arm")
         if counts := connection.execute(query).all():

@@ -6,7 +6,7 @@ from hybridmarket.live import Exchange
 from hybridmarket.live.ledger.relations import markets, totals
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.items.markets import study_markets
-from hybridmarket.studies.people.listing import JOINED, TRADED
+from hybridmarket.studies.people.listing import ANSWERED, JOINED
 from hybridmarket.studies.results.notes import notes
 from hybridmarket.studies.results.schemas import ArmTurnout, Report
 from hybridmarket.studies.results.scores import Revision, Scores, scores_of
@@ -42,7 +42,7 @@ def _turnout(connection: Connection, study: Study) -> list[ArmTurnout]:
             participants.c.arm,
             func.count(),
             func.count().filter(JOINED),
-            func.count().filter(TRADED),
+            func.count().filter(ANSWERED),
             func.coalesce(func.sum(totals.c.orders), 0),
         )
         .outerjoin(totals, totals.c.participant_id == participants.c.id)

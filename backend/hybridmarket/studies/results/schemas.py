@@ -79,9 +79,9 @@ class ArmTurnout(Reply):
     arm: str
     assigned: int
     joined: int
-    traded: int
+    traded: int = Field(description="Those who have traded or stated a probability, even if only in private.")
     orders: int
-    people_per_market: float | None
+    people_per_market: float | None = Field(description="Only those who traded there.")
 
 
 class Report(Reply):

@@ -1,4 +1,4 @@
-"""Who is in a study, who is present, and who has yet to trade."""
+"""Who is in a study, who is present, and who has yet to answer."""
 
 from sqlalchemy import ColumnElement, Connection, false, func, select
 
@@ -9,7 +9,7 @@ from hybridmarket.live.ledger.specs import instant
 from hybridmarket.store.tables.studies import item_markets, participants
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.people.asked import Asked
-from hybridmarket.studies.people.listing import ACTIVE, JOINED, TRADED
+from hybridmarket.studies.people.listing import ACTIVE, ANSWERED, JOINED
 from hybridmarket.studies.running.schemas import Announcement, Monitor, Turnout
 from hybridmarket.studies.study import Study, clock, load_study
 
@@ -23,12 +23,12 @@ def monitor(connection: Connection, study_id: str) -> Monitor:
     finished: ColumnElement[bool] = participants.c.finished_at.is_not(None)
     if not design.exit_questions:
         # With nothing left to send, people finish by having answered when their markets are over.
-        finished |= TRADED & _has_no_market_left(connection, study)
+        finished |= ANSWERED & _has_no_market_left(connection, study)
     counts = {
         "enrolled": func.count(),
         "joined": func.count().filter(JOINED),
         "present": func.count().filter(participants.c.id.in_(present(connection, study_id))),
-        "traded": func.count().filter(TRADED),
+        "traded": func.count().filter(ANSWERED),
         "finished": func.count().filter(finished),
     }
     query = select(participants.c.arm, *counts.values()).where(participants.c.study_id == study_id, ACTIVE)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, Select, func, select
 from hybridmarket.live import Exchange, Status
 from hybridmarket.live.kinds import quantiles
 from hybridmarket.live.ledger.records import no_such_market
-from hybridmarket.live.ledger.relations import markets
+from hybridmarket.live.ledger.relations import markets, orders_in
 from hybridmarket.live.outcomes import headline, listed
 from hybridmarket.store.paging import Page, count_rows, matching
 from hybridmarket.store.tables.studies import item_markets, items, participants, studies
@@ -119,7 +119,7 @@ def _market_detail(connection: Connection, market_id: str) -> MarketDetail:
     study = load_study(connection, study_id)
     row = connection.execute(
         _admin_rows(study_id)
-        .add_columns(*ITEM_DETAILS, *items.c["model_id", "topics"])
+        .add_columns(*ITEM_DETAILS, *items.c["model_id", "topics"], orders_in(market_id).label("orders"))
         .where(markets.c.id == market_id)
     ).one()
     return MarketDetail(
@@ -129,6 +129,7 @@ def _market_detail(connection: Connection, market_id: str) -> MarketDetail:
         description=row.description,
         criteria=row.criteria,
         changes=changes_of(connection, row.item_row_id),
+        orders=row.orders,
         picture_id=row.picture_id,
         links=row.links,
         topics=row.topics,

@@ -77,7 +77,7 @@ class MarketRow(Reply, Priced):
     opening_price: float | None
     opening_prices: Each = optional("Of each option or bin.")
     scored: bool
-    trades: int
+    trades: int = Field(description="Its rows in `/trades`, the bots' too. Among options or bins, each leg is a row.")
     traders: int
     opens_at: datetime | None = Field(description="When it did open.")
     closes_at: datetime | None
@@ -97,6 +97,7 @@ class MarketPage(Reply):
 class MarketDetail(MarketRow, Worded):
     study_id: str
     model_id: str | None = Field(description="Whose bots trade here. A study may change its model as it goes.")
+    orders: int = Field(description="People's filled orders, however many outcomes each traded.")
     picture_id: str | None
     topics: list[str] | None
     features: list[Feature]
@@ -107,7 +108,7 @@ class Turnout(Reply):
     enrolled: int
     joined: int
     present: int
-    traded: int
+    traded: int = Field(description="Those who have traded or stated a probability, even if only in private.")
     finished: int
 
 

@@ -101,7 +101,7 @@ function Market({ study, market }: { study: StudyDetail; market: MarketDetail })
                   ? viewStat("Price", market, priceOf(market), openedAt)
                   : { label: "Price", value: "Unscored", note: openedAt },
                 { label: "Traders", value: count(market.traders) },
-                { label: "Trades", value: count(market.trades) },
+                { label: "Orders", value: count(market.orders) },
                 market.status === "open" &&
                   !!market.closes_at && {
                     label: "Time left",

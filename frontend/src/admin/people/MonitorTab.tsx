@@ -16,7 +16,7 @@ const FIGURES = [
   ["enrolled", "Enrolled"],
   ["joined", "Joined"],
   ["present", "Here now"],
-  ["traded", "Have traded"],
+  ["traded", "Have answered"],
   ["finished", "Finished"],
 ] as const;
 

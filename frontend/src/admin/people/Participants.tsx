@@ -18,7 +18,7 @@ import { LIVE_MS, queryStudy, useStudy } from "../studies/study";
 import { otherColumns } from "./otherColumns";
 import { participantActions, reissueUnused } from "./participantActions";
 
-const GROUPS = { present: "Here now", not_traded: "Has not traded", not_joined: "Has not joined" };
+const GROUPS = { present: "Here now", not_traded: "Has not answered", not_joined: "Has not joined" };
 type Filters = { q: string; arm: string; only: keyof typeof GROUPS | "no_items" };
 
 function statusOf({ standing, present, finished_at, joined }: ParticipantRow): string {

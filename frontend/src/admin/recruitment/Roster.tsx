@@ -1,3 +1,4 @@
+import { Checkbox } from "@mantine/core";
 import { modals } from "@mantine/modals";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
@@ -22,10 +23,11 @@ type Read = { file: File; encoding: string; preview: RosterPreview };
 /** Shows a roster's people as they were read, and only then gives them links. */
 export function Roster({ studyId }: { studyId: string }) {
   const [read, setRead] = useState<Read>();
+  const [checked, setChecked] = useState(false);
   const list = useListQuery(6);
   const request = (file: File, encoding: string) => ({
     ...inStudy(studyId),
-    ...withFile(file, { encoding }),
+    ...withFile(file, { encoding, without_erased: checked }),
   });
   async function look(file: File, encoding: string) {
     const path = "/api/v1/studies/{study_id}/participants/roster/preview";
@@ -41,7 +43,7 @@ export function Roster({ studyId }: { studyId: string }) {
       />
     );
   }
-  const { people, notes } = read.preview;
+  const { people, notes, erased } = read.preview;
   const known = people.filter(({ enrolled }) => enrolled).length;
   const changed = people.filter((person) => person.changed).length;
   const invite = async () => {
@@ -57,7 +59,7 @@ export function Roster({ studyId }: { studyId: string }) {
           ? "Save the changes"
           : `Make ${count(people.length - known, "link")}`
       }
-      disabled={(known === people.length && !changed) || again.isPending}
+      disabled={(known === people.length && !changed) || (erased > 0 && !checked) || again.isPending}
       onSubmit={invite}
       cancel
     >
@@ -88,6 +90,14 @@ export function Roster({ studyId }: { studyId: string }) {
         ]}
       />
       <Pager {...list} total={people.length} />
+      {erased > 0 && (
+        <Checkbox
+          label="None of the new people has asked to be erased"
+          description={`This study has erased ${count(erased, "participant")}, and keeps nothing to know them by. An old roster would enrol them again.`}
+          checked={checked}
+          onChange={(event) => setChecked(event.currentTarget.checked)}
+        />
+      )}
     </Form>
   );
 }

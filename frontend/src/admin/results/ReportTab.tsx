@@ -56,9 +56,9 @@ function Turnout({ report }: { report: Report }) {
           { header: "Arm", kind: "main", cell: ({ arm }) => arm },
           { header: "Assigned", kind: "number", cell: ({ assigned }) => count(assigned) },
           { header: "Joined", kind: "number", cell: ({ joined }) => count(joined) },
-          { header: "Traded", kind: "number", cell: ({ traded }) => count(traded) },
+          { header: "Answered", kind: "number", cell: ({ traded }) => count(traded) },
           {
-            header: "Per market",
+            header: "Traders per market",
             kind: "number",
             cell: ({ people_per_market }) => score(people_per_market, 1),
           },
