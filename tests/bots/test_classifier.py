@@ -49,6 +49,18 @@ def test_an_array_with_text_gives_what_the_frame_gives():
     assert (from_array == MarketClassifier().fit(features, labels).forecast(features)).all()
 
 
+@pytest.mark.parametrize("dtype", [float, np.float32, int])
+def test_an_array_of_numbers_gives_what_its_lists_give(dtype):
+    numbers = np.random.default_rng(0).integers(20, size=(60, 12)).astype(dtype)
+    labels = numbers[:, 2] + numbers[:, 0] > numbers[:, 10] + 9
+    classifier = MarketClassifier(features=["x2", "x10", "x0"]).fit(numbers, labels)
+    assert (classifier.forecast(numbers) == classifier.forecast(numbers.tolist())).all()
+    with pytest.raises(ValueError, match="infinity"):
+        classifier.forecast(numbers + np.inf)
+    with pytest.raises(ValueError, match="expecting 12"):
+        classifier.forecast(numbers[:, :11])
+
+
 def test_ids_and_useless_text_are_left_out_and_a_give_away_is_pointed_out():
     features, labels, _ = mixed(80)
     table = features.assign(patient_id=np.arange(80) * 7, note=[f"seen on day {n}" for n in range(80)], cured=labels)

@@ -39,8 +39,15 @@ def in_cache(work: Callable[[Floats], Floats], rows: Floats, size: int = 128) ->
     return np.concatenate([work(rows[first : first + size]) for first in range(0, len(rows), size)])
 
 
+def by_input(inputs: Floats) -> Floats:
+    """Shape (inputs, items), as the kernels take them. The encoder's inputs need no copy."""
+    return np.ascontiguousarray(inputs.T, float)
+
+
 def sigmoid(logits: Floats) -> Floats:
-    probabilities: Floats = 0.5 + 0.5 * np.tanh(0.5 * logits)
+    probabilities: Floats = np.tanh(0.5 * logits)
+    probabilities += 1
+    probabilities *= 0.5
     return probabilities
 
 

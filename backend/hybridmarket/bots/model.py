@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from hybridmarket.bots.arrays import Floats
 from hybridmarket.bots.cores import all_cores
 from hybridmarket.bots.ellipsoids.population import Ellipsoids
-from hybridmarket.bots.encoding.encoder import Encoder, Items
+from hybridmarket.bots.encoding.encoder import Encoded, Encoder, Items
 from hybridmarket.bots.ensemble.population import Ensemble, NumberEnsemble
 from hybridmarket.bots.ensemble.scale import LIKELY_LEVELS
 from hybridmarket.bots.explaining.cases import Cases
@@ -87,7 +87,7 @@ class Model:
         """What the bots think of each item: a batch, from which markets open."""
         return self.population.bots(self.inputs(self.cells(items)))
 
-    def predict(self, items: Items, progress: Progress | None = None) -> Floats:
+    def predict(self, items: Items | Encoded, progress: Progress | None = None) -> Floats:
         """The prices of each item's market, with only bots in it. NaN where none traded.
 
         For yes or no the shape is (items,), and the price that of yes. Otherwise it is (items, options or bins).
@@ -95,7 +95,7 @@ class Model:
         cells = self.cells(items)
         return self.in_blocks(lambda inputs: self.prices(self.population.bots(inputs)), cells, progress)
 
-    def quantiles(self, items: Items, levels: ArrayLike, progress: Progress | None = None) -> Floats:
+    def quantiles(self, items: Items | Encoded, levels: ArrayLike, progress: Progress | None = None) -> Floats:
         """Shape (items, levels), for a number. They are those of a market with endlessly many bins."""
         population, wanted = self._number_ensemble(), np.asarray(levels, float)
         if wanted.ndim != 1 or not ((wanted > 0) & (wanted < 1)).all():
@@ -115,12 +115,12 @@ class Model:
         prices, likely = np.hsplit(self.in_blocks(judge, self.cells(items)), [self.outcome_count])
         return prices, likely
 
-    def mean(self, items: Items) -> Floats:
+    def mean(self, items: Items | Encoded) -> Floats:
         """Shape (items,), for a number."""
         return self.mean_and_quantiles(items, [])[0]
 
     def mean_and_quantiles(
-        self, items: Items, levels: ArrayLike, progress: Progress | None = None
+        self, items: Items | Encoded, levels: ArrayLike, progress: Progress | None = None
     ) -> tuple[Floats, Floats]:
         """Both, for the cost of one."""
         nodes, wanted = np.hsplit(
@@ -128,7 +128,7 @@ class Model:
         )
         return nodes @ _MEAN_WEIGHTS / 2, wanted
 
-    def doubt(self, items: Items) -> Floats:
+    def doubt(self, items: Items | Encoded) -> Floats:
         """From 0 to 1: the items with most doubt are those to send to people."""
         if isinstance(self.population, NumberEnsemble):
             return self.doubt_of(self.quantiles(items, LIKELY_LEVELS))
@@ -169,8 +169,10 @@ class Model:
             lacking
         )
 
-    def cells(self, items: Items) -> Floats:
+    def cells(self, items: Items | Encoded) -> Floats:
         """The encoder's cells, and after them the readings' inputs."""
+        if isinstance(items, Encoded):
+            return items.cells
         if not self.readings:
             return self.encoder.cells(items)
         table = self.table(items)

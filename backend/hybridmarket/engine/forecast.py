@@ -1,7 +1,9 @@
 """Many markets with no orders to wait for, in one compiled loop."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,8 +65,16 @@ def bots_prices(settings: MarketSettings, bots: Bots, seed: int = 0) -> Reals:
         return forecast(settings, bots, seed).probabilities
     values = np.atleast_2d(bots.values)
     prices = np.empty((len(values), bots.outcomes))
-    _open_kelly(new_state(Open(settings, 0, _blank(bots), outcomes=bots.outcomes)), values, prices)
+    _open_kelly(_unopened(settings, bots.weights.tobytes(), bots.outcomes, threading.get_ident()), values, prices)
     return prices[:, YES].copy() if bots.outcomes == 2 else prices
+
+
+@lru_cache(maxsize=64)
+def _unopened(settings: MarketSettings, weights: bytes, outcomes: int, _thread: int) -> State:
+    """Making a market costs far more than opening it, so each thread keeps its own."""
+    money = np.frombuffer(weights, np.float32).copy()
+    bots = replace(Bots.over_outcomes(np.zeros((len(money), outcomes)), money), weights=money)
+    return new_state(Open(settings, 0, bots, outcomes=outcomes))
 
 
 def _blank(bots: Bots) -> Bots:

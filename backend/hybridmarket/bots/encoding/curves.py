@@ -10,6 +10,7 @@ from hybridmarket.bots.species.compiled import compiled
 
 FARTHEST = 1e6
 """No input lies further from 0, so that nothing overflows on a wild value."""
+_ITEMS_AT_ONCE = 256
 
 
 class Curve(NamedTuple):
@@ -54,18 +55,26 @@ def _follow(
     if_empty: Floats,
     found: Floats,
 ) -> None:
+    places = np.empty(_ITEMS_AT_ONCE, np.uint64)
     for curve in range(len(owners)):
-        first, count, column = starts[curve], starts[curve + 1] - starts[curve], cells[owners[curve]]
-        for item in range(len(column)):
-            cell, below, left = column[item], np.uint64(first), count
+        first, end, slope = starts[curve], starts[curve + 1], slopes[curve]
+        for start in range(0, cells.shape[1], _ITEMS_AT_ONCE):
+            column, own = cells[owners[curve]][start : start + _ITEMS_AT_ONCE], found[curve][start:]
+            for item in range(len(column)):
+                places[item] = first
+            # The items take each step of a binary search together, so that none waits for its last.
+            left = end - first
             while left > 1:
                 half = np.uint64(left >> 1)
-                below += half * np.uint64(knots[below + half] <= cell)
+                for item in range(len(column)):
+                    places[item] += half * np.uint64(knots[places[item] + half] <= column[item])
                 left -= left >> 1
-            height, beyond, above = heights[below], cell - knots[below], below + np.uint64(1)
-            if beyond >= 0 and above < np.uint64(first + count):
-                part = beyond / (knots[above] - knots[below])
-                height += (heights[above] - height) * (part if part < 1 else 1.0)
-            elif slopes[curve]:
-                height += slopes[curve] * beyond
-            found[curve, item] = if_empty[curve] if cell != cell else min(max(height, -FARTHEST), FARTHEST)
+            for item in range(len(column)):
+                cell, below = column[item], places[item]
+                height, beyond, above = heights[below], cell - knots[below], below + np.uint64(1)
+                if beyond >= 0 and above < np.uint64(end):
+                    part = beyond / (knots[above] - knots[below])
+                    height += (heights[above] - height) * (part if part < 1 else 1.0)
+                elif slope:
+                    height += slope * beyond
+                own[item] = if_empty[curve] if cell != cell else min(max(height, -FARTHEST), FARTHEST)

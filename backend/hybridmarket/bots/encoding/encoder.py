@@ -5,7 +5,7 @@ NaN. Each column then spreads its cells over one or more *inputs*, which are fin
 """
 
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,13 @@ from hybridmarket.data.words import value_key
 
 Items = pd.DataFrame | list[dict[str, Any]]
 """Columns are matched by name, whatever their order, case and padding. Other columns are ignored."""
+
+
+class Encoded(NamedTuple):
+    """Items that are a model's cells already. pandas would spend longer on one of them than the bots do."""
+
+    cells: Floats
+
 
 EPOCH = pd.Timestamp("1970-01-01")
 

@@ -5,11 +5,13 @@ way to the others'. The width is the item's, and the errors follow one curve, wh
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy  # It imports its slow optimisers on first use, which spares all that does not train.
 
 from hybridmarket.bots.arrays import Floats, Shape, logit, require, require_array, sigmoid
+from hybridmarket.bots.encoding.curves import Curve, Curves
 from hybridmarket.bots.species.forest import grow
 from hybridmarket.bots.species.growing import Grown, bin_inputs
 from hybridmarket.bots.species.learner import Part, TrainingSet
@@ -42,7 +44,11 @@ class Spread(Trees):
 
     def below(self, distances: Floats) -> Floats:
         """The chance of an error below each of these, which are in widths."""
-        return sigmoid(np.interp(distances, self.errors, LEVELS))
+        return sigmoid(self._log_odds.heights(distances.reshape(-1, 1)).reshape(distances.shape))
+
+    @cached_property
+    def _log_odds(self) -> Curves:
+        return Curves([Curve(self.errors.tolist(), LEVELS.tolist())], np.zeros(1, int))
 
     def quantiles(self, offsets: Floats, money: Floats, levels: Floats) -> Floats:
         """Shape (items, levels), in widths: of the money-weighted belief of bots at `offsets` (items, bots)."""

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import lru_cache
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from hybridmarket.bots.arrays import Floats
+from hybridmarket.bots.arrays import Floats, Ints
+from hybridmarket.bots.encoding.encoder import Encoded
 from hybridmarket.bots.estimators.rows import settle
 from hybridmarket.bots.explaining.explanation import Explanation, explain
 from hybridmarket.bots.labels import read_weights
@@ -35,6 +35,8 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
     sentence_encoder: str | Path | None
     verbose: bool
     model_: Model
+    _number_places: Ints | None = None
+    """Where the model's columns are in an array, if it was fitted on one and they are all plain numbers."""
 
     def doubt(self, X: Any) -> Floats:
         """From 0 to 1: the rows with most doubt are those to send to people."""
@@ -43,7 +45,7 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
 
     def explain(self, X: Any) -> list[Explanation]:
         """For each row: who holds which side, the features and words that mattered, and similar training rows."""
-        items = self._items(X)
+        items = self._table(X)
         return explain(self.model_, items, cases=True)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -100,8 +102,16 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
                 **options,
             )
         self.model_ = replace(model, cases=model.cases and replace(model.cases, rows=rows[model.cases.rows]))
+        is_plain = not hasattr(self, "feature_names_in_") and not model.readings
+        is_plain &= all(column.kind == "number" for column in model.encoder.columns)
+        self._number_places = frame.columns.get_indexer(pd.Index(model.features)) if is_plain else None
 
-    def _items(self, X: Any) -> pd.DataFrame:
+    def _items(self, X: Any) -> pd.DataFrame | Encoded:
+        if self._number_places is not None and self._is_plain(X):
+            return Encoded(X.take(self._number_places, axis=1))
+        return self._table(X)
+
+    def _table(self, X: Any) -> pd.DataFrame:
         frame = self._frame(X)
         for note in self.model_.notes_on(frame):
             warnings.warn(note, stacklevel=3)
@@ -109,8 +119,8 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _is_plain(self, X: Any) -> bool:
         """Whether scikit-learn would pass X as it is. Its own check costs as much as the bots' forecast of one row."""
-        fits = type(X) is np.ndarray and X.dtype == float and X.shape[1:] == (self.n_features_in_,)
-        return fits and len(X) > 0 and not hasattr(self, "feature_names_in_") and not np.isinf(X).any()
+        fits = type(X) is np.ndarray and X.dtype.kind in "fiub" and X.shape[1:] == (self.n_features_in_,)
+        return fits and len(X) > 0 and not np.isinf(X).any()
 
     def _frame(self, X: Any, reset: bool = False) -> pd.DataFrame:
         """X with named columns. Where X or the training data has no names, position decides."""
@@ -122,18 +132,11 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
             # Columns that pandas numbered have no names. Any other numbers are names.
             X = X if X.columns.equals(pd.RangeIndex(X.shape[1])) else open_table(X)
             validate_data(self, X, reset=reset, skip_check_array=True)
-        elif reset or not self._is_plain(X):
+        else:
             has_text = np.dtype(getattr(X, "dtype", object)).kind in "OU" and _has_text(X)
             X = validate_data(self, X, reset=reset, dtype=object if has_text else float, ensure_all_finite="allow-nan")
-        names = _names(tuple(getattr(self, "feature_names_in_", ())), self.n_features_in_)
-        if isinstance(X, np.ndarray) and X.dtype == float:
-            return pd.DataFrame(X, columns=names, copy=False)
+        names = getattr(self, "feature_names_in_", [f"x{number}" for number in range(self.n_features_in_)])
         return pd.DataFrame(X).infer_objects().set_axis(names, axis=1)
-
-
-@lru_cache(maxsize=16)
-def _names(given: tuple[str, ...], count: int) -> "pd.Index[str]":
-    return pd.Index(given or [f"x{number}" for number in range(count)])
 
 
 def _has_text(X: Any) -> bool:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hybridmarket.bots.arrays import Floats, Ints, Shape, in_cache, require_array, require_indices
+from hybridmarket.bots.arrays import Floats, Ints, Shape, by_input, require_array, require_indices
 from hybridmarket.bots.species.compiled import compiled
 from hybridmarket.bots.species.learner import Bot, Part, TrainingSet
+from hybridmarket.bots.species.products import add_product
 from hybridmarket.bots.species.target import expect
 
 UNITS = 64
@@ -18,6 +19,7 @@ NUMBER_DECAY = 1.0
 MAX_INPUTS = 300
 SPREAD = 3
 """The typical length of a row of inputs, however many there are."""
+_ITEMS_AT_ONCE = 96
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,7 @@ class Network:
     last: Floats
 
     def logits(self, inputs: Floats) -> Floats:
-        return in_cache(self._forward, inputs[:, self.used], 256)
-
-    def _forward(self, signal: Floats) -> Floats:
-        for layer in (self.first, self.second):
-            signal = signal @ layer[:-1]
-            signal += layer[-1]
-            np.maximum(signal, 0, out=signal)
-        logits: Floats = signal @ self.last[:-1] + self.last[-1]
+        logits = _forward(by_input(inputs), self.used, self.first, self.second, self.last)
         return logits[:, 0] if logits.shape[1] == 1 else logits
 
     def check(self, width: int, shape: Shape) -> None:
@@ -76,6 +71,31 @@ def learn_network(training: TrainingSet) -> list[Bot]:
         )
 
     return training.each(learn)
+
+
+@compiled
+def _forward(columns: Floats, used: Ints, first: Floats, second: Floats, last: Floats) -> Floats:
+    """Shape (items, scores), a few items at a time, so that their signals stay in the processor's cache."""
+    scores = np.empty((columns.shape[1], last.shape[1]))
+    for start in range(0, len(scores), _ITEMS_AT_ONCE):
+        signal = np.empty((min(_ITEMS_AT_ONCE, len(scores) - start), len(used)))
+        for place in range(len(used)):
+            column = columns[used[place]][start:]
+            for item in range(len(signal)):
+                signal[item, place] = column[item]
+        add_product(_rectified(_rectified(signal, first), second), last[:-1], last[-1], scores[start:])
+    return scores
+
+
+@compiled
+def _rectified(signal: Floats, layer: Floats) -> Floats:
+    sums: Floats = signal @ layer[:-1]
+    biases = layer[-1]
+    for item in range(len(sums)):
+        for unit in range(len(biases)):
+            total = sums[item, unit] + biases[unit]
+            sums[item, unit] = total if total > 0 else 0.0
+    return sums
 
 
 @compiled

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hybridmarket.bots.arrays import Floats, Ints, Shape, require, require_array
+from hybridmarket.bots.arrays import Floats, Ints, Shape, by_input, require, require_array
 from hybridmarket.bots.species.compiled import compiled
 from hybridmarket.bots.species.growing import Grown
 
@@ -31,8 +31,7 @@ class Trees:
     answers: Floats = field(default_factory=lambda: np.empty((0, 1), np.float32))
 
     def logits(self, inputs: Floats) -> Floats:
-        sums = np.zeros((len(inputs), self.answers.shape[1]))
-        _add_leaves(inputs.T.astype(np.float32, "C"), *self._walkable, self.value, self.answers, sums)
+        sums = _sum_leaves(by_input(inputs), *self._walkable, self.value, self.answers)
         return sums if len(self.answers) else sums[:, 0]
 
     @cached_property
@@ -82,12 +81,13 @@ def join_trees(batches: Iterable[Grown], edges: Floats, scale: float = 1) -> tup
 
 
 @compiled
-def _add_leaves(columns: Floats, bounds: Ints, nodes: np.ndarray, value: Floats, answers: Floats, sums: Floats) -> None:
-    """`columns` has shape (inputs, items). No loop over the items has a branch for the processor to guess wrong.
+def _sum_leaves(exact: Floats, bounds: Ints, nodes: np.ndarray, value: Floats, answers: Floats) -> Floats:
+    """`exact` has shape (inputs, items). No loop over the items has a branch for the processor to guess wrong.
 
     A walker is one item in one tree, and is numbered `tree · stride + item`. Few items take several trees at once.
     """
-    items, stride = columns.shape[1], 1
+    columns, items, stride = exact.astype(np.float32), exact.shape[1], 1
+    sums = np.zeros((items, answers.shape[1]))
     while stride < items:
         stride *= 2
     group, top = max(1, _WALKERS // stride), _TOP_NODES if items >= 8 else 0
@@ -136,3 +136,4 @@ def _add_leaves(columns: Floats, bounds: Ints, nodes: np.ndarray, value: Floats,
                 row = np.uint32(value[own[item]])
                 for option in range(answers.shape[1]):
                     sums[item, option] += answers[row, option]
+    return sums
