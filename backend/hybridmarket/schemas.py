@@ -11,7 +11,7 @@ from hybridmarket.languages import Sentence
 
 JobStatus = Literal["queued", "running", "ready", "failed", "cancelled"]
 Cell = Annotated[
-    bool | int | float | str | None,
+    float | int | str | bool | None,  # The commonest first, since each is tried in turn.
     # One cause, where pydantic would give one for each member of the union.
     GetPydanticSchema(
         lambda union, schema_of: custom_error_schema(

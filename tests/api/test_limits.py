@@ -1,8 +1,10 @@
+import asyncio
 import socket
 
 import pytest
+from fastapi import HTTPException, Request
 
-from hybridmarket.api.middleware.limits import OPEN_BODY_BYTES
+from hybridmarket.api.middleware.limits import OPEN_BODY_BYTES, BodyLimits
 from hybridmarket.settings import MEBIBYTE
 from tests.support.replies import refusal
 from tests.support.servers import ADMIN_TOKEN, ThreadServer, settings_for
@@ -61,6 +63,21 @@ def test_headers_that_never_end_are_cut_off(server):
 @pytest.mark.parametrize("label", [rb"\u0000", rb"\ud83d", rb"\\\uDE00", b"\xed\xa0\x80", b"\xff"])
 def test_text_that_no_database_stores_is_refused(admin, label):
     assert refusal(admin.post("/tokens", content=b'{"label": "%s"}' % label, headers=JSON))[0] == 400
+
+
+@pytest.mark.parametrize("cut", range(1, 6))
+def test_an_escape_is_found_where_it_straddles_two_parts_of_a_body(settings, cut):
+    parts = [b'{"label": "' + rb"\u0000"[:cut], rb"\u0000"[cut:], b'"}']
+
+    async def receive():
+        return {"type": "http.request", "body": parts.pop(0), "more_body": bool(parts)}
+
+    async def read(scope, receive, _):
+        await Request(scope, receive).body()
+
+    scope = {"type": "http", "path": "/", "query_string": b"", "headers": []}
+    with pytest.raises(HTTPException, match="NUL"):
+        asyncio.run(BodyLimits(read, settings)(scope, receive, None))
 
 
 @pytest.mark.parametrize("label", [rb"\\u0000", rb"\ud83d\ude00", "😀".encode()])

@@ -10,6 +10,7 @@ from hybridmarket.models.candidates import load_items
 from hybridmarket.studies.items.teaching import taught_items
 from tests.support.models import add_model, finished, make_table, upload
 from tests.support.replies import refusal
+from tests.support.servers import ThreadServer
 from tests.support.sockets import Trader, launch
 
 
@@ -157,6 +158,28 @@ def test_a_large_request_is_answered_by_a_worker_as_a_small_one_is_here(any_serv
     worker.kill()
     assert refusal(admin.post(path, json={"items": items}))[1] == "worker_died"
     assert admin.post(path, json={"items": items}).json() == singly
+
+
+def test_one_worker_reads_a_large_upload_trains_on_it_and_predicts(settings, monkeypatch):
+    table, before = make_table(), set(multiprocessing.active_children())
+    with ThreadServer(settings) as server:
+        admin = server.admin
+        here = upload(admin, table, label="label", ignore="colour").json()
+        monkeypatch.setattr("hybridmarket.jobs.offloading.LIGHT_BYTES", 0)
+        monkeypatch.setattr("hybridmarket.jobs.uploads.read_upload", None)
+        there = upload(admin, table, label="label", ignore="colour").json()
+        assert there == here | {"id": there["id"], "created_at": there["created_at"]}
+        assert refusal(upload(admin, table, label="absent"))[0] == 422
+
+        path = f"/models/{admin.post('/models', json={'dataset_id': there['id']}).json()['id']}"
+        assert finished(admin, path)["status"] == "ready"
+        few = admin.post(f"{path}/predict", json={"items": [{"size": -1}, {"size": 0}, {"size": 1}]}).json()
+        assert admin.post(f"{path}/predict", json={"items": [{"size": -1}, {"size": 0}, {"size": 1}] * 700}).json() == (
+            few * 700
+        )
+        assert admin.post(f"{path}/predict", json={"items": []}).json() == []
+        (worker,) = set(multiprocessing.active_children()) - before
+    assert not worker.is_alive()
 
 
 @pytest.mark.parametrize(

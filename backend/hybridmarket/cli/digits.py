@@ -186,7 +186,7 @@ def _train(database: Database) -> str:
         pd.DataFrame(ink.astype(int), columns=_PIXELS).assign(digit=digit, odd=digit % 2).to_csv(index=False).encode()
     )
     upload = read_upload(file, UploadOptions(label="odd", features=",".join(_PIXELS)))
-    hold_out = len(upload.table) - TRAINING_ROWS
+    hold_out = upload.preview.rows - TRAINING_ROWS
     trained = fit(upload.table, preset="balanced", seed=0, hold_out=hold_out)
     with database.write() as connection:
         dataset_id = store_upload(connection, "Handwritten digits (Alpaydin and Kaynak, UCI)", upload)

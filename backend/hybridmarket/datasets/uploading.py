@@ -1,6 +1,7 @@
 """Reading an uploaded file, once, and storing what it held."""
 
 import hashlib
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -30,9 +31,16 @@ class Upload:
     sha256: str
     file: bytes
     cells: bytes
-    table: data.Dataset
     roles: DatasetRoles
     preview: Preview
+
+    @property
+    def table(self) -> data.Dataset:
+        return data.dataset_of(storing.load_table(self.cells), self.roles)
+
+
+Reader = Callable[[bytes, UploadOptions], Upload]
+"""`read_upload`, which the server may run in another process."""
 
 
 def read_upload(file: bytes, options: UploadOptions) -> Upload:
@@ -64,7 +72,7 @@ def read_upload(file: bytes, options: UploadOptions) -> Upload:
         roles = changed_roles(frame, roles, DatasetChange(roles=dict.fromkeys(forecasts, "forecast")))
         table = replace(data.dataset_of(frame, roles), notes=table.notes)
     sha256 = hashlib.sha256(file).hexdigest()
-    return Upload(new_id(), sha256, file, storing.dump_table(frame), table, roles, preview_of(table))
+    return Upload(new_id(), sha256, file, storing.dump_table(frame), roles, preview_of(table))
 
 
 def store_upload(connection: Connection, name: str, upload: Upload) -> str:
@@ -83,8 +91,10 @@ def store_upload(connection: Connection, name: str, upload: Upload) -> str:
     return upload.id
 
 
-def add_dataset(database: Database, name: str, file: bytes, options: UploadOptions) -> DatasetDetail:
-    upload = read_upload(file, options)
+def add_dataset(
+    database: Database, name: str, file: bytes, options: UploadOptions, read: Reader = read_upload
+) -> DatasetDetail:
+    upload = read(file, options)
     file, cells, size = upload.file, upload.cells, pieces.PIECE_BYTES
     rests = {rest_key(upload.id, "file"): file[size:], rest_key(upload.id, "cells"): cells[size:]}
     rests = {key: rest for key, rest in rests.items() if rest}
@@ -105,8 +115,8 @@ def add_from_catalogue(database: Database, name: str) -> DatasetDetail:
     return add_dataset(database, name, frame.to_csv(index=False).encode(), UploadOptions(label=data.guess_label(frame)))
 
 
-def read_again(database: Database, dataset_id: str, encoding: str | None) -> DatasetDetail:
+def read_again(database: Database, dataset_id: str, encoding: str | None, read: Reader) -> DatasetDetail:
     """A new dataset from the same file. The first stays as it is, for the models that learned from it."""
     with database.read() as connection:
         name, file = dataset_row(connection, dataset_id).name, dataset_file(connection, dataset_id)
-    return add_dataset(database, name, file, UploadOptions(encoding=encoding))
+    return add_dataset(database, name, file, UploadOptions(encoding=encoding), read)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
 from hybridmarket.errors import Conflict
-from hybridmarket.jobs.worker import IDLE_SECONDS, Worker
-from hybridmarket.settings import Settings
+from hybridmarket.jobs.pool import Pool
+from hybridmarket.jobs.worker import Worker
 from hybridmarket.store import Database
 
 _Arguments = ParamSpec("_Arguments")
@@ -17,14 +17,13 @@ LIGHT_BYTES = 256 * 1024
 
 
 class Offloader:
-    """Runs one at a time, on a worker of its own, so that none waits behind a long job."""
+    """Runs one at a time, on an idle worker or a new one, so that none waits behind a long job."""
 
-    def __init__(self, settings: Settings, database: Database) -> None:
-        self._settings = settings
+    def __init__(self, pool: Pool, database: Database) -> None:
+        self._pool = pool
         self._database = database
         self._turn = threading.Lock()
         self._worker: Worker | None = None
-        self._idle = threading.Timer(IDLE_SECONDS, self._rest)
 
     def run(
         self,
@@ -37,29 +36,20 @@ class Offloader:
         if input_bytes <= LIGHT_BYTES:
             return function(self._database, *args, **kwargs)
         with self._turn:
-            self._idle.cancel()
-            self._idle = threading.Timer(IDLE_SECONDS, self._rest)
-            self._idle.daemon = True
-            self._worker = self._worker or Worker(self._settings)
+            worker = self._worker = self._pool.take()
             try:
-                return self._worker.call(function, *args, **kwargs)
+                result = worker.call(function, *args, **kwargs)
             except (EOFError, ConnectionError):
-                self._retire()
+                worker.kill()
                 raise Conflict("worker_died", "The worker died, perhaps for want of memory; try again.") from None
+            except Exception:
+                self._pool.give_back(worker)
+                raise
             finally:
-                self._idle.start()
+                self._worker = None
+            self._pool.give_back(worker)
+            return result
 
     def close(self) -> None:
         if worker := self._worker:
             worker.interrupt()
-        self._rest()
-
-    def _rest(self) -> None:
-        with self._turn:
-            self._idle.cancel()
-            self._retire()
-
-    def _retire(self) -> None:
-        if self._worker:
-            self._worker.kill()
-            self._worker = None

@@ -3,7 +3,6 @@
 import logging
 import shutil
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,7 +10,8 @@ from typing import Any
 from sqlalchemy import update
 
 from hybridmarket.jobs.offloading import Offloader
-from hybridmarket.jobs.worker import IDLE_SECONDS, Failure, Worker, scratch_folder
+from hybridmarket.jobs.pool import Pool
+from hybridmarket.jobs.worker import Failure, Worker, scratch_folder
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database, jobs
 from hybridmarket.store.tables import whole_schema
@@ -33,8 +33,9 @@ POLL_SECONDS = 2.0
 class JobRunner:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._database = database
-        self._slots = [_Slot(settings, database) for _ in range(settings.job_workers)]
-        self.offloader = Offloader(settings, database)
+        self._pool = Pool(settings)
+        self._slots = [_Slot(settings, database, self._pool) for _ in range(settings.job_workers)]
+        self.offloader = Offloader(self._pool, database)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -53,31 +54,29 @@ class JobRunner:
             for slot in self._slots:
                 slot.join()
             self.offloader.close()
+            self._pool.close()
 
     def wake(self) -> None:
-        """Look at the queue now. A slot whose worker is already started goes first."""
-        idle = [slot for slot in self._slots if not slot.busy and not slot.woken.is_set()]
-        if idle:
-            max(idle, key=lambda slot: slot.worker is not None).woken.set()
+        """Look at the queue now."""
+        if idle := [slot for slot in self._slots if not slot.busy and not slot.woken.is_set()]:
+            idle[0].woken.set()
 
     def expect(self, kind: jobs.JobKind) -> None:
         """Start a worker on its imports, while the admin is still filling in the form."""
-        if self._slots and not any(slot.worker for slot in self._slots):
-            self._slots[0].expected = kind
-            self._slots[0].woken.set()
+        if self._slots:
+            self._pool.prepare(KINDS[kind][0])
 
 
 class _Slot(threading.Thread):
-    """Runs one job at a time, on one worker."""
+    """Runs one job at a time."""
 
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(self, settings: Settings, database: Database, pool: Pool) -> None:
         super().__init__(name="job-slot", daemon=True)
         self._settings = settings
         self._database = database
-        self._used_at = 0.0
-        self.worker: Worker | None = None
+        self._pool = pool
+        self._worker: Worker | None = None
         self.woken = threading.Event()
-        self.expected: jobs.JobKind | None = None
         self.busy = False
         self.stopping = False
 
@@ -91,7 +90,6 @@ class _Slot(threading.Thread):
                 self._retire()
                 self.woken.wait(POLL_SECONDS)
                 self.woken.clear()
-        self._retire()
 
     def _take_turn(self) -> None:
         with self._database.read() as connection:
@@ -104,11 +102,6 @@ class _Slot(threading.Thread):
                 self._attempt(claim)
             return
         self.busy = False
-        if self.expected:
-            kind, self.expected = self.expected, None
-            self._begin(kind, None)
-        elif time.monotonic() - self._used_at > IDLE_SECONDS:
-            self._retire()
         self.woken.wait(POLL_SECONDS)
         self.woken.clear()
 
@@ -118,7 +111,8 @@ class _Slot(threading.Thread):
             return self._finish(claim, Failure(message))
         log.info("job started", extra={"job": claim.job_id, "kind": claim.kind, "attempt": claim.attempt})
         try:
-            worker = self._begin(claim.kind, claim.job_id)
+            worker = self._worker = self._pool.take()
+            worker.begin(KINDS[claim.kind][0], claim.job_id)
             while (outcome := worker.wait(BEAT_SECONDS)) is None:
                 if self.stopping:
                     return self._give_back(claim, crashed=False)
@@ -130,14 +124,9 @@ class _Slot(threading.Thread):
         except (EOFError, OSError):
             log.warning("job's process died", extra={"job": claim.job_id})
             return self._give_back(claim, crashed=True)
-        self._used_at = time.monotonic()
+        self._worker = None
+        self._pool.give_back(worker)
         return self._finish(claim, outcome)
-
-    def _begin(self, kind: jobs.JobKind, job_id: str | None) -> Worker:
-        self._used_at = time.monotonic()
-        self.worker = self.worker or Worker(self._settings)
-        self.worker.begin(KINDS[kind][0], job_id)
-        return self.worker
 
     def _finish(self, claim: jobs.Claim, outcome: dict[str, Any] | Failure) -> None:
         with self._database.write() as connection:
@@ -163,6 +152,6 @@ class _Slot(threading.Thread):
         shutil.rmtree(scratch_folder(self._settings, claim.job_id), ignore_errors=True)
 
     def _retire(self) -> None:
-        if self.worker:
-            self.worker.kill()
-            self.worker = None
+        if self._worker:
+            self._worker.kill()
+            self._worker = None

@@ -1,10 +1,12 @@
 """A worker process, and the server's handle on it."""
 
+import gc
 import io
 import math
 import multiprocessing
 import os
 import signal
+import socket
 import sys
 import threading
 import traceback
@@ -13,18 +15,15 @@ from contextlib import suppress
 from ctypes import c_double
 from dataclasses import dataclass
 from importlib import import_module
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 import psutil
 
 from hybridmarket.errors import Refusal
+from hybridmarket.jobs.channel import Channel
 from hybridmarket.settings import Settings
 from hybridmarket.store import Database
-
-IDLE_SECONDS = 600.0
-"""A worker that has had no job for this long gives its memory back."""
 
 _CHUNK_BYTES = 1 << 16
 _PROCESSES = multiprocessing.get_context("spawn")  # A fork would inherit locks that other threads hold.
@@ -64,7 +63,8 @@ class Worker:
     """A process that runs one job after another, so that only its first pays for the imports."""
 
     def __init__(self, settings: Settings) -> None:
-        self._pipe, far_end = _PROCESSES.Pipe()
+        near_end, far_end = socket.socketpair()
+        self._channel = Channel(near_end)
         self._progress = _PROCESSES.RawValue(c_double)
         self._process = _PROCESSES.Process(target=_work, args=(settings, far_end, self._progress))
         self._process.start()
@@ -86,24 +86,24 @@ class Worker:
     def begin(self, module: str, job_id: str | None) -> None:
         """Run the module's job or, with no id, only import the module."""
         self._progress.value = math.nan
-        self._pipe.send(("job", module, job_id))
+        self._channel.send(("job", module, job_id))
 
     def wait(self, seconds: float) -> dict[str, Any] | Failure | None:
         """The job's outcome, or None while it runs. Raises EOFError or OSError if the process has died."""
-        if self._pipe.poll(seconds):
-            outcome: dict[str, Any] | Failure = self._pipe.recv()
+        if self._channel.has_reply(seconds):
+            outcome: dict[str, Any] | Failure = self._channel.receive()
             return outcome
         self._note_helpers()
         return None
 
     def call(self, function: Callable[..., _Result], *args: object, **kwargs: object) -> _Result:
         """Return or raise what `function(database, ...)` does in the process."""
-        self._pipe.send(("call", function, args, kwargs))
+        self._channel.send(("call", function, args, kwargs))
         return cast(_Result, self._receive())
 
     def stream(self, function: Callable[..., None], *args: object, **kwargs: object) -> Iterator[bytes]:
         """What `function(database, file, ...)` writes to the file. It waits for the reader, so nothing piles up."""
-        self._pipe.send(("stream", function, args, kwargs))
+        self._channel.send(("stream", function, args, kwargs))
         while (chunk := self._receive()) is not None:
             yield chunk
 
@@ -116,10 +116,10 @@ class Worker:
         self._process.kill()
         _kill(self._helpers)
         self._process.join()
-        self._pipe.close()
+        self._channel.close()
 
     def _receive(self) -> Any:
-        outcome = self._pipe.recv()
+        outcome = self._channel.receive()
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
@@ -130,43 +130,44 @@ class Worker:
             self._helpers.update(self._itself.children(recursive=True))
 
 
-class _PipeFile(io.RawIOBase):
-    def __init__(self, pipe: Connection) -> None:
-        self._pipe = pipe
+class _ChannelFile(io.RawIOBase):
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        self._pipe.send(bytes(data))
+        self._channel.send(bytes(data))
         return len(data)
 
 
-def _work(settings: Settings, pipe: Connection, progress: c_double) -> None:
+def _work(settings: Settings, end: socket.socket, progress: c_double) -> None:
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         os.nice(settings.job_niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends its workers.
     threading.Thread(target=_end_with_server, daemon=True).start()
-    database = Database(settings.database)
+    gc.set_threshold(50_000)  # At Python's default, much of the time would go on collecting imports and rows.
+    channel, database = Channel(end), Database(settings.database)
 
     def report(fraction: float) -> None:
         progress.value = fraction
 
     with suppress(EOFError, ConnectionError):
         while True:
-            match pipe.recv():
+            match channel.receive():
                 case "job", module, None:
                     import_module(module)
                 case "job", module, job_id:
-                    pipe.send(_run(module, Job(job_id, settings, database, report)))
+                    channel.send(_run(module, Job(job_id, settings, database, report)))
                 case "call", function, args, kwargs:
-                    pipe.send(_call(function, database, *args, **kwargs))
+                    channel.send(_call(function, database, *args, **kwargs))
                 case "stream", function, args, kwargs:
-                    with io.BufferedWriter(_PipeFile(pipe), _CHUNK_BYTES) as file:
+                    with io.BufferedWriter(_ChannelFile(channel), _CHUNK_BYTES) as file:
                         outcome = _call(function, database, file, *args, **kwargs)
-                    pipe.send(outcome)
+                    channel.send(outcome)
 
 
 def _call(function: Callable[..., object], *args: object, **kwargs: object) -> object:

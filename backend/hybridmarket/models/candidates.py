@@ -1,5 +1,6 @@
 """Rows for a model to forecast, which could become markets."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from math import isnan
 from typing import Any
@@ -88,15 +89,15 @@ def _as_categories(connection: Connection, dataset_id: str, table: data.Dataset,
     return replace(table, frame=table.frame.assign(**{name: written[name] for name in names}))
 
 
-def predictions(model: Model, items: Items) -> list[dict[str, Any]]:
+def predictions(model: Model, items: Items) -> Iterator[dict[str, Any]]:
     """The fields of each item's `Prediction`. Making 100,000 of those would cost as much as the forecasts."""
     table, outcomes = model.table(items), model.outcomes
     if outcomes.kind == "yes_no":
         prices = model.predict(table)
-        return [
+        return (
             {"probability": None if isnan(price) else price, "doubt": its_doubt}
             for price, its_doubt in zip(prices.tolist(), doubt(prices).tolist(), strict=True)
-        ]
+        )
     summaries: list[Any]
     if isinstance(outcomes, Options):
         prices = model.predict(table)
@@ -106,12 +107,12 @@ def predictions(model: Model, items: Items) -> list[dict[str, Any]]:
         prices, likely = model.prices_and_likely(table)
         doubts, field = model.doubt_of(likely), "estimate"
         summaries = [{"low": low, "median": median, "high": high} for low, median, high in likely.tolist()]
-    return [
-        {"probability": highest, "probabilities": each, field: summary, "doubt": its_doubt}
+    return (
+        {"probability": highest, "probabilities": each.tolist(), field: summary, "doubt": its_doubt}
         for highest, each, summary, its_doubt in zip(
-            prices.max(axis=1).tolist(), prices.tolist(), summaries, doubts.tolist(), strict=True
+            prices.max(axis=1).tolist(), prices, summaries, doubts.tolist(), strict=True
         )
-    ]
+    )
 
 
 def sure_of_no(roles: DatasetRoles) -> DatasetRoles:

@@ -2693,7 +2693,7 @@ export interface components {
              * @default {}
              */
             settings?: {
-                [key: string]: boolean | number | string | null;
+                [key: string]: number | string | boolean | null;
             };
         };
         /** AblationResult */
@@ -3568,7 +3568,7 @@ export interface components {
              * @description The row, without its label.
              */
             cells: {
-                [key: string]: boolean | number | string | null;
+                [key: string]: number | string | boolean | null;
             };
             /** Has Label */
             has_label: boolean;
@@ -3656,7 +3656,7 @@ export interface components {
              * @default {}
              */
             details?: {
-                [key: string]: boolean | number | string | null;
+                [key: string]: number | string | boolean | null;
             };
         };
         /**
@@ -5193,7 +5193,7 @@ export interface components {
         ItemsToExplain: {
             /** Items */
             items: {
-                [key: string]: boolean | number | string | null;
+                [key: string]: number | string | boolean | null;
             }[];
         };
         /** JobReply */
@@ -5840,7 +5840,7 @@ export interface components {
             model_id: string;
             /** Features */
             features: {
-                [key: string]: boolean | number | string | null;
+                [key: string]: number | string | boolean | null;
             };
             /**
              * Truth
@@ -5858,7 +5858,7 @@ export interface components {
              * @default {}
              */
             settings?: {
-                [key: string]: boolean | number | string | null;
+                [key: string]: number | string | boolean | null;
             };
         };
         /** MarketResult */
@@ -6577,7 +6577,7 @@ export interface components {
              * @default {}
              */
             features?: {
-                [key: string]: boolean | number | string | null;
+                [key: string]: number | string | boolean | null;
             };
             /**
              * Shown
@@ -8642,7 +8642,7 @@ export interface components {
             total: number;
             /** Rows */
             rows: {
-                [key: string]: boolean | number | string | null;
+                [key: string]: number | string | boolean | null;
             }[];
         };
         /**
@@ -12989,7 +12989,7 @@ export interface operations {
                 "application/json": {
                     /** Items */
                     items: {
-                        [key: string]: boolean | number | string | null;
+                        [key: string]: number | string | boolean | null;
                     }[];
                 };
             };

@@ -49,6 +49,7 @@ class _Body:
         self._from_admin = False
         self._size = 0
         self._text = bytearray()
+        self._is_suspect = False
 
     async def receive(self) -> Message:
         await self._allow(int(self._connection.headers.get("content-length", 0)))
@@ -57,9 +58,12 @@ class _Body:
             self._size += len(message["body"])
             await self._allow(self._size)
             if not self._is_upload:
+                # Searching it all at the end would hold up orders. An escape may straddle two parts.
+                start = max(len(self._text) - len(r"\u0000"), 0)
                 self._text += message["body"]
+                self._is_suspect |= bool(_SUSPECT.search(self._text, start))
                 if not message["more_body"]:
-                    _check_text(self._text)
+                    _check_text(self._text, self._is_suspect)
         return message
 
     async def _allow(self, size: int) -> None:
@@ -72,10 +76,10 @@ class _Body:
                 raise HTTPException(413, f"Only a signed-in admin may send over {OPEN_BODY_BYTES // 1024} KiB")
 
 
-def _check_text(body: bytearray) -> None:
+def _check_text(body: bytearray, is_suspect: bool) -> None:
     try:
         body.decode()
     except UnicodeDecodeError:
         raise HTTPException(400, "The body is not UTF-8 text") from None
-    if b"\0" in body or (_SUSPECT.search(body) and any(escape[1] for escape in _ESCAPES.finditer(body))):
+    if b"\0" in body or (is_suspect and any(escape[1] for escape in _ESCAPES.finditer(body))):
         raise HTTPException(400, "The body holds a NUL or half of a surrogate pair, which cannot be stored")

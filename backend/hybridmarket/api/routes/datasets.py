@@ -1,5 +1,6 @@
 """Uploading tables, previewing them, and changing their columns' roles."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
@@ -19,6 +20,7 @@ from hybridmarket.datasets.schemas import (
     RowPage,
     UploadOptions,
 )
+from hybridmarket.jobs.uploads import read_aside
 from hybridmarket.store.paging import Page
 
 router = APIRouter(tags=["datasets"])
@@ -32,7 +34,8 @@ class DatasetUpload(UploadOptions, TableUpload):
 def upload_dataset(
     _: Admin, form: Annotated[DatasetUpload, Form(media_type="multipart/form-data")], db: Db, jobs: Jobs
 ) -> DatasetDetail:
-    dataset = uploading.add_dataset(db, form.name or form.file.filename or "Table", form.file.file.read(), form)
+    name, options = form.name or form.file.filename or "Table", UploadOptions(**form.model_dump(exclude={"file"}))
+    dataset = uploading.add_dataset(db, name, form.file.file.read(), options, partial(read_aside, jobs.offloader))
     jobs.expect("training")
     return dataset
 
@@ -49,9 +52,9 @@ def import_dataset(_: Admin, body: CatalogueChoice, db: Db) -> DatasetDetail:
 
 
 @router.post("/datasets/{dataset_id}/read-again")
-def read_dataset_again(_: Admin, dataset_id: str, body: Rereading, db: Db) -> DatasetDetail:
+def read_dataset_again(_: Admin, dataset_id: str, body: Rereading, db: Db, jobs: Jobs) -> DatasetDetail:
     """A new dataset from this one's file, read by this version and perhaps in another encoding."""
-    return uploading.read_again(db, dataset_id, body.encoding)
+    return uploading.read_again(db, dataset_id, body.encoding, partial(read_aside, jobs.offloader))
 
 
 @router.get("/datasets")

@@ -1,9 +1,11 @@
 """Training models, and asking them about items."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
 
 from hybridmarket import data
 from hybridmarket.api.auth.admins import Admin, ReadingAdmin
@@ -106,7 +108,13 @@ def download_model(
 )
 async def predict_items(_: ReadingAdmin, model_id: str, request: Request, jobs: Jobs) -> Response:
     body = await request.body()
-    return Response(await run_in_threadpool(jobs.offloader.run, len(body), answer, model_id, body), media_type=_JSON)
+    parts = await run_in_threadpool(jobs.offloader.run, len(body), answer, model_id, body)
+
+    async def in_turn() -> AsyncIterator[bytes]:
+        for part in parts:
+            yield part
+
+    return StreamingResponse(in_turn(), media_type=_JSON, headers={"Content-Length": str(sum(map(len, parts)))})
 
 
 @router.post("/models/{model_id}/explain")
