@@ -23,7 +23,7 @@ from tests.browser.forecaster import (
     true_price,
 )
 from tests.browser.relay import Relay
-from tests.support.studies import Study
+from tests.support.studies import Study, item
 from tests.support.waiting import wait_for
 
 
@@ -203,3 +203,37 @@ def test_the_close_is_one_instant_whatever_the_devices_zone_and_clock(server, ne
         think(page, 70 if days_wrong > 0 else 30)
         offer(page).click()
         expect(notice(page)).to_contain_text("You put")
+
+
+def test_a_chart_that_was_left_does_not_ask_again_in_place_of_the_next(server, page):
+    study, held, watched = Study(server, [item(0), item(1)]).open(), [], []
+    first, second = study.markets
+
+    def hold_the_first_chart(socket):
+        real = socket.connect_to_server()
+
+        def pass_on(text):
+            if (frame := json.loads(text))["type"] == "watch":
+                watched.append(frame["market_id"])
+                if frame["market_id"] == first:
+                    refusal = {"type": "refusal", "id": frame["id"], "code": "busy", "message": "Busy."}
+                    return held.append(lambda: socket.send(json.dumps(refusal)))
+            return real.send(text)
+
+        socket.on_message(pass_on)
+
+    page.route_web_socket("**/ws*", hold_the_first_chart)
+    page.clock.install()
+    enter(page, *study.invite()).get_by_role("link", name="Question 0?").click()
+    think(page, 70)
+    offer(page)
+    page.go_back()
+    page.get_by_role("link", name="Question 1?").click()
+    expect(page.get_by_role("img", name="The price went from")).to_be_visible()
+    held.pop()()
+    think(page, 70)
+    offer(page)
+    page.clock.run_for(2500)
+    think(page, 30)
+    offer(page, "on NO")
+    assert watched == [first, second]

@@ -63,11 +63,10 @@ def test_options_from_the_first_bar_to_the_result(server, new_page):
     most = shown_loss(page)
     assert_accessible(page)
     offer(page).press("Enter")
-    offer(page, "Over half your stake").press("Enter")
     expect(notice(page)).to_contain_text("You put")
     assert holding(person)["probabilities"] == pytest.approx([0.15, 0.8, 0.05])
-    assert holding(person)["worst_loss_micros"] == most
-    expect(page.get_by_role("img", name=re.compile("Green went from 33% to [56]"))).to_be_visible()
+    assert 495e6 < holding(person)["worst_loss_micros"] == most
+    expect(page.get_by_role("img", name=re.compile("Green went from 33% to [45]"))).to_be_visible()
     expect(page.get_by_role("list", name="Recent trades").get_by_role("listitem")).to_have_text([re.compile("Green")])
 
     button(page, "Pick Blue").click()
@@ -147,6 +146,26 @@ def test_a_number_from_a_private_guess_to_the_result(server, new_page):
     assert_accessible(page)
     go_to(page, "Portfolio")
     expect(page.get_by_role("region", name="Settled", exact=True)).to_contain_text("Resolved: 0 cm")
+
+
+def test_an_ordinary_estimate_risks_half_the_stake_unless_more_is_typed(server, page):
+    _, person = arrive(server, page, CHANGE)
+
+    def estimate():
+        for name, number in {"Best guess": "10", "Low end": "-5", "High end": "25"}.items():
+            field(page, name).fill(number)
+
+    estimate()
+    offer(page).click()
+    expect(notice(page)).to_contain_text("You put")
+    assert 495e6 < holding(person)["worst_loss_micros"] <= 500e6
+    estimate()
+    offer(page, "^Record 10 cm")
+    expect(ticket(page)).to_contain_text("To risk more than you already do, type an amount.")
+    field(page, "Spend at most").fill("100")
+    accept(page)
+    expect(notice(page)).to_contain_text(re.compile(r"You put (99|100)"))
+    assert 590e6 < holding(person)["worst_loss_micros"] <= 600e6
 
 
 def test_thirty_options_and_a_logarithmic_scale(server, new_page):

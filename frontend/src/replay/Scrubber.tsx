@@ -39,8 +39,6 @@ type Props = {
   /** When the market opened, for a long axis to show dates. */
   startMs?: number;
   overlays?: Line[];
-  /** For a time that is not in seconds. */
-  formatTime?: (time: number) => string;
 };
 
 const NO_OVERLAYS: Line[] = [];
@@ -50,15 +48,7 @@ const MAX_FRAMES = 150;
 
 /** A market's price, to step through trade by trade. Keep its lists and objects memoised. */
 export function Scrubber(props: Props) {
-  const {
-    steps,
-    openingPrice,
-    asked = YES_NO,
-    followed,
-    seconds,
-    overlays = NO_OVERLAYS,
-    formatTime,
-  } = props;
+  const { steps, openingPrice, asked = YES_NO, followed, seconds, overlays = NO_OVERLAYS } = props;
   // Until the user moves it, the position follows the end, so a live market's new trades show.
   const [chosen, setChosen] = useState<number | null>(null);
   const last = steps.length;
@@ -110,7 +100,6 @@ export function Scrubber(props: Props) {
         marks={marks}
         range={asked.range}
         height={260}
-        formatX={formatTime}
         startMs={props.startMs}
         playhead={chosen === null ? undefined : (step?.seconds ?? 0)}
         onSeek={(time) => moveTo(tradesBy(time))}
@@ -146,7 +135,7 @@ export function Scrubber(props: Props) {
         </Text>
         <Text size="sm" c="dimmed">
           {props.lines ? "Move" : "Trade"} {count(position)} of {count(last)}, at{" "}
-          {(formatTime ?? duration)(step?.seconds ?? 0)}
+          {duration(step?.seconds ?? 0)}
         </Text>
       </Group>
     </Stack>

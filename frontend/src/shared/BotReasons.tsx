@@ -2,6 +2,7 @@ import { Alert, Stack, Text } from "@mantine/core";
 import { IconAlertTriangle } from "@tabler/icons-react";
 import type { Camp, Explanation, SimilarCase } from "../api/schema";
 import classes from "./BotReasons.module.css";
+import { columnInWords } from "./columnNames";
 import { cell, percent, score } from "./format";
 import { Features } from "./Item";
 import { sideInWords } from "./kinds/words";
@@ -79,7 +80,7 @@ function Reasons({ reasons, texts = {}, option, estimate }: Explanation) {
         {reasons.map(({ feature, value, effect }) => (
           <tr key={feature} data-side={effect > 0 ? "yes" : "no"}>
             <th scope="row">
-              {feature}
+              {columnInWords(feature)}
               {value !== null && !(feature in texts) && (
                 <span className={classes.aside}> {t("is {value}", { value: cell(value) })}</span>
               )}

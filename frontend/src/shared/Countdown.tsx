@@ -8,7 +8,7 @@ export function Countdown({ until }: { until: string | number }) {
   const title = useMemo(() => dateTime(until), [until]);
   const left = useClock((now) => duration((end.getTime() - now) / 1000));
   return (
-    <time role="timer" dateTime={end.toISOString()} title={title}>
+    <time role="timer" dateTime={end.toISOString()} title={title} style={{ whiteSpace: "nowrap" }}>
       {left}
     </time>
   );

@@ -1,5 +1,6 @@
 import { Anchor, Stack } from "@mantine/core";
 import type { Feature } from "../api/schema";
+import { columnInWords } from "./columnNames";
 import { cell } from "./format";
 import classes from "./Item.module.css";
 import { t } from "./language";
@@ -48,7 +49,7 @@ export function Features({ features }: { features: Feature[] }) {
     <dl className={classes.features}>
       {features.map(({ label, value }) => (
         <div key={label}>
-          <dt>{label}</dt>
+          <dt>{columnInWords(label)}</dt>
           <dd>{value === null ? t("unknown") : cell(value)}</dd>
         </div>
       ))}

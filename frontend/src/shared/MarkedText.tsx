@@ -1,5 +1,6 @@
 import type { Word } from "../api/schema";
 import classes from "./BotReasons.module.css";
+import { columnInWords } from "./columnNames";
 import { t } from "./language";
 
 type Piece = { start: number; text: string; weight?: number };
@@ -40,7 +41,7 @@ export function MarkedText({ name, text, words: all, up, down }: Props) {
   ];
   return (
     <figure className={classes.reading}>
-      <figcaption>{t("The words that mattered in {name}", { name })}</figcaption>
+      <figcaption>{t("The words that mattered in {name}", { name: columnInWords(name) })}</figcaption>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long text scrolls, by keyboard too */}
       <blockquote tabIndex={0} dir="auto">
         {pieces(text, words).map(({ start, text, weight }) =>

@@ -1,10 +1,20 @@
-import { useSyncExternalStore } from "react";
+import { useEffect, useSyncExternalStore } from "react";
+
+/** The browser's time zone, such as "Europe/Berlin". */
+export const OWN_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 let offsetMs = 0;
 
 /** Learn the server's time from a message that carries it. Until then the device's clock stands in. */
 export function setServerTime(epochMs: number) {
   offsetMs = epochMs - Date.now();
+}
+
+/** The same from a reply's `now`, whenever a new one comes. */
+export function useServerTime(now: string | false | undefined) {
+  useEffect(() => {
+    if (now) setServerTime(Date.parse(now));
+  }, [now]);
 }
 
 export function serverNow(): number {

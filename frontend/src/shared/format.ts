@@ -80,6 +80,12 @@ export function parseDecimal(text: string): number | null {
   return /^(\d+\.?\d*|\.\d+)$/.test(digits) ? Number(digits) : null;
 }
 
+/** A typed number from 0 to 100, with or without its sign; null if it is none. */
+export function parsePercent(text: string): number | null {
+  const number = parseDecimal(text.replace(/[%％]\s*$/, ""));
+  return number === null || number > 100 ? null : number;
+}
+
 /** Typed credits as micro-credits. */
 export function parseCredits(text: string): number | null {
   const amount = parseNumber(text) ?? 0;

@@ -4,9 +4,9 @@ import { IconAlertTriangle } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { t } from "./language";
 
-export function Loading({ label = t("Loading") }: { label?: string }) {
+export function Loading() {
   return (
-    <Center role="status" aria-label={label} p="xl" mih={120}>
+    <Center role="status" aria-label={t("Loading")} p="xl" mih={120}>
       <Loader type="dots" color="gray.5" />
     </Center>
   );

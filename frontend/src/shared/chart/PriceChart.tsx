@@ -20,8 +20,7 @@ type Props = {
   range?: Range | null;
   /** Where the x axis ends, if past the last point: a market's full duration, say. */
   xMax?: number;
-  /** For an x that is not seconds since the opening. */
-  formatX?: (x: number) => string;
+
   /** When x was 0. With it, a long axis shows the reader's own days and hours. */
   startMs?: number;
   playhead?: number;
@@ -37,7 +36,6 @@ export function PriceChart({
   marks = NO_MARKS,
   range,
   xMax,
-  formatX,
   startMs,
   playhead,
   onSeek,
@@ -69,7 +67,7 @@ export function PriceChart({
   const hover = useEffectEvent((chart: uPlot) => {
     const x = chart.posToVal(chart.cursor.left ?? -1, "x");
     const prices = named.map((line) => formatY(line.y[line.x.findLastIndex((at) => at <= x)]));
-    const when = calendarMs ? dateTime(calendarMs + x * 1000) : (formatX ?? duration)(x);
+    const when = calendarMs ? dateTime(calendarMs + x * 1000) : duration(x);
     setReadout(chart.cursor.idx == null ? "" : `${when} · ${prices.join(" · ")}`);
   });
   const seek = useEffectEvent((chart: uPlot, left: number) => onSeek?.(chart.posToVal(left, "x")));
@@ -81,7 +79,7 @@ export function PriceChart({
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: false } },
       scales: { x: { time: false, range: (_, min, max) => xRange(min, max) }, y: yScale(range) },
-      axes: axisOptions(formatX ?? duration, !formatX, range, calendarMs),
+      axes: axisOptions(range, calendarMs),
       hooks: { draw: [(chart) => decorate(chart)], setCursor: [(chart) => hover(chart)] },
       ...seriesOptions(lines),
     };

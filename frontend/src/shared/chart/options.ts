@@ -1,6 +1,6 @@
 import uPlot from "uplot";
 import type { Range } from "../../api/schema";
-import { percent } from "../format";
+import { duration, percent } from "../format";
 import { ticksOf } from "../kinds/scale";
 import { shortFigure } from "../kinds/words";
 import { calendarLabel, calendarTicks } from "./calendar";
@@ -47,12 +47,7 @@ export function yScale(range?: Range | null): uPlot.Scale {
   return range ? { range: () => [range.min, range.max], distr: range.log ? 3 : 1 } : { range: [0, 1] };
 }
 
-export function axisOptions(
-  formatX: (x: number) => string,
-  isTime: boolean,
-  range?: Range | null,
-  startMs?: number,
-): uPlot.Axis[] {
+export function axisOptions(range?: Range | null, startMs?: number): uPlot.Axis[] {
   const splits = range ? ticksOf(range) : [0, 0.25, 0.5, 0.75, 1];
   const labels = splits.map((tick) => (range ? shortFigure(tick) : percent(tick)));
   const common = {
@@ -67,8 +62,8 @@ export function axisOptions(
       gap: 10,
       space: 70,
       grid: { show: false },
-      ...(isTime && { incrs: TIME_STEPS }),
-      values: (_, ticks) => ticks.map(startMs ? (x) => calendarLabel(startMs + x * 1000) : formatX),
+      incrs: TIME_STEPS,
+      values: (_, ticks) => ticks.map((x) => (startMs ? calendarLabel(startMs + x * 1000) : duration(x))),
       ...(startMs && { splits: (_, __, ___, max, step) => calendarTicks(startMs, max, step) }),
     },
     {

@@ -4,7 +4,7 @@ import type { Range } from "../../api/schema";
 export const LEVELS = { low: 0.05, middle: 0.5, high: 0.95 };
 
 export type Spread = Record<keyof typeof LEVELS, number>;
-export type Scale = Pick<Range, "min" | "max" | "log">;
+type Scale = Pick<Range, "min" | "max" | "log">;
 
 export const clamp = (value: number, low = 0, high = 1) => Math.min(high, Math.max(low, value));
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);

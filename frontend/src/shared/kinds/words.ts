@@ -52,7 +52,7 @@ export function quantity(range: Range, value: number): string {
 }
 
 /** The median and likely range, without the unit. What is heaped at an open end may lie anywhere beyond it. */
-export function spreadInWords(range: Range, probabilities: number[]) {
+function spreadInWords(range: Range, probabilities: number[]) {
   const width = 1 / probabilities.length;
   const heaped = (end: number, next: number) =>
     (probabilities.at(end) ?? 0) > 2 * (probabilities.at(next) ?? 0);

@@ -50,7 +50,7 @@ export function phrases(...each: (string | false | null | undefined)[]): string 
 }
 
 /** What the server said, if the page's language has it. */
-export function translated({ message, template, parameters }: Omit<Problem, "code">): string | undefined {
+function translated({ message, template, parameters }: Omit<Problem, "code">): string | undefined {
   const count = parameters?.count;
   const text = translation(template ?? message, typeof count === "number" ? count : undefined);
   return text && filled(text, parameters ?? {});

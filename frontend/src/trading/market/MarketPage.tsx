@@ -87,13 +87,15 @@ function LiveChart({ id }: { id: string }) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: see above
   useEffect(() => {
     if (!online || !shown) return;
-    let retry: number;
-    const watch = () =>
-      connection.watch(id).catch(() => {
-        retry = window.setTimeout(watch, 2000);
-      });
+    // A retry that outlived this page would take the one history away from the next.
+    let left = false;
+    function watch() {
+      if (!left) connection.watch(id).catch(() => setTimeout(watch, 2000));
+    }
     watch();
-    return () => clearTimeout(retry);
+    return () => {
+      left = true;
+    };
   }, [connection, id, online, shown, unfedOrders]);
 
   if (!market || !shown) return null;

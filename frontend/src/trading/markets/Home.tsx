@@ -22,6 +22,12 @@ export function Home() {
   const [address, setAddress] = useSearchParams();
   const [q, page] = [address.get("q") ?? "", Math.max(0, Math.floor(Number(address.get("page"))) || 0)];
   const [typed, setTyped] = useState(q);
+  // The link to all markets changes the address too, and the box must not then put its words back.
+  const [searched, setSearched] = useState(q);
+  if (searched !== q) {
+    setSearched(q);
+    if (!q) setTyped("");
+  }
   const list = useMarketList(page, q);
   useEffect(() => {
     if (typed === q) return;

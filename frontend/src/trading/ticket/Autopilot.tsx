@@ -4,17 +4,17 @@ import type { Holding } from "../../api/schema";
 import { credits } from "../../shared/format";
 import { plural, t } from "../../shared/language";
 import { CreditsInput, useCredits } from "./CreditsInput";
+import { usualLoss } from "./orders";
 import type { TicketState } from "./useTicket";
 
 /** The autopilot that the next answer will carry: the running one, until the person changes it. */
-export function useAutopilot({ autopilot, stake_micros, worst_loss_micros }: Holding) {
+export function useAutopilot(holding: Holding) {
+  const { autopilot, stake_micros, worst_loss_micros } = holding;
   const [armed, setArmed] = useState(false);
   const limit = useCredits();
   // Where the price is hidden, so is what one has at risk, and only the stake is a true limit.
   const adjustable = worst_loss_micros !== null;
-  const usualMicros = autopilot
-    ? (autopilot.cap_micros ?? stake_micros)
-    : Math.max(Math.floor(stake_micros / 2), worst_loss_micros ?? stake_micros);
+  const usualMicros = autopilot ? (autopilot.cap_micros ?? stake_micros) : usualLoss(holding);
   return {
     on: armed || !!autopilot,
     /** There is a change that only the button will send. */

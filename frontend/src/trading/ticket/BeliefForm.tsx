@@ -32,12 +32,16 @@ export function BeliefForm<Answer extends View>({ ticket, answering }: Props<Ans
   const belief = answer === null ? null : stated(answer);
   const autopilot =
     belief && typeof capMicros === "number" ? { ...belief, cap_micros: capMicros } : undefined;
+  const sizing = amount.micros === null ? null : answering.amountTerms(amount.micros, holding);
   const wanted =
-    !belief || amount.micros === null || capMicros === null
+    !belief || !sizing || capMicros === null
       ? null
-      : { ...belief, ...answering.amountTerms(amount.micros), max_loss_micros: capMicros, autopilot };
+      : { ...belief, ...sizing, max_loss_micros: capMicros ?? sizing.max_loss_micros, autopilot };
   const { quote, refusal, terms, loading } = useQuote(ticket, wanted);
   const spentMicros = (quote && spentIn(quote.legs)) || undefined;
+  // The limit that left nothing to trade is then the screen's own, so the person must be able to lift it.
+  const heldBack =
+    refusal?.code === "nothing_to_trade" && !pilot.on && sizing?.max_loss_micros === atRisk(holding);
   const pilotLoss = typeof capMicros === "number" ? Math.max(capMicros, atRisk(holding)) : undefined;
   const lossMicros = quote ? mostLoss(quote, allowed) : pilotLoss;
 
@@ -58,16 +62,19 @@ export function BeliefForm<Answer extends View>({ ticket, answering }: Props<Ans
   return (
     <Stack component="form" gap="sm" aria-label={t("Trade on a probability")}>
       <answering.Input market={market} value={chosen} onChange={choose} />
-      {!pilot.on && !allowed.one_share && (spentMicros || amount.typed !== undefined) && (
+      {!pilot.on && !allowed.one_share && (spentMicros || heldBack || amount.typed !== undefined) && (
         <CreditsInput
-          label={amount.typed === undefined ? t("Suggested amount") : answering.ownAmount()}
+          label={amount.typed === undefined && !heldBack ? t("Suggested amount") : answering.ownAmount()}
           amount={amount}
           suggested={spentMicros}
         />
       )}
       {refusal && (
         <Text size="sm" c="dimmed">
-          {sentences(refusal.message, t("Your answer still counts."))}
+          {sentences(
+            heldBack ? t("To risk more than you already do, type an amount.") : refusal.message,
+            t("Your answer still counts."),
+          )}
         </Text>
       )}
       {quote && <QuoteSummary answer={answer} quote={quote} ticket={ticket} piloted={pilot.on && !loading} />}

@@ -39,7 +39,9 @@ export function Ticket({ mayTrade, ...given }: TicketProps & { mayTrade: boolean
           title={t("Trading is paused")}
           icon={<IconPlayerPause aria-hidden />}
         >
-          {t("The clock has stopped too. This page will carry on by itself.")}
+          {market.remaining_ms === null
+            ? t("The closing date does not move. This page will carry on by itself.")
+            : t("The clock has stopped too. This page will carry on by itself.")}
         </Alert>
       )}
       <Suspense fallback={<Loading />}>

@@ -1,5 +1,5 @@
 import type { ComponentType } from "react";
-import type { Allowed, MarketView } from "../../api/schema";
+import type { Allowed, Holding, MarketView } from "../../api/schema";
 import type { View } from "../../shared/kinds/words";
 import type { Quote, Request } from "../socket/frames";
 import type { QuoteTerms } from "./useQuote";
@@ -19,8 +19,8 @@ export type Answering<Answer extends View> = {
   /** The name of an amount that the person typed. */
   ownAmount(): string;
   last(market: MarketView): Answer | null;
-  /** How a quote takes that amount. */
-  amountTerms(amountMicros: number | undefined): QuoteTerms;
+  /** How a quote takes that amount, or without one suggests its own. */
+  amountTerms(amountMicros: number | undefined, holding: Holding): QuoteTerms;
   order(quote: Quote, rules: Allowed, answer: Answer, ownAmount: boolean): Request<"order">;
 };
 

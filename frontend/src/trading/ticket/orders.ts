@@ -71,3 +71,8 @@ export function atRisk(holding: Holding): number {
 
 /** What is put on a side or an option, until the person types their own amount. */
 export const usualAmount = ({ stake_micros }: Holding) => Math.round(stake_micros / 10);
+
+/** The loss at which autopilot and some suggestions stop, until the person types a limit: half, or what is at risk already. */
+export function usualLoss({ stake_micros, worst_loss_micros }: Holding): number {
+  return Math.max(Math.floor(stake_micros / 2), worst_loss_micros ?? stake_micros);
+}

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { t } from "../../../shared/language";
 import { BeliefForm } from "../BeliefForm";
 import { BlindForm } from "../BlindForm";
-import { MANY } from "../many/answering";
+import { canSell, MANY } from "../many/answering";
 import { SellAllForm } from "../many/SellAllForm";
 import type { TicketState } from "../useTicket";
 import { Ways } from "../Ways";
@@ -17,11 +17,10 @@ const GUESS = {
 
 /** Every way to answer a question about a number. */
 export default function NumberForms({ ticket }: { ticket: TicketState }) {
-  const { allowed, market } = ticket;
-  const sellable = allowed.selling && !!market.holding.shares?.some(Boolean);
+  const sellable = canSell(ticket);
   const [way, setWay] = useState<string | null>("belief");
   if (way === "sell" && !sellable) setWay("belief");
-  if (market.price === null) return <BlindForm ticket={ticket} answering={GUESS} />;
+  if (ticket.market.price === null) return <BlindForm ticket={ticket} answering={GUESS} />;
   return (
     <Ways
       ticket={ticket}

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import { type CSSProperties, createContext, use, useState } from "react";
-import { parseDecimal, percent } from "../../../shared/format";
+import { parsePercent, percent } from "../../../shared/format";
 import { phrases, sentences, t } from "../../../shared/language";
 import { asTyped } from "../../../shared/language/typed";
 import type { InputProps } from "../answering";
@@ -13,11 +13,6 @@ import { chancesOf, type Draft, moved } from "./rebalance";
 export const Backing = createContext<((option: string) => void) | null>(null);
 
 const asPercent = (chance: number) => asTyped(chance * 100, chance < 0.1 ? 1 : 0);
-
-function parsePercent(text: string): number | null {
-  const number = parseDecimal(text.replace(/[%％]\s*$/, ""));
-  return number === null || number > 100 ? null : number / 100;
-}
 
 /** A bar for each option, with the market's mark on it. Moving one rebalances the others. */
 export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
@@ -89,7 +84,7 @@ export function OptionBars({ market, value, onChange }: InputProps<number[]>) {
                   untouched={!value}
                   parse={parsePercent}
                   wanted={t("Type a number from 0 to 100.")}
-                  onNumber={(typed) => set(place, typed)}
+                  onNumber={(typed) => set(place, typed / 100)}
                 />
                 %
               </span>

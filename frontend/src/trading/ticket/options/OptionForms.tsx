@@ -3,7 +3,7 @@ import { useState } from "react";
 import { t } from "../../../shared/language";
 import { BeliefForm } from "../BeliefForm";
 import { BlindForm } from "../BlindForm";
-import { MANY } from "../many/answering";
+import { canSell, MANY } from "../many/answering";
 import { SellAllForm } from "../many/SellAllForm";
 import { SellForm } from "../SellForm";
 import type { TicketState } from "../useTicket";
@@ -19,12 +19,11 @@ const BARS = {
 
 /** Every way to answer a question with options. */
 export default function OptionForms({ ticket }: { ticket: TicketState }) {
-  const { allowed, market } = ticket;
-  const sellable = allowed.selling && !!market.holding.shares?.some(Boolean);
+  const sellable = canSell(ticket);
   const [way, setWay] = useState<string | null>("belief");
   const [picked, pick] = useState<string | null>(null);
   if (way === "sell" && !sellable) setWay("belief");
-  if (market.price === null) return <BlindForm ticket={ticket} answering={BARS} />;
+  if (ticket.market.price === null) return <BlindForm ticket={ticket} answering={BARS} />;
 
   function back(option: string) {
     pick(option);
