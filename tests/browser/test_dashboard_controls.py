@@ -130,7 +130,7 @@ def test_a_design_is_changed_saved_loaded_cloned_and_rehearsed(server, model_id,
 
 def test_items_come_from_a_second_table_with_bots_or_without(server, model_id, page):
     table = make_table(rows=6, seed=1).assign(title=[f"The parcel in bay {bay}" for bay in "ABCDEF"])
-    sign_in(page, server, "/studies/new")
+    sign_in(page, server, f"/studies/new?model={model_id}")
     page.get_by_label("Name").fill("Parcels")
     page.get_by_text("From a table").click()
     page.get_by_label("Upload a table").set_input_files({"name": "new.csv", "mimeType": "", "buffer": as_csv(table)})
@@ -141,7 +141,7 @@ def test_items_come_from_a_second_table_with_bots_or_without(server, model_id, p
     assert all(market["has_known_label"] for market in markets)
 
     page.goto(f"{server.url}/admin/studies/new")
-    page.get_by_label("Bots", exact=True).select_option("")
+    expect(page.get_by_label("Bots", exact=True)).to_have_value("")
     page.get_by_text("From a table").click()
     page.get_by_label("Table of items").select_option("new.csv (6 rows)")
     expect(page.get_by_text("With 6 markets")).to_be_visible()

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.researcher import cells, confirm, create_study, press, rows, sign_in, unfold
+from tests.browser.researcher import cells, confirm, create_study, do, follow, press, rows, section, sign_in, unfold
 from tests.support.models import as_csv, make_table, upload
 from tests.support.studies import Study, ok
 from tests.support.waiting import wait_for
@@ -90,6 +90,7 @@ def test_a_tables_rows_get_pictures_and_show_the_chosen_columns(server, page):
     page.get_by_label("Name").fill("Parcels")
     page.get_by_text("From a table").click()
     page.get_by_label("Upload a table").set_input_files({"name": "t.csv", "mimeType": "", "buffer": as_csv(table)})
+    page.get_by_role("textbox", name="Question").fill("Is parcel {#} large?")
     unfold(page, "Pictures")
     page.get_by_label("Picture column").select_option("file")
     page.get_by_label("The rows' pictures").set_input_files([picture("a.png"), picture("B.png")])
@@ -104,3 +105,31 @@ def test_a_tables_rows_get_pictures_and_show_the_chosen_columns(server, page):
     page.get_by_role("checkbox", name="weight").check()
     press(page, "Show these columns")
     wait_for(lambda: len(items_of(server, study_id)[0]["features"]) == 3)
+
+
+def test_a_table_uploaded_again_keeps_its_roles_and_says_what_it_could_not_change(server, model_id, page):
+    def loans(*lines):
+        return {"name": "loans.csv", "mimeType": "", "buffer": "\n".join(["loan,n_debts,risk", *lines]).encode()}
+
+    sign_in(page, server, "/datasets")
+    page.get_by_label("Upload a table").set_input_files(loans("L-17,3,0.62", "L-18,1,0.35", "L-19,2,"))
+    for column, role in {"risk": "forecast", "loan": "id"}.items():
+        with page.expect_response(lambda reply: reply.request.method == "PATCH"):
+            page.get_by_label(f"Role of {column}").select_option(role)
+    expect(page.get_by_label("Label column")).not_to_have_value("risk")
+    follow(page, "Ask about these rows")
+    expect(page.get_by_label("Bots", exact=True)).to_have_value("")
+    page.get_by_label("Name").fill("Loans")
+    page.get_by_role("textbox", name="Question").fill("Will {loan} default?")
+    create_study(page)
+    do(page, "Open markets")
+
+    follow(page, "Add items")
+    page.get_by_text("From a table").click()
+    page.get_by_label("Upload a table").set_input_files(loans("L-17,3,0.7", "L-18,1,0.35", "L-20,4,0.3"))
+    page.get_by_role("textbox", name="Question").fill("Will {loan} default?")
+    press(page, "Add 3 items")
+    expect(page.get_by_text("L-17 kept the earlier forecasts.")).to_be_visible()
+    expect(rows(page, "Markets")).to_have_count(4)
+    follow(page, "Will L-20 default?")
+    expect(section(page, "Item").get_by_role("term")).to_have_text(["Number of debts"])

@@ -33,9 +33,9 @@ def question(page, number, text, kind):
     return group
 
 
-def refused(field, words):
-    expect(field).to_have_accessible_description(re.compile(words))
-    assert not field.evaluate("field => field.checkValidity()")
+def refused(page, words):
+    press(page, "Create study")
+    expect(page.get_by_role("alert")).to_contain_text(words)
 
 
 def test_options_and_a_number_from_typing_to_the_report(server, new_page, tmp_path):
@@ -44,16 +44,13 @@ def test_options_and_a_number_from_typing_to_the_report(server, new_page, tmp_pa
     page.get_by_label("People you expect").fill("2")
     options = question(page, 1, CITY, "Options").get_by_label("Options, one on each line")
     options.fill("Bergen")
-    press(page, "Create study")
-    refused(options, "at least two")
-    options.fill("Bergen\nVoid")
-    refused(options, "named void")
+    refused(page, "“Question 1: options” is not valid: a question has from 2 to 30 options, not 1.")
     options.fill("Oslo\nBergen\nold_town")
     press(page, "Add another question")
     number = question(page, 2, COLD, "A number")
     number.get_by_role("textbox", name="From").fill("-15")
     number.get_by_role("textbox", name="To").fill("-20")
-    refused(number.get_by_role("textbox", name="To"), "end above its start")
+    refused(page, "“Question 2: range” is not valid: a range must end above its start")
     number.get_by_role("textbox", name="To").fill("15")
     number.get_by_label("Unit").fill("°C")
     press(page, "Add another question")

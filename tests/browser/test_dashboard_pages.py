@@ -115,8 +115,10 @@ def test_the_pages_of_a_study(server, model_id, new_page, width, scheme):
     expect(rows(page, "People's scores")).to_have_count(4)
     follow(page, "People")
     choose(page, "Actions for", "Exclude from an item", scope=rows(page, "Participants").first)
-    expect(page.get_by_role("radio").first).to_be_visible()
+    page.get_by_role("radio").first.check()
     assert_accessible(page)
+    page.get_by_role("dialog").get_by_label("Search the questions").fill("Question 5")
+    expect(page.get_by_role("button", name="Exclude", exact=True)).to_be_disabled()
 
     page.goto(f"{server.url}/admin/markets/{study.markets[0]}")
     expect(rows(page, "People's views").first).to_contain_text("The payslip looks forged.")

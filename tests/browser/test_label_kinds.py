@@ -29,12 +29,14 @@ def ask_why(page):
     return why
 
 
-def one_market(page, server, model):
+def one_market(page, server, model, truth=None):
     page.goto(f"{server.url}/admin/lab")
     page.get_by_role("navigation", name="Start a simulation").get_by_role("link", name="One market").click()
     page.get_by_label("Model").select_option(label=f"{model} (balanced)")
     page.get_by_label("Item", exact=True).select_option(index=1)
     expect(page.get_by_label("Truth")).not_to_have_value("")
+    if truth:
+        page.get_by_label("Truth").fill(truth)
     press(page, "Start")
     expect(heading(page, "Trade by trade")).to_be_visible(timeout=TRAINING_MS)
     assert_accessible(page)
@@ -59,7 +61,8 @@ def test_whole_numbers_are_made_a_quantity_and_taken_to_the_lab(server, page):
     train(page)
     expect(stat(page, "Coverage")).to_contain_text("%")
     expect(ask_why(page)).to_contain_text("nine times in ten")
-    one_market(page, server, "prices.csv")
+    one_market(page, server, "prices.csv", truth="2,50")
+    expect(stat(page, "Truth")).to_have_text("2.5")
     expect(page.get_by_role("img", name="The median went from").locator("canvas")).to_be_visible()
 
     request = {"kind": "ablation", "traders": [{"kind": "gt", "share": 0.02}], "repeats": 1, "together": True}
@@ -84,7 +87,6 @@ def test_a_table_of_items_leads_to_a_study_of_its_rows(server, page):
     expect(section(page, "Columns").get_by_role("row", name="permit")).to_contain_text("Yes or no")
     expect(section(page, "Columns").get_by_role("row", name="budget")).to_contain_text("Number")
     page.get_by_role("link", name="Ask about these rows").click()
-    page.get_by_label("Bots", exact=True).select_option(label="No trained bots")
     expect(page.get_by_text("With 3 markets")).to_be_visible()
     page.get_by_text("Typed", exact=True).click()
     expect(page.get_by_text("With 0 markets")).to_be_visible()

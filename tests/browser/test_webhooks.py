@@ -10,7 +10,7 @@ def test_a_webhook_is_added_watched_resent_and_deleted_and_a_token_is_limited(tm
     with ThreadServer(settings_for(tmp_path, outbound_hosts="127.0.0.1")) as server, Receiver() as receiver:
         study = Study(server, [item(number, features={}) for number in range(2)], duration_seconds=3600)
         sign_in(page, server, study.path)
-        follow(page, "Webhooks")
+        follow(page, "Export")
         press(page, "New webhook")
         page.get_by_label("Address").fill(receiver.url.replace("http", "ftp"))
         press(page, "Add webhook")

@@ -6,7 +6,6 @@ import { EnterPage, SetupPage } from "./account/LinkPages";
 import { DatasetPage } from "./datasets/DatasetPage";
 import { DatasetsPage } from "./datasets/DatasetsPage";
 import { DesignTab } from "./design/DesignTab";
-import { Webhooks } from "./events/Webhooks";
 import { AddItems } from "./launch/AddItems";
 import { LaunchPage } from "./launch/LaunchPage";
 import { MarketPage } from "./markets/MarketPage";
@@ -43,7 +42,6 @@ export default function AdminRoutes() {
             <Route path="report" element={<ReportTab />} />
             <Route path="payments" element={<PaymentsTab />} />
             <Route path="export" element={<ExportTab />} />
-            <Route path="webhooks" element={<Webhooks />} />
           </Route>
           <Route path="markets/:id" element={<MarketPage />} />
           <Route path="datasets" element={<DatasetsPage />} />

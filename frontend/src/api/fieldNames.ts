@@ -12,6 +12,7 @@ export const FIELD_NAMES = {
   simulated_stakes: "Money of each simulated person",
   model_id: "Bots",
   dataset_id: "Dataset",
+  from_dataset: "Items",
   prolific_code: "Completion code",
   fee_cents: "Fee, in hundredths",
   bonus_cents: "Bonus, in hundredths",
@@ -20,13 +21,16 @@ export const FIELD_NAMES = {
 
 /** Refusals that name fields as a program sends them. Others may quote a user's own words, such as a column. */
 const ABOUT_FIELDS = ["invalid_request", "bad_setting", "study_opened"];
-const FIELD = /'([a-z][\w.[\]]*)'(?= (?:should|is|can) )|\b[a-z]+(?:_[a-z]+)+\b(?!')/g;
+const FIELD = /'([a-z[][\w.[\]]*)'(?= (?:should|is|can) )|\b[a-z]+(?:_[a-z]+)+\b(?!')/g;
+
+/** Typed questions are a new study's `markets`, and the whole body when they are added later. */
+const QUESTIONS = /^(markets)?\[/;
 
 /** A refusal's sentence for a form: 'arms[0].name' becomes “Arm 1: name”. */
 export function inFormWords(code: string, message: string): string {
   if (!ABOUT_FIELDS.includes(code)) return message;
   return message.replace(FIELD, (bare, quoted?: string) => {
-    const words = (quoted ?? bare).split(".").map(partInWords).join(": ");
+    const words = (quoted ?? bare).replace(QUESTIONS, "questions[").split(".").map(partInWords).join(": ");
     return `“${words.charAt(0).toUpperCase()}${words.slice(1)}”`;
   });
 }

@@ -3,6 +3,7 @@ import { IconChartLine, IconFlask, IconGridDots, IconHistory, IconUsersPlus } fr
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { StatusBadge } from "../admin/parts/display/StatusBadge";
+import { isUnderWay } from "../admin/parts/jobs";
 import { Page, Section } from "../admin/parts/layout/Page";
 import { DataTable, NameCell } from "../admin/parts/tables/DataTable";
 import { Pager, useListQuery } from "../admin/parts/tables/paging";
@@ -11,7 +12,7 @@ import type { SimulationRow } from "../api/schema";
 import { dateTime } from "../shared/format";
 import { Empty, ErrorState, Loaded } from "../shared/states";
 import classes from "./LabPage.module.css";
-import { isUnderWay, KINDS, type Kind, LAB } from "./words";
+import { KINDS, type Kind, LAB } from "./words";
 
 const ICONS = { sweep: IconGridDots, ablation: IconUsersPlus, backtest: IconHistory, market: IconChartLine };
 

@@ -4,6 +4,7 @@ import { useNavigate, useParams } from "react-router";
 import { type Action, ActionButton, ActionMenu } from "../admin/parts/actions/actions";
 import { download } from "../admin/parts/actions/downloads";
 import { StatusBadge } from "../admin/parts/display/StatusBadge";
+import { isUnderWay } from "../admin/parts/jobs";
 import { Page } from "../admin/parts/layout/Page";
 import { api, client, isRefusal, result } from "../api/client";
 import type { SimulationDetail } from "../api/schema";
@@ -15,7 +16,7 @@ import { MarketView } from "./results/MarketView";
 import { RunDetails } from "./results/RunDetails";
 import { Subject } from "./results/Subject";
 import { SweepView } from "./results/SweepView";
-import { isUnderWay, KINDS, LAB } from "./words";
+import { KINDS, LAB } from "./words";
 
 export function SimulationPage() {
   const { id = "" } = useParams();

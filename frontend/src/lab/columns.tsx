@@ -6,7 +6,7 @@ import type { MarketChoice } from "../api/schema";
 import { notifyError } from "../shared/states";
 import { LAB, METRICS, type Metric } from "./words";
 
-export type OpenMarket = (choice: MarketChoice) => void;
+type OpenMarket = (choice: MarketChoice) => void;
 
 /** Goes to one of the markets behind a row of a simulation's result. */
 export function useOpenMarket(simulation_id: string, { replace = false } = {}): OpenMarket {

@@ -52,7 +52,3 @@ export function traderName(kind: string): string {
 export function shareText(share: number): string {
   return `${Number((share * 100).toPrecision(3))}%`;
 }
-
-export function isUnderWay({ status }: SimulationRow): boolean {
-  return status === "queued" || status === "running";
-}

@@ -1,7 +1,6 @@
 import { Card, Group, Text } from "@mantine/core";
 import { useNavigate } from "react-router";
 import { api, client, result } from "../../api/client";
-import type { DatasetDetail } from "../../api/schema";
 import { count, dateTime } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { ActionButton } from "../parts/actions/actions";
@@ -11,14 +10,14 @@ import { UploadTable } from "./UploadTable";
 
 export function DatasetsPage() {
   const navigate = useNavigate();
-  const show = ({ id }: DatasetDetail) => navigate(`/admin/datasets/${id}`);
+  const show = (id: string) => navigate(`/admin/datasets/${id}`);
   const catalogue = api.useQuery("get", "/api/v1/catalogue", undefined, { staleTime: "static" }).data;
   const fetchPublic = (name: string) =>
     result(client.POST("/api/v1/datasets/from-catalogue", { body: { name } }));
   return (
     <Page
       title="Datasets"
-      lead="Tables of items: with a yes-or-no label to train bots on, or without one to forecast."
+      lead="Tables of items: with a label to train bots on, or without one to ask people about."
     >
       <UploadTable onUpload={show} />
       <Group gap="xs" justify="center" mt={-8}>
@@ -30,7 +29,7 @@ export function DatasetsPage() {
             key={name}
             size="compact-sm"
             fw={500}
-            action={{ label: name, run: () => fetchPublic(name).then(show) }}
+            action={{ label: name, run: () => fetchPublic(name).then(({ id }) => show(id)) }}
           />
         ))}
       </Group>

@@ -28,7 +28,11 @@ function tally({ kind, options, rows, labelled_rows, yes_rows, no_rows }: Datase
 
 /** Chooses the column that the bots learn to forecast, its kind, and any values that are yes and no. */
 export function Label({ dataset, change }: Props) {
-  const [label, setLabel] = useState(dataset.label ?? dataset.suggested_label);
+  const suggested = dataset.columns.find(
+    ({ name, role }) => name === dataset.suggested_label && role !== "forecast",
+  );
+  const [chosen, setLabel] = useState<string | null>();
+  const label = chosen === undefined ? (dataset.label ?? suggested?.name ?? null) : chosen;
   const [kind, setKind] = useState(dataset.label ? dataset.kind : null);
   const [positive, setPositive] = useState(dataset.positive);
   const values = (label && dataset.choices[label]) || [];
@@ -41,7 +45,7 @@ export function Label({ dataset, change }: Props) {
   const negative = (ticked ?? (isSaved ? dataset.negative : [])).filter((value) => others.includes(value));
   const hint = dataset.label
     ? tally(dataset)
-    : "Choose the column that says how each item turned out. A table of items to forecast needs none.";
+    : "To train bots, choose the column that says how each item turned out, and press “Use this label”. A table of items to forecast needs none.";
   const save = () =>
     label
       ? change({

@@ -1,7 +1,7 @@
 import { notifications } from "@mantine/notifications";
 import { queryClient } from "../../api/client";
 import { Loaded } from "../../shared/states";
-import { StudyColumns } from "../launch/StudyColumns";
+import { StudyColumns, useStudyColumns } from "../launch/StudyColumns";
 import { useDraftOf, useUnsaved } from "../parts/forms/drafts";
 import { ModelChanges } from "../sources/ModelChanges";
 import { changeDesign, hasOpened, useStudy } from "../studies/study";
@@ -13,6 +13,7 @@ export function DesignTab() {
   const [design, change] = useDraftOf("design", study.design);
   const { unsaved, discard } = useUnsaved();
   const model = useModel(design.model_id);
+  const columns = useStudyColumns(study.id).flatMap(({ name, shown }) => (shown ? name : []));
   async function save() {
     await changeDesign(study, design);
     await queryClient.invalidateQueries();
@@ -24,7 +25,7 @@ export function DesignTab() {
       {(defaults) => (
         <>
           <DesignForm
-            editing={{ design, change, defaults, fixed: study.fixed_fields }}
+            editing={{ design, change, defaults, fixed: study.fixed_fields, columns }}
             submit="Save changes"
             disabled={!unsaved}
             onSubmit={save}

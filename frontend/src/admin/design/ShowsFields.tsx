@@ -5,7 +5,7 @@ import type { Shows } from "./types";
 const SWITCHES: Record<keyof Shows, { label: string; description?: string }> = {
   price: { label: "The price", description: "Without it, people only state a probability." },
   trades: { label: "Recent trades", description: "By bots and by other people." },
-  features: { label: "The item's features", description: "The columns that the bots see." },
+  features: { label: "The item's features", description: "Its values in the table's columns." },
   explanation: { label: "The bots' reasons", description: "Which features moved them." },
   training_rows: {
     label: "Similar training rows",

@@ -1,12 +1,13 @@
 import { NativeSelect, TextInput } from "@mantine/core";
+import { columnInWords } from "../../shared/columnNames";
 import { LANGUAGE_NAMES, type Language } from "../../shared/language/current";
 import { Columns } from "../parts/layout/Columns";
 import { Fold } from "../parts/layout/Fold";
 import { type Editing, useModel } from "./editing";
 import { ShowsFields } from "./ShowsFields";
 
-export function ShowsFold({ design, change, fixed }: Editing) {
-  const features = useModel(design.model_id)?.report?.features ?? [];
+export function ShowsFold({ design, change, fixed, columns = [] }: Editing) {
+  const features = [...new Set([...(useModel(design.model_id)?.features ?? []), ...columns])];
   const sights = Object.values(design.shows);
   function relabel(feature: string, label: string) {
     const { [feature]: _, ...others } = design.feature_labels;
@@ -39,7 +40,7 @@ export function ShowsFold({ design, change, fixed }: Editing) {
               <TextInput
                 key={feature}
                 label={feature}
-                placeholder={feature}
+                placeholder={columnInWords(feature)}
                 value={design.feature_labels[feature] ?? ""}
                 onChange={(event) => relabel(feature, event.target.value)}
               />

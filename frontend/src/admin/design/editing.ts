@@ -11,6 +11,8 @@ export type Editing = {
   defaults: Design;
   /** The fields that can no longer change, as the server names them: "seed", or "shows.price". */
   fixed: string[];
+  /** Those that people see of the items that the study already has. */
+  columns?: string[];
 };
 
 /** For a query that follows the form: the last answer stays until the next has come. */

@@ -1,7 +1,8 @@
 import { Button } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
-import { api, client } from "../../api/client";
+import { api, client, result } from "../../api/client";
 import { count } from "../../shared/format";
 import { Loaded } from "../../shared/states";
 import { useUnsaved } from "../parts/forms/drafts";
@@ -10,6 +11,7 @@ import { Toggle } from "../parts/forms/Toggle";
 import { Section } from "../parts/layout/Page";
 import { hasOpened, inStudy, useStudy } from "../studies/study";
 import { ItemPicker } from "./ItemPicker";
+import { keptInWords } from "./kept";
 import { NO_ITEMS } from "./picked";
 
 export function AddItems() {
@@ -22,12 +24,24 @@ export function AddItems() {
   const where = inStudy(study.id);
   async function add() {
     const { table, typed } = await items.ready();
-    await (table
-      ? client.POST("/api/v1/studies/{study_id}/markets/from-dataset", {
-          ...where,
-          body: { ...table, reword },
-        })
-      : client.POST("/api/v1/studies/{study_id}/markets", { ...where, body: typed }));
+    const added = await result(
+      table
+        ? client.POST("/api/v1/studies/{study_id}/markets/from-dataset", {
+            ...where,
+            body: { ...table, reword },
+          })
+        : client.POST("/api/v1/studies/{study_id}/markets", { ...where, body: typed }),
+    );
+    discard();
+    navigate("..");
+    const message = keptInWords(added);
+    if (message)
+      notifications.show({
+        color: "yellow",
+        title: "Some changes were not taken",
+        message,
+        autoClose: false,
+      });
   }
   const opening = hasOpened(study) ? " New markets open with their round, or on their own date." : "";
   return (
@@ -38,11 +52,7 @@ export function AddItems() {
       <Form
         submit={`Add ${count(items.count, "item")}`}
         disabled={!items.count}
-        onSubmit={() =>
-          add()
-            .then(discard)
-            .then(() => navigate(".."))
-        }
+        onSubmit={add}
         beside={
           <Button component={Link} to=".." variant="default" onClick={discard}>
             Cancel

@@ -1,8 +1,7 @@
 import { Checkbox, Input, SegmentedControl, Textarea, TextInput } from "@mantine/core";
-import { useState } from "react";
 import { NumberField } from "../parts/forms/NumberField";
 import { Columns } from "../parts/layout/Columns";
-import { type Answer, optionsProblem, rangeProblems } from "./answers";
+import type { Answer } from "./answers";
 
 type Props = { answer: Answer; onChange: (answer: Answer) => void };
 
@@ -40,12 +39,8 @@ export function NotUnderPaper() {
 }
 
 function OptionsField({ answer, onChange }: Props) {
-  // A list is too short until its second line is typed, which is no fault yet.
-  const [left, setLeft] = useState(!!answer.lines);
-  const problem = optionsProblem(answer);
   return (
     <Textarea
-      ref={(input) => input?.setCustomValidity(problem ?? "")}
       label="Options, one on each line"
       description="Exactly one comes true. Add “Other” if the list could miss it."
       required
@@ -53,9 +48,6 @@ function OptionsField({ answer, onChange }: Props) {
       minRows={3}
       maxRows={12}
       value={answer.lines ?? ""}
-      error={left && problem}
-      onBlur={() => setLeft(true)}
-      onInvalid={() => setLeft(true)}
       onChange={(event) => onChange({ ...answer, lines: event.target.value })}
     />
   );
@@ -64,7 +56,7 @@ function OptionsField({ answer, onChange }: Props) {
 /** With `found`, the words for a range that is left to the server, all the fields may stay empty. */
 export function RangeFields({ answer, onChange, found }: Props & { found?: string }) {
   const { min, max, unit = "", log = false } = answer;
-  const problems = rangeProblems(answer);
+
   const required = !found || min != null || max != null || !!unit || log;
   const end = (name: "min" | "max", label: string) => (
     <NumberField
@@ -73,7 +65,6 @@ export function RangeFields({ answer, onChange, found }: Props & { found?: strin
       placeholder={required ? undefined : found}
       min={-Infinity}
       value={answer[name]}
-      problem={problems[name]}
       onChange={(value) => onChange({ ...answer, [name]: value })}
     />
   );

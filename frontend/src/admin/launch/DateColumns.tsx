@@ -1,8 +1,9 @@
+import { OWN_ZONE } from "../../shared/clock";
 import { dotted } from "../parts/display/words";
 import { Choice } from "../parts/forms/selects";
 import { Columns } from "../parts/layout/Columns";
 import { Fold } from "../parts/layout/Fold";
-import { OWN_ZONE, offered, type WordingProps } from "./wording";
+import { offered, type WordingProps } from "./wording";
 
 /** The columns that say when each row opens and closes, and how it is resolved. */
 export function DateColumns({ columns, wording, reword }: WordingProps) {

@@ -45,7 +45,7 @@ export function ItemPicker({ model, preset, onChange }: Props) {
       {source === "From a table" && (
         <>
           <DatasetSelect label="Table of items" value={datasetId} onChange={setDatasetId} />
-          {!datasetId && <UploadTable onUpload={({ id }) => setDatasetId(id)} />}
+          {!datasetId && <UploadTable onUpload={setDatasetId} />}
           {datasetId && model && (
             <RankedItems key={datasetId} model={model} datasetId={datasetId} {...shared} />
           )}

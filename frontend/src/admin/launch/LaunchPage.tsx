@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { useNavigate, useSearchParams } from "react-router";
 import { api, client, result } from "../../api/client";
+import type { DatasetDetail, ModelDetail } from "../../api/schema";
 import { count } from "../../shared/format";
-import { Loaded } from "../../shared/states";
+import { Loaded, Loading } from "../../shared/states";
 import { DesignForm } from "../design/DesignForm";
 import { useDefaults, useModel } from "../design/editing";
 import type { Arm, Design } from "../design/types";
@@ -15,6 +16,10 @@ import { StartPicker } from "./StartPicker";
 import { STARTS, type StartName } from "./starts";
 
 export function LaunchPage() {
+  // As the page was opened: choosing another table later must not change the bots.
+  const [tableId] = useState(useSearchParams()[0].get("table") ?? "");
+  const params = { path: { dataset_id: tableId } };
+  const table = api.useQuery("get", "/api/v1/datasets/{dataset_id}", { params }, { enabled: !!tableId });
   return (
     <Page
       title="New study"
@@ -22,18 +27,30 @@ export function LaunchPage() {
       back={{ to: "/admin", label: "Studies" }}
     >
       <Loaded query={api.useQuery("get", "/api/v1/models")}>
-        {(models) => <LaunchForm newestModelId={models.find(({ status }) => status === "ready")?.id} />}
+        {(models) =>
+          table.isLoading ? (
+            <Loading />
+          ) : (
+            <LaunchForm usualModelId={table.data && modelFor(table.data, models)?.id} />
+          )
+        }
       </Loaded>
     </Page>
   );
 }
 
-function LaunchForm({ newestModelId }: { newestModelId?: string }) {
+/** The newest bots that find their columns in a table. Any others would trade on questions that they know nothing of. */
+function modelFor(table: DatasetDetail, models: ModelDetail[]) {
+  const has = (feature: string) => table.columns.some(({ name }) => name === feature);
+  return models.find(({ status, features }) => status === "ready" && features.every(has));
+}
+
+function LaunchForm({ usualModelId }: { usualModelId?: string }) {
   const navigate = useNavigate();
   const [search, setSearch] = useSearchParams();
   const [draft, change] = useDraftOf<Partial<Design>>("design", {
     name: "",
-    model_id: newestModelId ?? null,
+    model_id: usualModelId ?? null,
   });
   const [start, setStart] = useDraft<StartName | null>("start", null);
   const { discard } = useUnsaved();

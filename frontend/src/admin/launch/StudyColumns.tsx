@@ -6,11 +6,15 @@ import { Section } from "../parts/layout/Page";
 import { inStudy } from "../studies/study";
 import { ColumnTicks } from "./ColumnTicks";
 
+export function useStudyColumns(studyId: string) {
+  return api.useQuery("get", "/api/v1/studies/{study_id}/shown-columns", inStudy(studyId)).data ?? [];
+}
+
 /** Changes which columns of a study's items people see. */
 export function StudyColumns({ studyId }: { studyId: string }) {
-  const columns = api.useQuery("get", "/api/v1/studies/{study_id}/shown-columns", inStudy(studyId)).data;
+  const columns = useStudyColumns(studyId);
   const [ticked, setTicked] = useState<string[]>();
-  if (!columns?.length) return null;
+  if (!columns.length) return null;
   const shown = ticked ?? columns.filter((column) => column.shown).map(({ name }) => name);
   async function save() {
     await client.PUT("/api/v1/studies/{study_id}/shown-columns", { ...inStudy(studyId), body: { shown } });

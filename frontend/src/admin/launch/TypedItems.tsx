@@ -63,15 +63,17 @@ type Props = { bots: Bots; yesNoOnly: boolean; onChange: OnPick };
 /** Questions typed one by one. */
 export function TypedItems({ bots, yesNoOnly, onChange }: Props) {
   const [items, setItems] = useDraft<Typed[]>("typed items", [BLANK]);
+  // A blank one among them must be filled or removed, since a refusal names a question by its place.
+  const used = items.findLastIndex(isBegun) + 1;
   useReport(
     useMemo(() => {
-      const begun = items.filter(isBegun);
+      const begun = items.slice(0, used);
       const ready = async () => ({
         typed: await Promise.all(begun.map((item) => finished(item, bots))),
         table: null,
       });
       return { count: begun.length, ready };
-    }, [items, bots]),
+    }, [items, used, bots]),
     onChange,
   );
   // This waits anew after each edit, so a picture joins the items as they are when it arrives.
@@ -89,21 +91,28 @@ export function TypedItems({ bots, yesNoOnly, onChange }: Props) {
   });
   return (
     <ListEditor noun="question" min={1} entries={items} blank={BLANK} onChange={setItems}>
-      {(item, edit) => <Question {...{ item, edit, bots, yesNoOnly }} />}
+      {(item, edit, place) => (
+        <Question
+          {...{ item, edit, bots, yesNoOnly }}
+          label={items.length > 1 ? `Question ${place + 1}` : "Question"}
+          required={place < used}
+        />
+      )}
     </ListEditor>
   );
 }
 
 type ItemProps = { item: Typed; bots: Bots; edit: (changes: Partial<Typed>) => void };
 
-function Question({ item, edit, bots, yesNoOnly }: ItemProps & { yesNoOnly: boolean }) {
+type QuestionProps = ItemProps & { yesNoOnly: boolean; label: string; required: boolean };
+
+function Question({ item, edit, bots, yesNoOnly, ...field }: QuestionProps) {
   const { answer, features, label } = settled(item, bots);
   return (
     <Stack gap="xs">
       <TextInput
-        label="Question"
+        {...field}
         placeholder={EXAMPLES[answer.kind]}
-        required={isBegun(item)}
         value={item.question}
         onChange={(event) => edit({ question: event.target.value })}
       />
@@ -156,13 +165,7 @@ function Details({ item, edit }: Omit<ItemProps, "bots">) {
   return (
     <>
       <TermsFields terms={item} edit={edit} />
-      <TextInput
-        label="Link"
-        type="url"
-        placeholder="https://"
-        value={item.links?.[0] ?? ""}
-        onChange={({ target: { value } }) => edit({ links: value ? [value] : [] })}
-      />
+
       <Group gap="xs">
         {item.picture_id && (
           <Image src={pictureUrl(item.picture_id)} alt="The item's picture" h={64} w="auto" radius="sm" />

@@ -12,9 +12,6 @@ export type Answer = {
   bins?: number;
 };
 
-const MAX_OPTIONS = 30;
-const MAX_CHARACTERS = 200;
-
 /** The answer that a model gives. */
 export function answerOf(outcomes?: ModelDetail["outcomes"]): Answer {
   if (outcomes?.kind === "options") return { kind: "options", lines: outcomes.names.join("\n") };
@@ -35,28 +32,12 @@ export function asking(answer: Answer): { options?: string[]; range?: NewItem["r
   return kind === "number" && min != null && max != null ? { range: { min, max, unit, log, bins } } : {};
 }
 
-const keysOf = (answer: Answer) => optionsOf(answer).map((name) => name.toLowerCase());
-
 /** Bots answer a question of their own kind: with their own options in any order, or over any range. */
 export function botsAnswer(asked: Answer, theirs: Answer): boolean {
-  const names = (answer: Answer) => keysOf(answer).sort().join("\n");
+  const names = (answer: Answer) =>
+    optionsOf(answer)
+      .map((name) => name.toLowerCase())
+      .sort()
+      .join("\n");
   return asked.kind === theirs.kind && (asked.kind !== "options" || names(asked) === names(theirs));
-}
-
-export function optionsProblem(answer: Answer): string | undefined {
-  const keys = keysOf(answer);
-  const twice = optionsOf(answer).find((name, place) => keys.indexOf(name.toLowerCase()) < place);
-  if (keys.includes("void")) return "No option can be named void, since that outcome cancels a market.";
-  if (keys.some(({ length }) => length > MAX_CHARACTERS))
-    return `An option has at most ${MAX_CHARACTERS} characters.`;
-  if (twice) return `“${twice}” is there twice.`;
-  if (keys.length > MAX_OPTIONS) return `Give at most ${MAX_OPTIONS} options, not ${keys.length}.`;
-  return keys.length < 2 ? "Give at least two options, each on a line of its own." : undefined;
-}
-
-export function rangeProblems({ min, max, log }: Answer): { min?: string; max?: string } {
-  return {
-    min: log && min != null && min <= 0 ? "A logarithmic range must start above 0." : undefined,
-    max: min != null && max != null && min >= max ? "A range must end above its start." : undefined,
-  };
 }

@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import type { DatasetItems, NewItem } from "../../api/schema";
 
-export type PickedItems = {
+type PickedItems = {
   count: number;
   fromTable?: boolean;
   /** What to send, once any pictures that are on their way have arrived. */

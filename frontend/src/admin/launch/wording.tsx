@@ -1,5 +1,6 @@
 import { TextInput } from "@mantine/core";
 import type { CandidateItem, Column, DatasetDetail, DatasetItems } from "../../api/schema";
+import { OWN_ZONE } from "../../shared/clock";
 import { dotted } from "../parts/display/words";
 import { useDraft } from "../parts/forms/drafts";
 import { Choice } from "../parts/forms/selects";
@@ -7,7 +8,7 @@ import { Columns } from "../parts/layout/Columns";
 import { Fold } from "../parts/layout/Fold";
 
 /** How a table's rows are put to people. */
-export type Wording = { question: string } & Pick<
+type Wording = { question: string } & Pick<
   DatasetItems,
   | "description_column"
   | "link_column"
@@ -20,12 +21,11 @@ export type Wording = { question: string } & Pick<
   | "time_zone"
 >;
 
-export const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
-
 type Target = Pick<DatasetDetail, "label" | "positive">;
 
-function ask({ label, positive }: Target): string | null {
-  if (!label) return null;
+function ask({ label: column, positive }: Target): string | null {
+  if (!column) return null;
+  const label = column.replaceAll("_", " ");
   if (!positive) return `what is ${label}?`;
   return /^(1|yes|true)$/i.test(positive) ? `${label}?` : `${label} is ${positive}?`;
 }
@@ -37,9 +37,12 @@ export function likelyWording(columns: Column[], target?: Target | null): Wordin
     columns.find(({ name, role }) => role !== "label" && pattern.test(name))?.name;
   const asked = named(/^question$/i);
   const titleColumn = named(/^(title|name)$/i) ?? texts[0]?.name;
-  const question = [titleColumn ? `{${titleColumn}}` : "Item {#}", target && ask(target)]
-    .filter(Boolean)
-    .join(": ");
+  const about = target && ask(target);
+  // With nothing to go by, the admin must write it: "Item 1" asks people nothing.
+  const question =
+    titleColumn || about
+      ? [titleColumn ? `{${titleColumn}}` : "Item {#}", about].filter(Boolean).join(": ")
+      : "";
   return {
     question: asked ? `{${asked}}` : question,
     description_column: named(/^(description|abstract|summary|details)$/i) ?? null,
@@ -80,6 +83,7 @@ export function QuestionField({ wording, reword }: Omit<WordingProps, "columns">
     <TextInput
       label="Question"
       description="A column's name in braces stands for its value, and {#} for the item's number."
+      placeholder="Will {title} finish on time?"
       required
       value={wording.question}
       onChange={(event) => reword({ question: event.target.value })}

@@ -26,7 +26,9 @@ import { ViewCell } from "./ViewCell";
 type Filters = { q: string; status: MarketRow["status"]; arm: string };
 
 function nextStep({ participants, open_link, prolific_link }: StudyDetail): string {
-  return participants || open_link || prolific_link
+  if (open_link)
+    return "Show the link under People, or its QR code on the projector page under Monitor. Open the markets when you are ready.";
+  return participants || prolific_link
     ? "People who come now wait for you. Open the markets when you are ready."
     : "Next, go to People to make links. Then open the markets.";
 }

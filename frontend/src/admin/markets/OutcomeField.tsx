@@ -12,6 +12,11 @@ type Props = {
   onChange: (outcome: string | number | null) => void;
 };
 
+const SIDES = [
+  { value: "yes", label: "Yes" },
+  { value: "no", label: "No" },
+];
+
 /** How a question turns out: yes or no, one of its options, or a number. */
 export function OutcomeField({ label, asked: { options, range }, none, value, ...rest }: Props) {
   return range ? (
@@ -24,12 +29,6 @@ export function OutcomeField({ label, asked: { options, range }, none, value, ..
       value={typeof value === "number" ? value : null}
     />
   ) : (
-    <Choice
-      {...rest}
-      label={label}
-      none={none}
-      options={options ?? ["yes", "no"]}
-      value={value?.toString()}
-    />
+    <Choice {...rest} label={label} none={none} options={options ?? SIDES} value={value?.toString()} />
   );
 }

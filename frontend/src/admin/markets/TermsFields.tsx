@@ -3,7 +3,7 @@ import type { NewItem } from "../../api/schema";
 import { DateField } from "../parts/forms/DateField";
 import { Columns } from "../parts/layout/Columns";
 
-export type Terms = Pick<NewItem, "description" | "criteria" | "opens_at" | "closes_at" | "topics">;
+export type Terms = Pick<NewItem, "description" | "criteria" | "links" | "opens_at" | "closes_at" | "topics">;
 
 export const MARKDOWN = "Markdown works: **bold**, lists, headings and [links](https://…).";
 
@@ -11,8 +11,8 @@ type Props = { terms: Terms; opened?: boolean; edit: (changes: Terms) => void };
 
 /** What an item says beyond its question, and its dates. */
 export function TermsFields({ terms, opened, edit }: Props) {
-  const { opens_at, closes_at } = terms;
-  const backwards = !opened && !!opens_at && !!closes_at && Date.parse(closes_at) <= Date.parse(opens_at);
+  const { opens_at, closes_at, links = [] } = terms;
+
   return (
     <>
       <Textarea
@@ -45,11 +45,17 @@ export function TermsFields({ terms, opened, edit }: Props) {
         <DateField
           label="Closes"
           none="If empty, after the study's duration."
-          error={backwards && "It must close after it opens."}
           value={closes_at}
           onChange={(closes_at) => edit({ closes_at })}
         />
       </Columns>
+      <TextInput
+        label="Link"
+        type="url"
+        placeholder="https://"
+        value={links[0] ?? ""}
+        onChange={({ target: { value } }) => edit({ links: value ? [value] : [] })}
+      />
       <TextInput
         label="Topics"
         placeholder="For matching it with people, such as: Economics; Law"

@@ -35,6 +35,7 @@ function CorrectionForm({ market }: { market: MarketDetail }) {
   const terms = {
     description: changes.description ?? market.description,
     criteria: changes.criteria ?? market.criteria,
+    links: changes.links ?? market.links,
     topics: "topics" in changes ? changes.topics : market.topics,
     opens_at: "opens_at" in changes ? changes.opens_at : planned_open_at,
     closes_at: "closes_at" in changes ? changes.closes_at : planned_close_at,
@@ -43,7 +44,8 @@ function CorrectionForm({ market }: { market: MarketDetail }) {
     client
       .POST("/api/v1/studies/{study_id}/items/correct", {
         ...inStudy(study_id),
-        body: { ...changes, item_id },
+        // The form has only the first link, and a program may have given more.
+        body: { ...changes, item_id, links: changes.links?.concat(market.links.slice(1)) },
       })
       .then(modals.closeAll);
   return (

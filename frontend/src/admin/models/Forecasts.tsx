@@ -33,7 +33,7 @@ function Items({ modelId, datasetId }: { modelId: string; datasetId?: string }) 
           <CandidateTable
             modelId={modelId}
             page={page}
-            name={({ item_id, cells }) => fill(question.replace("{#}", item_id), cells)}
+            name={({ item_id, cells }) => fill(question, cells) || `Item ${item_id}`}
           />
         );
       }}

@@ -1,20 +1,17 @@
 import { Button, Progress } from "@mantine/core";
 import { Link, useNavigate, useParams } from "react-router";
 import { api, client } from "../../api/client";
-import type { ModelDetail, TrainingReport } from "../../api/schema";
+import type { TrainingReport } from "../../api/schema";
 import { count } from "../../shared/format";
 import { ErrorState, Loaded } from "../../shared/states";
 import { type Action, ActionButton, ActionMenu } from "../parts/actions/actions";
 import { download } from "../parts/actions/downloads";
 import { StatusBadge } from "../parts/display/StatusBadge";
 import { dotted } from "../parts/display/words";
+import { isUnderWay } from "../parts/jobs";
 import { Page, Section } from "../parts/layout/Page";
 import { Forecasts } from "./Forecasts";
 import { Scores } from "./Scores";
-
-export function isTraining({ status }: ModelDetail): boolean {
-  return status === "queued" || status === "running";
-}
 
 function describe({ rows, features, taught_rows, unseen_rows }: TrainingReport): string {
   const facts = [
@@ -30,7 +27,7 @@ export function ModelPage() {
   const { id = "" } = useParams();
   const which = { params: { path: { model_id: id } } };
   const query = api.useQuery("get", "/api/v1/models/{model_id}", which, {
-    refetchInterval: ({ state }) => !!state.data && isTraining(state.data) && 500,
+    refetchInterval: ({ state }) => !!state.data && isUnderWay(state.data) && 500,
   });
   const cancel: Action = {
     label: "Cancel",
@@ -71,7 +68,7 @@ export function ModelPage() {
             </>
           }
         >
-          {isTraining(model) && (
+          {isUnderWay(model) && (
             <Section
               title="Training"
               hint="You can leave this page: it goes on."

@@ -8,11 +8,12 @@ import { Empty, Loaded } from "../../shared/states";
 import { ActionButton } from "../parts/actions/actions";
 import { StatusBadge } from "../parts/display/StatusBadge";
 import { dotted } from "../parts/display/words";
+import { isUnderWay } from "../parts/jobs";
 import { Page } from "../parts/layout/Page";
 import { DataTable, NameCell } from "../parts/tables/DataTable";
 import { LanguageModels } from "../sources/LanguageModels";
 import { uploadModel } from "../sources/UploadModel";
-import { isTraining } from "./ModelPage";
+
 import { statsOf } from "./Scores";
 import { trainAction } from "./TrainForm";
 
@@ -26,7 +27,7 @@ function headline(report: TrainingReport): string {
 
 export function ModelsPage() {
   const models = api.useQuery("get", "/api/v1/models", undefined, {
-    refetchInterval: ({ state }) => !!state.data?.some(isTraining) && 1000,
+    refetchInterval: ({ state }) => !!state.data?.some(isUnderWay) && 1000,
   });
   const trainable = api.useQuery("get", "/api/v1/datasets").data?.some(({ label }) => label);
   const upload = (

@@ -26,7 +26,14 @@ export function ItemChooser({ studyId, arm, submit, onChoose }: Props) {
   return (
     <Form submit={submit} disabled={!itemId} onSubmit={() => onChoose(itemId).then(modals.closeAll)} cancel>
       <div>
-        <SearchBox label="Search the questions" onSearch={setQ} />
+        <SearchBox
+          label="Search the questions"
+          onSearch={(words) => {
+            setQ(words);
+            // The chosen item may no longer be on show.
+            setItemId("");
+          }}
+        />
       </div>
       <Loaded query={page}>
         {({ markets, total }) => (

@@ -66,9 +66,9 @@ export function participantActions(
         text: (
           <>
             <StillOwed studyId={study.id} participant_id={person.id} />
-            Their name, email, Prolific id, rationales and exit answers are deleted for good, so pay them
-            first, from a file downloaded before. Their trades and what they are owed stay, under the
-            pseudonym.
+            Their name, email, Prolific id, other roster columns, rationales and entry and exit answers are
+            deleted for good, so pay them first, from a file downloaded before. Their trades and what they are
+            owed stay, under the pseudonym.
           </>
         ),
       },

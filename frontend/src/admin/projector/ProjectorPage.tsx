@@ -1,10 +1,9 @@
 import { Group, Text, Title } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
-import { useEffect } from "react";
 import { useLocation, useParams } from "react-router";
 import { api } from "../../api/client";
 import type { Projection } from "../../api/schema";
-import { setServerTime } from "../../shared/clock";
+import { useServerTime } from "../../shared/clock";
 import { Logo } from "../../shared/Logo";
 import { t } from "../../shared/language";
 import { InLanguage, Waiting } from "../../shared/language/InLanguage";
@@ -23,10 +22,7 @@ export default function ProjectorPage() {
     { params: { path: { study_id }, header: { "x-projector-key": key } } },
     { refetchInterval: 500, refetchIntervalInBackground: true },
   );
-  const now = query.data?.now;
-  useEffect(() => {
-    if (now) setServerTime(Date.parse(now));
-  }, [now]);
+  useServerTime(query.data?.now);
   if (!query.data && !query.error) return <Waiting />;
   return (
     <InLanguage language={query.data?.language}>

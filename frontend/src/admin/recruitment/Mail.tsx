@@ -3,6 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import { modals } from "@mantine/modals";
 import { api, client } from "../../api/client";
 import type { StudyMail } from "../../api/schema";
+import { OWN_ZONE } from "../../shared/clock";
 import { count } from "../../shared/format";
 import { type Action, ActionButton, perform } from "../parts/actions/actions";
 import { Notes } from "../parts/display/Notes";
@@ -13,8 +14,6 @@ import { Section } from "../parts/layout/Page";
 import { DataTable, NameCell } from "../parts/tables/DataTable";
 import { Pager, useListQuery } from "../parts/tables/paging";
 import { changeDesign, inStudy, LIVE_MS, useStudy } from "../studies/study";
-
-const time_zone = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export function useSendsMail(): boolean {
   return !!api.useQuery("get", "/api/v1/mail", {}, { staleTime: "static" }).data?.available;
@@ -37,7 +36,7 @@ export function Mail() {
     run: () =>
       client.POST("/api/v1/studies/{study_id}/mail/invitations", {
         ...inStudy(study.id),
-        body: { time_zone },
+        body: { time_zone: OWN_ZONE },
       }),
   };
   const retry: Action = {
@@ -135,7 +134,7 @@ function MailLink({ person }: { person: Person }) {
     client
       .POST("/api/v1/participants/{participant_id}/mail/invitation", {
         params: { path: { participant_id: person.id } },
-        body: { email, time_zone },
+        body: { email, time_zone: OWN_ZONE },
       })
       .then(modals.closeAll);
   return (

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { client, result } from "../../api/client";
 import type { Registration } from "../../api/schema";
 import { count } from "../../shared/format";
+import { Webhooks } from "../events/Webhooks";
 import { ActionButton } from "../parts/actions/actions";
 import { CopyField } from "../parts/display/CopyField";
 import { Notes } from "../parts/display/Notes";
@@ -14,10 +15,13 @@ import { inStudy, useStudy } from "../studies/study";
 
 export function ExportTab() {
   return (
-    <Columns min="22rem">
-      <Download />
-      <Hash />
-    </Columns>
+    <>
+      <Columns min="22rem">
+        <Download />
+        <Hash />
+      </Columns>
+      <Webhooks />
+    </>
   );
 }
 

@@ -3,6 +3,7 @@ import { IconArrowRight, IconCheck } from "@tabler/icons-react";
 import { Link } from "react-router";
 import { api } from "../../api/client";
 
+const LAUNCH = "/admin/studies/new";
 const STEPS = [
   {
     title: "Bring a table",
@@ -20,7 +21,7 @@ const STEPS = [
     title: "Open the markets",
     text: "Pick items and hand out links. With no table, type your own questions and people trade alone.",
     link: "Design a study",
-    to: "/admin/studies/new",
+    to: LAUNCH,
   },
 ];
 
@@ -29,6 +30,7 @@ export function FirstSteps() {
   const datasets = api.useQuery("get", "/api/v1/datasets").data;
   const models = api.useQuery("get", "/api/v1/models").data;
   const reached = models?.length ? 2 : datasets?.length ? 1 : 0;
+  const model = models?.find(({ status }) => status === "ready");
   return (
     <SimpleGrid cols={{ base: 1, sm: 3 }}>
       {STEPS.map(({ title, text, link, to }, index) => (
@@ -43,7 +45,7 @@ export function FirstSteps() {
             </Text>
             <Button
               component={Link}
-              to={to}
+              to={model && to === LAUNCH ? `${to}?model=${model.id}` : to}
               mt="xs"
               variant={index === reached ? "filled" : "default"}
               rightSection={<IconArrowRight size={16} aria-hidden />}

@@ -13,7 +13,8 @@ import { CallsNotice } from "../sources/CallsNotice";
 import { StudyControls } from "./StudyControls";
 import { useLiveStudy, useUnsavedTabs } from "./study";
 
-const TABS = ["People", "Monitor", "Design", "Report", "Payments", "Export", "Webhooks"];
+/** After the markets, in the order in which a study needs them. */
+const TABS = ["Design", "People", "Monitor", "Payments", "Report", "Export"];
 
 export function StudyPage() {
   const { id = "" } = useParams();
@@ -21,7 +22,7 @@ export function StudyPage() {
   const query = useLiveStudy(id);
   const home = `/admin/studies/${id}`;
   const unsaved = useUnsavedTabs(id);
-  const tabs = TABS.filter((name) => name !== "Webhooks" || !query.data?.rehearsal_of).map((name) => ({
+  const tabs = TABS.map((name) => ({
     label: unsaved.includes(name) ? `${name} (unsaved)` : name,
     to: `${home}/${name.toLowerCase()}`,
   }));
@@ -90,7 +91,9 @@ function Summary({ study }: { study: StudyDetail }) {
       {study.status === "scheduled" && ` · opens ${dateTime(study.opens_at)}`}
       {study.status === "open" && study.closes_at && (
         <>
-          {study.market_counts.pending ? " · the open markets close within " : " · closes in "}
+          {study.market_counts.pending || study.design.ongoing
+            ? " · the open markets close within "
+            : " · closes in "}
           <Countdown until={study.closes_at} />
         </>
       )}

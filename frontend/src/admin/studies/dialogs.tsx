@@ -1,38 +1,36 @@
-import { SimpleGrid, Text, TextInput } from "@mantine/core";
-import { useInputState, useSetState } from "@mantine/hooks";
+import { SimpleGrid, Text } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
 import { modals } from "@mantine/modals";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { client, result } from "../../api/client";
 import type { StudyDetail } from "../../api/schema";
-import { dateTime, duration } from "../../shared/format";
+import { duration } from "../../shared/format";
+import { DateField } from "../parts/forms/DateField";
 import { DurationInput } from "../parts/forms/DurationInput";
 import { Form } from "../parts/forms/Form";
 import { NumberField } from "../parts/forms/NumberField";
 import { inStudy } from "./study";
 
 export function ScheduleForm({ studyId }: { studyId: string }) {
-  const [local, setLocal] = useInputState("");
+  const [at, setAt] = useState<string | null>(null);
   const schedule = () =>
     client
       .POST("/api/v1/studies/{study_id}/open", {
         ...inStudy(studyId),
-        body: { at: new Date(local).toISOString() },
+        body: { at },
       })
       .then(modals.closeAll);
   return (
     <Form submit="Schedule" onSubmit={schedule} cancel>
-      <TextInput
-        type="datetime-local"
+      <DateField
         label="Open at"
-        description="In your own time zone. Participants see the same instant in theirs."
-        max="9999-12-31T00:00"
+        none="In your own time zone. Participants see the same instant in theirs."
         required
         data-autofocus
-        value={local}
-        onChange={setLocal}
+        value={at}
+        onChange={setAt}
       />
-      {local && <Text size="sm">The markets open on {dateTime(local)}.</Text>}
     </Form>
   );
 }

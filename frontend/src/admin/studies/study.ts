@@ -1,8 +1,7 @@
-import { useEffect } from "react";
 import { useOutletContext } from "react-router";
 import { api, client } from "../../api/client";
 import type { StudyDetail } from "../../api/schema";
-import { setServerTime } from "../../shared/clock";
+import { useServerTime } from "../../shared/clock";
 import type { Design } from "../design/types";
 import { useUnsaved } from "../parts/forms/drafts";
 
@@ -12,10 +11,7 @@ export const LIVE_MS = 1000;
 /** A study, kept fresh. It also sets the clock of every countdown to the server's. */
 export function useLiveStudy(id: string) {
   const query = api.useQuery("get", "/api/v1/studies/{study_id}", inStudy(id), { refetchInterval: LIVE_MS });
-  const now = query.isFetchedAfterMount && query.data?.now;
-  useEffect(() => {
-    if (now) setServerTime(Date.parse(now));
-  }, [now]);
+  useServerTime(query.isFetchedAfterMount && query.data?.now);
   return query;
 }
 

@@ -1,19 +1,15 @@
-import { NumberInput, SimpleGrid, TextInput } from "@mantine/core";
+import { SimpleGrid, TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useState } from "react";
+import { useModel } from "../../admin/design/editing";
+import { OutcomeField } from "../../admin/markets/OutcomeField";
 import { useCandidates } from "../../admin/models/CandidateTable";
 import { forecastText } from "../../admin/models/forecastWords";
 import { Choice, ModelSelect } from "../../admin/parts/forms/selects";
-import { api } from "../../api/client";
 import type { CandidateItem, MarketRequest, ModelDetail } from "../../api/schema";
 import { useEarlier } from "./earlier";
 import { StartForm } from "./StartForm";
 import { TraderGroups } from "./TraderGroups";
-
-const TRUTHS = [
-  { value: "yes", label: "Yes" },
-  { value: "no", label: "No" },
-];
 
 export function MarketForm() {
   const [request, change] = useSetState<MarketRequest>(
@@ -25,7 +21,7 @@ export function MarketForm() {
     },
   );
   const { model_id, features, traders = [] } = request;
-  const model = api.useQuery("get", "/api/v1/models").data?.find(({ id }) => id === model_id);
+  const model = useModel(model_id);
   const names = model?.features ?? [];
   const [item, setItem] = useState<CandidateItem>();
   /** Another item's truth, kept, would make the always-right traders wrong. */
@@ -85,22 +81,23 @@ type TruthProps = {
 };
 
 function Truth({ outcomes, truth, onChange }: TruthProps) {
-  const common = { label: "Truth", description: "Only simulated people can know it." };
-  const given = truth == null ? null : String(truth);
-  if (outcomes?.kind === "number") {
-    return (
-      <NumberInput
-        {...common}
-        hideControls
-        placeholder="Unknown"
-        value={given ?? ""}
-        onChange={(value) => onChange(String(value) || null)}
-      />
-    );
-  }
-  const names = outcomes?.kind === "options" && outcomes.names;
-  const value = names ? given : given && (/^[yt1]/i.test(given) ? "yes" : "no");
-  return <Choice {...common} none="Unknown" options={names || TRUTHS} value={value} onChange={onChange} />;
+  const asked = {
+    options: outcomes?.kind === "options" ? outcomes.names : null,
+    range: outcomes?.kind === "number" ? outcomes : null,
+  };
+  // A request that came over REST may spell it in any way.
+  let value = truth == null ? null : String(truth);
+  if (value && !asked.options && !asked.range) value = /^[yt1]/i.test(value) ? "yes" : "no";
+  return (
+    <OutcomeField
+      label="Truth"
+      description="Only simulated people can know it."
+      none="Unknown"
+      asked={asked}
+      value={value && asked.range ? Number(value) : value}
+      onChange={onChange}
+    />
+  );
 }
 
 type RowProps = { modelId: string; chosen?: CandidateItem; onPick: (item?: CandidateItem) => void };

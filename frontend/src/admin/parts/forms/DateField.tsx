@@ -7,7 +7,7 @@ type Props = {
   /** What it means to leave it empty. */
   none?: string;
   required?: boolean;
-  error?: string | false;
+  "data-autofocus"?: boolean;
   /** In ISO 8601, with its time zone. */
   value?: string | null;
   onChange: (value: string | null) => void;

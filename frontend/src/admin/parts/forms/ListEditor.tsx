@@ -10,7 +10,7 @@ type Props<Entry> = {
   blank: Entry;
   min?: number;
   onChange: (entries: Entry[]) => void;
-  children: (entry: Entry, change: (changes: Partial<Entry>) => void) => ReactNode;
+  children: (entry: Entry, change: (changes: Partial<Entry>) => void, place: number) => ReactNode;
 };
 
 /** A list to which the user adds entries, each with the same few fields. */
@@ -31,7 +31,7 @@ export function ListEditor<Entry>({ noun, entries, blank, min = 0, onChange, chi
           bdrs="md"
         >
           <Box flex={1} miw={0}>
-            {children(entry, (changes) => onChange(entries.with(index, { ...entry, ...changes })))}
+            {children(entry, (changes) => onChange(entries.with(index, { ...entry, ...changes })), index)}
           </Box>
           {entries.length > min && (
             <ActionIcon

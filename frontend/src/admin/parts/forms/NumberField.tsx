@@ -10,8 +10,6 @@ type Props = Omit<TextInputProps, "value" | "onChange" | "min" | "max"> &
     scale?: number;
     /** The value that holds while the field is empty, shown as its placeholder. */
     fallback?: number | null;
-    /** What is wrong with the value beside other fields. It holds up the form too. */
-    problem?: string;
   };
 
 /**
@@ -23,7 +21,7 @@ export function NumberField({
   onChange,
   scale = 1,
   fallback,
-  problem: clash,
+
   min,
   max,
   allowDecimal,
@@ -44,12 +42,12 @@ export function NumberField({
   return (
     <TextInput
       {...rest}
-      ref={(input) => input?.setCustomValidity(draft?.problem ?? clash ?? "")}
+      ref={(input) => input?.setCustomValidity(draft?.problem ?? "")}
       // A phone's pad of digits has no minus sign.
       inputMode={(min ?? 0) < 0 ? "text" : allowDecimal === false ? "numeric" : "decimal"}
       autoComplete="off"
       placeholder={fallback == null ? rest.placeholder : spell(fallback)}
-      error={draft?.problem ?? clash ?? rest.error}
+      error={draft?.problem ?? rest.error}
       value={draft?.text ?? (value === null ? "" : spell(value))}
       onFocus={() => {
         beforeTyping.current = value;

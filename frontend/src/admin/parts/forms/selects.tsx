@@ -3,7 +3,7 @@ import { api } from "../../../api/client";
 import type { ModelDetail } from "../../../api/schema";
 import { count, dateTime } from "../../../shared/format";
 
-export type SelectProps = {
+type SelectProps = {
   label: string;
   description?: string;
   /** The words for choosing nothing. Without them, a choice is required. */

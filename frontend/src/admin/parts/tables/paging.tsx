@@ -4,7 +4,7 @@ import { IconSearch } from "@tabler/icons-react";
 import { useState } from "react";
 import { count } from "../../../shared/format";
 
-export type Paging = { offset: number; limit: number };
+type Paging = { offset: number; limit: number };
 
 export const PAGE_SIZE = 25;
 
