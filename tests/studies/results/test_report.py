@@ -2,7 +2,7 @@ from sqlalchemy import update
 
 from hybridmarket.store.tables import ledger
 from hybridmarket.store.tables.studies import items
-from tests.support.studies import Study, item, ok, table
+from tests.support.studies import Study, ok, table
 
 
 def test_a_draft_has_an_empty_report_and_export(server):
@@ -73,7 +73,7 @@ def test_a_program_that_only_trades_has_joined(server):
 
 
 def test_a_private_forecast_is_an_answer_and_an_order_counts_once_however_many_legs_it_has(shared_server):
-    study = Study(shared_server, [item(features={}, options=["A", "B", "C", "D"])], private_forecast=True).open()
+    study = Study(shared_server, [{"question": "Which?", "options": list("ABCD")}], private_forecast=True).open()
     [market_id], (trader, onlooker) = study.markets, study.invite(2)
     for person in (trader, onlooker):
         assert person.ask("forecast", market_id, probabilities=[0.25] * 4)["type"] == "noted"
