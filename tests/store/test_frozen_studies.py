@@ -2,18 +2,23 @@
 
 The fixtures hold made-up data, and are never made again. `studies-2.json` has what each reading below gave in the
 version that stored them. One study is finished and partly paid, one is paused, and two drafts have a large task that
-was accepted and not begun.
+was accepted and not begun. `extras-2` has what those lack: the lab's runs, and a paused study with a picture, a
+language model, people from Prolific and a change of model.
 """
 
+import hashlib
 import json
 import sqlite3
 from contextlib import closing
 from functools import cache
 
+import pytest
+
 from hybridmarket.studies.export.replaying import Export
 from tests.support.crowd import verify
 from tests.support.frozen import (
     FIXTURES,
+    digest,
     get,
     markets,
     near,
@@ -26,10 +31,13 @@ from tests.support.frozen import (
     replays,
     unpacked,
 )
+from tests.support.language_models import KEY, Provider
+from tests.support.models import finished as ended
 from tests.support.receiver import Receiver
 from tests.support.replies import refusal
 from tests.support.servers import ThreadServer
 from tests.support.studies import table
+from tests.support.waiting import wait_for
 
 HOLDING = "stake_micros cash_micros yes no orders autopilot_trades probability payout_micros"
 PERSON = "pseudonym name email arm standing consent_version excluded_items details asked answered"
@@ -38,26 +46,32 @@ UNREGISTERED = ("answers.csv", "asked.csv", "entry_answers.csv", "mail.csv", "ro
 
 
 @cache
-def frozen():
-    return json.loads((FIXTURES / "studies-2.json").read_text(encoding="utf-8"))
+def frozen(fixture="studies-2"):
+    return json.loads((FIXTURES / f"{fixture}.json").read_text(encoding="utf-8"))
 
 
-def serving(settings, folder, webhook_url=None):
-    with unpacked("studies-2", settings, folder) as file, closing(sqlite3.connect(file)) as copy, copy:
-        if webhook_url:
-            copy.execute("UPDATE webhooks SET url = ?", [webhook_url])
+def serving(settings, folder, fixture="studies-2", **urls):
+    """`urls` say where, by table, the stored addresses now lead."""
+    with unpacked(fixture, settings, folder) as file, closing(sqlite3.connect(file)) as copy, copy:
+        for name, url in urls.items():
+            copy.execute(f"UPDATE {name} SET url = ?", [url])
     return ThreadServer(settings)
 
 
-def test_stored_studies_read_as_they_did_and_trade_on(any_settings, tmp_path):
-    studies, readings = frozen()["studies"], frozen()["readings"]
-    with serving(any_settings, tmp_path) as server:
+@pytest.mark.parametrize(
+    ("fixture", "any_settings"),
+    [("studies-2", "sqlite"), ("studies-2", "postgresql"), ("extras-2", "sqlite")],
+    indirect=["any_settings"],
+)
+def test_stored_studies_read_as_they_did_and_trade_on(fixture, any_settings, tmp_path):
+    studies, readings = frozen(fixture)["studies"], frozen(fixture)["readings"]
+    with serving(any_settings, tmp_path, fixture) as server:
         for name, study in studies.items():
             for read in READINGS:
                 assert read(server, study) == near(readings[name][read.__name__]), (name, read.__name__)
             assert has(get(server.admin, f"/studies/{study['id']}")["design"], study["design"]), name
-        for study_id, finished in frozen()["interrupted"].items():
-            assert after_task(server, {"id": study_id}) == near(finished)
+        for study_id, done in frozen(fixture)["interrupted"].items():
+            assert after_task(server, {"id": study_id}) == near(done)
         assert trading_on(server, studies["paused"]) == near(readings["trading_on"])
     verify(any_settings)
 
@@ -65,7 +79,7 @@ def test_stored_studies_read_as_they_did_and_trade_on(any_settings, tmp_path):
 def test_stored_links_tokens_and_secrets_still_work(settings, tmp_path):
     finished, paused = (f"/studies/{frozen()['studies'][name]['id']}" for name in ("finished", "paused"))
     settings = settings.model_copy(update={"outbound_hosts": "127.0.0.1"})
-    with Receiver() as receiver, serving(settings, tmp_path, receiver.url) as server:
+    with Receiver() as receiver, serving(settings, tmp_path, webhooks=receiver.url) as server:
         for mail in frozen()["mails"]:
             assert get(server.client(mail["token"]), "/me")["id"] == mail["participant_id"]
             assert get(server.client(), "/mail/subscription", key=mail["key"])["subscribed"] is mail["subscribed"]
@@ -83,6 +97,28 @@ def test_stored_links_tokens_and_secrets_still_work(settings, tmp_path):
         post(server.admin, f"{finished}/webhooks/{webhook['id']}/resend", {"seq": len(events)})
         assert [event(each) for each in receiver.wait_for(1)] == near(events[-1:])
         assert receiver.calls[0].id == frozen()["webhook"]["last_call_id"]
+
+
+def test_stored_pictures_lab_runs_keys_and_submissions_still_work(settings, tmp_path):
+    stored, settings = frozen("extras-2"), settings.model_copy(update={"outbound_hosts": "127.0.0.1"})
+    study = stored["studies"]["paused"]
+    path = f"/studies/{study['id']}"
+    with Provider() as provider, serving(settings, tmp_path, "extras-2", language_models=provider.url) as server:
+        assert extras(server, study) == near(stored["extras"])
+        for run_id, recorded in stored["lab"].items():
+            assert has(get(server.admin, f"/simulations/{run_id}")["result"], recorded), recorded["kind"]
+        # The others would train their bots again, which a later version may do better.
+        for run_id in stored["replayable"]:
+            again = ended(server.admin, f"/simulations/{post(server.admin, f'/simulations/{run_id}/replay')['id']}")
+            assert lab_figures(again["result"]) == near(lab_figures(stored["lab"][run_id]), 1e-9)
+
+        came_back = post(server.client(), "/join/open", stored["links"]["finished"])
+        assert (came_back["participant_id"], came_back["returning"]) == (study["people"]["finished"]["id"], True)
+        assert refusal(server.client().post("/join/open", json=stored["links"]["erased"]))[1] == "prolific_id_taken"
+
+        assert server.admin.post(f"{path}/calls/retry").is_success
+        wait_for(lambda: get(server.admin, f"{path}/calls")["answered"] == stored["extras"]["calls"]["answered"] + 1)
+        assert [headers["Authorization"] for headers in provider.headers] == [f"Bearer {KEY}"]
 
 
 def test_a_stored_study_exports_the_rows_that_it_did(settings, tmp_path):
@@ -163,6 +199,31 @@ def event(body):
 
 
 READINGS = (markets, items, replays, forecasts, roster, holdings, payments, events, registration_hash)
+
+
+def extras(server, study):
+    admin, path = server.admin, f"/studies/{study['id']}"
+    found = {key: pick(get(admin, f"/markets/{key}/item"), "model_id picture_id") for key in markets(server, study)}
+    pictures = [server.client().get(f"/pictures/{each['picture_id']}") for each in found.values() if each["picture_id"]]
+    calls, [batch] = get(admin, f"{path}/calls"), get(admin, f"{path}/payments")["batches"]
+    return {
+        "markets": found,
+        "pictures": [hashlib.sha256(each.content).hexdigest() for each in pictures],
+        "changes": [pick(each, "status model_id model_name outcomes") for each in get(admin, f"{path}/model-changes")],
+        "calls": pick(calls, "made answered failed") | {"errors": [each["error"] for each in calls["failures"]]},
+        "language_models": [pick(each, "name model has_key") for each in get(admin, "/language-models")],
+        "to_approve": admin.get(f"/payments/{batch['id']}/file", params={"layout": "prolific"}).text.split(),
+        "codes": {
+            name: get(server.client(study["people"][name]["token"]), "/me")["completion_code"]
+            for name in ("finished", "trading")
+        },
+    }
+
+
+def lab_figures(result):
+    if result["kind"] == "market":
+        return [result["final_price"], digest(result["trades"])]
+    return [pick(row, "arm accuracy brier") for row in result["rows"] + result["forecast_rows"]]
 
 
 def after_task(server, study):
