@@ -1,7 +1,10 @@
 """Every route and socket message, tried by everyone. A route that is not listed here fails the tests."""
 
+import io
 import json
+import logging
 import typing
+import zipfile
 
 import pytest
 from fastapi.routing import iter_route_contexts
@@ -11,6 +14,8 @@ from websockets.sync.client import connect
 
 from hybridmarket.live.requests import ClientMessage
 from hybridmarket.store.tables import whole_schema
+from hybridmarket.store.tables.studies import studies
+from tests.support.language_models import KEY, Provider
 from tests.support.receiver import Receiver
 from tests.support.replies import refusal
 from tests.support.servers import ThreadServer, settings_for
@@ -128,12 +133,16 @@ def test_a_participants_cookie_gives_no_more_than_their_token(world):
             assert refusal(call(world, browser, route))[0] in (401, 403), route.name
 
 
-def test_routes_that_are_ones_own_let_one_in(settings):
+def test_routes_that_are_ones_own_let_one_in_and_give_out_no_stored_secret(settings, caplog):
     # These calls really close and delete things, so they get a server of their own, and the reads go first.
     settings = settings.model_copy(update={"job_workers": 0, "outbound_hosts": "127.0.0.1"})
-    with ThreadServer(settings) as server, Receiver() as receiver:
+    caplog.set_level(logging.DEBUG, "hybridmarket")
+    with ThreadServer(settings) as server, Receiver() as receiver, Provider() as provider:
         world = populate(server)
         world.ids["webhook_id"] = receiver.subscribe(server.admin, world.ids["study_id"]).id
+        world.ids["language_model_id"] = provider.add_to(server)["id"]
+        with server.database.read() as connection:
+            secrets = [KEY, receiver.secret.removeprefix("whsec_"), *connection.scalars(select(studies.c.secret))]
         calls = [(route, caller) for route in routes(server) for caller in CALLERS[route.name]]
         calls.sort(key=lambda c: ("GET" not in c[0].methods, c[1] == "admin", c[0].name == "withdraw"))
         clients = {caller: server.client(token) for caller, token in world.tokens.items()}
@@ -142,6 +151,16 @@ def test_routes_that_are_ones_own_let_one_in(settings):
             assert response.status_code not in (401, 403) and not response.is_server_error, (route.name, caller)
             if "GET" in route.methods and "{batch_id}" not in route.path:
                 assert response.status_code in (200, 409), (route.name, caller, response.text)
+            assert not [secret for secret in secrets if secret.encode() in unzipped(response.content)], route.name
+    logged = str([vars(record) for record in caplog.records])
+    assert "list_webhooks" in logged and not [secret for secret in secrets if secret in logged]
+
+
+def unzipped(content):
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return content
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
 
 
 def socket(world, caller, study_id=None, **options):

@@ -8,9 +8,9 @@ from hybridmarket.outbound.http import MAX_REPLY_BYTES, post
 from tests.support.language_models import Provider
 
 
-def call(url, listed):
+def call(url, listed, **headers):
     body = json.dumps({"messages": [{"content": "Hello"}]}).encode()
-    return asyncio.run(post(f"{url}/chat/completions", body, {}, listed=listed, timeout_seconds=60))
+    return asyncio.run(post(f"{url}/chat/completions", body, headers, listed=listed, timeout_seconds=60))
 
 
 def test_a_name_is_judged_by_where_it_leads_and_still_names_the_host():
@@ -22,6 +22,17 @@ def test_a_name_is_judged_by_where_it_leads_and_still_names_the_host():
         assert provider.prompts == []
         assert call(url, ["127.0.0.1"]).status == 200
         assert provider.headers[0]["Host"] == f"127.1:{provider.server_port}"
+
+
+def test_a_key_goes_without_tls_only_to_a_listed_host(monkeypatch):
+    monkeypatch.setattr("hybridmarket.outbound.addresses.is_public", lambda address: address.is_loopback)
+    with Provider() as provider:
+        with pytest.raises(Refusal, match="use https://"):
+            call(provider.url, [], Authorization="Bearer key")
+        assert provider.prompts == []
+        assert (
+            call(provider.url, []).status == call(provider.url, ["127.0.0.1"], Authorization="Bearer key").status == 200
+        )
 
 
 def test_no_redirect_is_followed_and_no_proxy_is_used(monkeypatch):

@@ -26,7 +26,16 @@ def test_a_backup_moves_a_running_study_to_either_database(backup, database):
     assert node.send("ada", id="first", shares=100).holding.orders == 1
     assert node.send("ada").holding.yes == 110
     assert node.faults() == []
-    assert backup.stat().st_mode & 0o077 == 0
+
+
+def test_only_its_owner_can_read_a_backup_or_any_file_of_a_database_in_an_open_folder(backup, tmp_path):
+    folder = tmp_path / "open"
+    folder.mkdir(mode=0o755)
+    with closing(Database(sqlite_url(folder))) as database, backups.readable(backup) as source:
+        backups.restore(database, source)
+        files = [backup, source.file.parent, *(file for file in folder.iterdir() if file.stat().st_size)]
+        assert {file.name for file in files} > {"hybridmarket.db", "hybridmarket.db-wal"}
+        assert [file for file in files if file.stat().st_mode & 0o077] == []
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: b"a,b\n1,2\n", lambda data: data[: len(data) // 2]])

@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from hybridmarket.store import backups
 from tests.support.language_models import KEY, Provider, says
 from tests.support.servers import ThreadServer, settings_for
 from tests.support.studies import THREE_ARMS, Study, ok, refusal
@@ -186,6 +187,18 @@ def test_adding_trying_and_changing_one(server, provider):
         ]:
             reply = server.admin.put(path, json=same | change)
             assert refusal(reply) == code and KEY not in reply.text
+
+
+def test_a_restore_brings_back_no_key_that_was_replaced_or_removed(server, provider, tmp_path):
+    kept, removed = (f"/language-models/{provider.add_to(server, name)['id']}" for name in ("Kept", "Removed"))
+    backups.back_up(server.database, tmp_path / "backup")
+    ok(server.admin.put(kept, json={"url": provider.url, "model": "small", "key": "another"}))
+    ok(server.admin.delete(removed))
+    with backups.readable(tmp_path / "backup") as backup:
+        backups.restore(server.database, backup)
+    assert [each["name"] for each in ok(server.admin.get("/language-models"))] == ["Kept"]
+    ok(server.admin.post(f"{kept}/try", json={"question": "Will it?"}))
+    assert provider.headers[0]["Authorization"] == "Bearer another"
 
 
 def test_by_default_the_stand_in_is_out_of_reach(shared_server, provider):

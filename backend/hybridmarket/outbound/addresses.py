@@ -23,11 +23,13 @@ def is_public(address: Address) -> bool:
 
 
 def may_call(host: str, address: Address, port: int, listed: Collection[str]) -> bool:
-    """Whether `host` may be called at the `address` that it resolved to.
+    """Whether `host` may be called at the `address` that it resolved to."""
+    return is_public(address) or is_listed(host, address, port, listed)
 
-    An entry of `listed` is a name, an address or a network, and may end in a port.
-    """
-    return is_public(address) or any(_covers(entry.strip(), host, address, port) for entry in listed)
+
+def is_listed(host: str, address: Address, port: int, listed: Collection[str]) -> bool:
+    """An entry of `listed` is a name, an address or a network, and may end in a port."""
+    return any(_covers(entry.strip(), host, address, port) for entry in listed)
 
 
 def _covers(entry: str, host: str, address: Address, port: int) -> bool:

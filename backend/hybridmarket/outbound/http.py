@@ -12,7 +12,7 @@ import httpx2
 
 from hybridmarket import __version__
 from hybridmarket.errors import Refusal
-from hybridmarket.outbound.addresses import check_url, may_call, not_allowed, port_of
+from hybridmarket.outbound.addresses import check_url, is_listed, may_call, not_allowed, port_of
 
 MAX_REPLY_BYTES = 2**20
 
@@ -44,7 +44,8 @@ async def post(
     try:
         async with asyncio.timeout(timeout_seconds):
             target = httpx2.URL(url)
-            *others, last = await _allowed_addresses(target.raw_host.decode(), port_of(parts), listed)
+            key_in_clear = parts.scheme == "http" and "Authorization" in headers
+            *others, last = await _allowed_addresses(target.raw_host.decode(), port_of(parts), listed, key_in_clear)
             for address in others:
                 try:
                     return await _post_to(address, target, body, headers, timeout_seconds / 4)
@@ -62,12 +63,17 @@ async def post(
         raise CallFailed("unreachable", f"{host} {cause}.", passing=True) from None
 
 
-async def _allowed_addresses(host: str, port: int, listed: Collection[str]) -> list[str]:
+async def _allowed_addresses(host: str, port: int, listed: Collection[str], key_in_clear: bool) -> list[str]:
     found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
     addresses = dict.fromkeys(str(each[4][0]) for each in found)
-    if allowed := [address for address in addresses if may_call(host, ip_address(address), port, listed)]:
-        return allowed
-    raise not_allowed(host)
+    allowed = [address for address in addresses if may_call(host, ip_address(address), port, listed)]
+    if not allowed:
+        raise not_allowed(host)
+    if key_in_clear and not (allowed := [each for each in allowed if is_listed(host, ip_address(each), port, listed)]):
+        raise Refusal(
+            "key_in_clear", f"Anyone on the way to {host} could read the key, so it was not sent; use https://."
+        )
+    return allowed
 
 
 async def _post_to(

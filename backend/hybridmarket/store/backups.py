@@ -17,6 +17,7 @@ from hybridmarket.store.tables.events import event_counters
 from hybridmarket.store.tables.ledger import study_locks
 from hybridmarket.store.tables.mail import mailboxes, mailed_links
 from hybridmarket.store.tables.outbox import webhooks
+from hybridmarket.store.tables.sources import language_models
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.store.tokens import new_id
 
@@ -60,8 +61,9 @@ def restore(
 ) -> bool:
     """Replace the data, in one transaction. Running servers drop their sockets and go on.
 
-    Who may get in is not turned back, or revoked tokens and links would work again, and nor is who has
-    unsubscribed. False if the backup is of another database, so that this one cannot know what was revoked.
+    Who may get in is not turned back, or revoked tokens and links would work again, and nor are language
+    models' keys or who has unsubscribed. False if the backup is of another database, so that this one cannot know
+    what was revoked.
     `keeping` is entered before the data is replaced and left after it, within the transaction.
     """
     database.migrate()
@@ -72,7 +74,7 @@ def restore(
             target.exec_driver_sql(f"LOCK TABLE study_locks, {names} IN EXCLUSIVE MODE")
         stack.enter_context(keeping(target))
         related = _share_an_admin(source, target)
-        kept = {nodes, admins, credentials, audit_log} if related else {nodes}
+        kept = {nodes, admins, credentials, audit_log, language_models} if related else {nodes}
         links = target.execute(select(participants.c.id.label("who"), participants.c.token_digest)).mappings().all()
         mail = {table: target.execute(select(table)).mappings().all() for table in (mailboxes, mailed_links)}
         tables = [table for table in tables if table not in kept]

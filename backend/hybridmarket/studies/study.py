@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -44,7 +44,7 @@ class Study:
     model_id: str | None
     design: Design
     join_code: str
-    secret: str
+    secret: str = field(repr=False)
     rehearsal_of: str | None
     created_at: datetime
     opens_at: datetime | None
