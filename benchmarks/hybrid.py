@@ -21,8 +21,8 @@ from hybridmarket.bots.metrics import paired_interval
 from hybridmarket.data import load_dataset, read_beliefs
 from hybridmarket.forecasting import YES, Answer, Evidence, TrackRecord, answer_of_side, forecast, forecast_over_time
 from hybridmarket.lab.backtest import Backtest, backtest
-from hybridmarket.lab.recorded import load_questions
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.backtesting.recorded import load_questions
+from hybridmarket.lab.running.workers import Workers
 from hybridmarket.studies.design.power import items_needed
 
 FEATURES = ["discipline", "pub_year", "n_authors", "n_pages", "orig_effect_r", "orig_p", "orig_n"]

@@ -28,9 +28,9 @@ from hybridmarket.engine import (
 )
 from hybridmarket.forecasting import TrackRecord, forecast
 from hybridmarket.lab.backtest import Backtest
-from hybridmarket.lab.crowd import Crowd
-from hybridmarket.lab.traders import Traders
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.running.workers import Workers
+from hybridmarket.lab.simulated.crowd import Crowd
+from hybridmarket.lab.simulated.traders import Traders
 from hybridmarket.live.ledger.evidence import evidence_of, stated_answer
 
 TWO_MINUTES, TWO_WEEKS = 120, 14 * 86_400

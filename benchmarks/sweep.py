@@ -20,8 +20,8 @@ from numba import njit
 from hybridmarket.data import Dataset, load_dataset
 from hybridmarket.engine import forecast
 from hybridmarket.lab.grid import evolution_of
+from hybridmarket.lab.running.workers import Workers
 from hybridmarket.lab.sweep import Sweep, ranked, sweep
-from hybridmarket.lab.workers import Workers
 
 SAMPLED_SETTINGS = 40
 

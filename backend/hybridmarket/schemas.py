@@ -19,8 +19,14 @@ Cell = Annotated[
         )
     ),
 ]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+_LONGEST_NAME = 200
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=_LONGEST_NAME)]
 SourceName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+
+
+def as_name(filename: str) -> str:
+    """An uploaded file's name, which no schema has checked, as one that can be stored."""
+    return filename.replace("\0", "")[:_LONGEST_NAME]
 
 
 class Body(BaseModel):

@@ -32,6 +32,11 @@ def test_a_dataset_is_uploaded_read_and_deleted(any_server, small_table):
     assert admin.get(path).status_code == admin.get(f"{path}/rows").status_code == 404
 
 
+def test_a_list_of_columns_may_end_in_a_comma_as_on_the_command_line(admin, small_table):
+    dataset = upload(admin, small_table, label="label", features="size, weight,").raise_for_status().json()
+    assert roles(dataset) == {"size": "feature", "weight": "feature", "colour": "ignored", "label": "label"}
+
+
 def test_a_label_is_suggested_but_never_assumed(admin, small_table):
     dataset = upload(admin, small_table).json()
     assert (dataset["label"], dataset["suggested_label"]) == (None, "label")
@@ -125,7 +130,7 @@ def test_a_label_can_be_unset(admin, small_table):
 
 def test_a_stored_dataset_is_never_read_again(server, small_table, monkeypatch):
     path = f"/datasets/{upload(server.admin, small_table, label='label').json()['id']}"
-    for rule in ("read_table", "dataset.kind_of", "dataset.likely_role", "dataset.choose_values"):
+    for rule in ("read_table", "columns.choosing.kind_of", "columns.choosing._likely_role", "loading.choose_values"):
         monkeypatch.setattr(f"hybridmarket.data.{rule}", None)
     assert server.admin.patch(path, json={"roles": {"size": "ignored"}}).json()["yes_rows"] == small_table.label.sum()
     assert server.admin.get(f"{path}/rows", params={"limit": 80}).json()["rows"] == small_table.to_dict("records")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from hybridmarket.cli.digits import ROUND_SECONDS, Demo
+from hybridmarket.demo.study import ROUND_SECONDS, Demo
 from hybridmarket.studies.people.links import open_link
 from tests.browser.forecaster import price, state_belief
 from tests.support.studies import ok

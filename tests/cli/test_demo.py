@@ -3,7 +3,7 @@ import sqlite3
 from contextlib import closing
 
 from hybridmarket.api.screens import STATIC
-from hybridmarket.cli import digits
+from hybridmarket.demo import study as demo_study
 from tests.support.demo import join_and_trade, links
 from tests.support.requirements import require
 from tests.support.servers import COMMAND, ProcessServer
@@ -41,13 +41,13 @@ def test_a_newcomer_who_reads_the_digit_moves_the_price_and_makes_money(settings
 
 
 def test_markets_keep_coming_even_when_a_study_is_full(server, monkeypatch):
-    monkeypatch.setattr(digits, "MAX_MARKETS", 33)
-    demo, admin = digits.Demo(server.app.state.exchange), server.admin
+    monkeypatch.setattr(demo_study, "MAX_MARKETS", 33)
+    demo, admin = demo_study.Demo(server.app.state.exchange), server.admin
     studies = set()
     for _ in range(8):
         studies.add(demo.study.id)
         markets = admin.get(f"/studies/{demo.study.id}/markets?status=open").json()["markets"]
-        assert len(markets) == digits.MARKETS_PER_ROUND
+        assert len(markets) == demo_study.MARKETS_PER_ROUND
         assert [len(market.get("prices", ())) for market in markets] == [0, 0, 0, 10, 30]
         views = [admin.get(f"/markets/{market['id']}/forecasts").json() for market in markets]
         assert [view["name"] for each in views for view in each] == ["Digit reader", "Dot counter"]

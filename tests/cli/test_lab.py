@@ -87,5 +87,12 @@ def test_backtest_joins_a_network_and_votes_among_ten_options(real_data):
 
 
 def test_backtest_does_not_write_over_what_it_reads(table):
-    with pytest.raises(Refusal, match="would write over"):
+    with pytest.raises(Refusal, match="would overwrite"):
         run("backtest", table, "--beliefs", "beliefs.csv", "--out", table)
+
+
+def test_backtest_says_what_it_left_out_of_the_beliefs(tmp_path):
+    (tmp_path / "items.csv").write_text("id,label\na,1\nb,0\nc,1\n")
+    (tmp_path / "beliefs.csv").write_text("id,person_id,probability\na,ada,0.8\nb,ada,0.1\nc,ada,0.3\nTotal,,1.2\n")
+    told = run("backtest", tmp_path / "items.csv", "--id", "id", "--beliefs", tmp_path / "beliefs.csv", "--no-bots")
+    assert "In the beliefs: " in told.stderr

@@ -229,3 +229,10 @@ def test_a_row_of_units_does_not_change_what_a_thousands_separator_means():
     rows = [f"{income:,};0_{row}5;{row % 2}".translate(str.maketrans(",_", ".,")) for row, income in enumerate(incomes)]
     dataset = load_dataset("\n".join(["income;rate;won", "EUR;;", *rows]).encode())
     assert dataset.features["income"].tolist() == incomes
+
+
+@pytest.mark.parametrize("features", [None, ["self", "age"]])
+def test_free_text_may_be_called_self(features):
+    told = [f"I am someone who has lived in {count} towns" for count in range(12)]
+    table = pd.DataFrame({"self": told, "age": [30, 41, 52] * 4, "label": [0, 1] * 6})
+    assert list(load_dataset(table, features=features).features_for("balanced")["self"]) == told

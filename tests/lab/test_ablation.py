@@ -103,3 +103,9 @@ def test_an_own_trader_runs_on_the_callers_thread_unless_more_are_asked_for(data
     assert threads == {threading.current_thread()}
     ablate(dataset, [(watcher, 0.001), (watcher, 0.002)], preset="paper", repeats=1, jobs=2)
     assert len(threads) > 1
+
+
+def test_it_reads_a_file_in_a_named_encoding():
+    file = make_table(30).rename(columns={"label": "исход"}).to_csv(index=False).encode("cp1251")
+    table = ablate(file, "gt:0.01", label="исход", encoding="cp1251", repeats=1)
+    assert list(table["traders"]) == ["none", "gt"]

@@ -6,8 +6,8 @@ from hybridmarket.data import load_dataset
 from hybridmarket.data.beliefs import kind_of_beliefs
 from hybridmarket.errors import Refusal
 from hybridmarket.lab.backtest import Backtest, backtest
-from hybridmarket.lab.recorded import load_questions
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.backtesting.recorded import load_questions
+from hybridmarket.lab.running.workers import Workers
 from tests.support.models import make_table
 
 

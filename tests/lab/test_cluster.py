@@ -47,6 +47,6 @@ def test_a_scheduler_whose_workers_are_gone_is_not_waited_on_for_ever(cluster, m
     client, workers = cluster
     for worker in workers:
         worker.kill()
-    monkeypatch.setattr("hybridmarket.lab.workers.NO_WORKERS_SECONDS", 0.3)
+    monkeypatch.setattr("hybridmarket.lab.running.workers.NO_WORKERS_SECONDS", 0.3)
     with pytest.raises(Refusal, match="has had no workers"):
         sweep(make_table(), GRID, label="label", scheduler=client.scheduler.address)

@@ -11,8 +11,8 @@ from hybridmarket.data import load_dataset, read_beliefs
 from hybridmarket.engine import replay
 from hybridmarket.errors import Refusal
 from hybridmarket.lab.backtest import Backtest, backtest
-from hybridmarket.lab.guesses import as_bins
-from hybridmarket.lab.recorded import load_questions
+from hybridmarket.lab.backtesting.guesses import as_bins
+from hybridmarket.lab.backtesting.recorded import load_questions
 from hybridmarket.lab.sweep import sweep
 from tests.support.tables import make_prices, make_sizes
 

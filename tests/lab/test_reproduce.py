@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
+from hybridmarket.bots.folds import split
 from hybridmarket.bots.metrics import score
-from hybridmarket.bots.validation import hold_out, split
+from hybridmarket.bots.validation import hold_out
 from hybridmarket.cli import app
 from hybridmarket.data import load_dataset
 from hybridmarket.lab.grid import Setting
@@ -15,8 +16,8 @@ from hybridmarket.lab.reproduce import published
 from hybridmarket.lab.reproduce.empty_markets import f1_if_empty_markets_are_lost, split_the_fall
 from hybridmarket.lab.reproduce.findings import findings_of
 from hybridmarket.lab.reproduce.study import INNER_FOLDS, Study
+from hybridmarket.lab.running.workers import Workers
 from hybridmarket.lab.sweep import Sweep, ranked
-from hybridmarket.lab.workers import Workers
 from tests.support.models import make_table
 
 GRID = {"liquidity": [5, 300], "arrival_rate": [1], "cash": [1, 20]}

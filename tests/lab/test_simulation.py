@@ -5,8 +5,8 @@ from hybridmarket import MarketClassifier, simulate
 from hybridmarket.bots.files import dump_model
 from hybridmarket.engine import MarketSettings, replay
 from hybridmarket.errors import Refusal
-from hybridmarket.lab.crowd import head_count, house_stakes
-from hybridmarket.lab.traders import Traders, as_groups
+from hybridmarket.lab.simulated.crowd import head_count, house_stakes
+from hybridmarket.lab.simulated.traders import Traders, as_groups
 from tests.support.models import make_model
 
 A_FEW_SHARES = 3e-5
@@ -54,6 +54,14 @@ def test_it_takes_a_model_file_or_a_classifier(small_model, small_table, tmp_pat
     assert simulate(classifier, x[0]).final_price == pytest.approx(
         classifier.predict_proba(x[:1])[0, 1], abs=A_FEW_SHARES
     )
+
+
+def test_an_array_has_the_columns_in_the_order_that_they_were_fitted_in(small_table):
+    table = small_table[["size", "weight", "colour"]]
+    classifier = MarketClassifier(features=["colour", "weight", "size"]).fit(table, small_table["label"])
+    assert simulate(classifier, table.to_numpy()[0]).opening_price == simulate(classifier, table[:1]).opening_price
+    with pytest.raises(Refusal, match="as a dict"):
+        simulate(classifier.model_, table.to_numpy()[0])
 
 
 def test_a_share_is_of_the_heads_under_paper_and_of_the_money_under_balanced():

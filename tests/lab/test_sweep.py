@@ -10,8 +10,8 @@ from hybridmarket.data import load_dataset
 from hybridmarket.errors import Refusal
 from hybridmarket.lab import results
 from hybridmarket.lab.grid import Setting, axes_of, evolution_of, settings_of
+from hybridmarket.lab.running.workers import MOST_THREADS, Workers
 from hybridmarket.lab.sweep import EllipsoidFold, Sweep, sweep
-from hybridmarket.lab.workers import MOST_THREADS, Workers
 from tests.support.models import make_table
 
 GRID = {"liquidity": [5, 100], "arrival_rate": [0.05, 1], "cash": [2], "duration": [5, 20], "generations": [1, 3]}

@@ -1,10 +1,8 @@
 """A stand-in for a provider of language models, on loopback."""
 
 import json
-import threading
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.stand_ins import Handler, StandIn
 from tests.support.studies import ok
 from tests.support.waiting import PATIENCE_SECONDS
 
@@ -16,25 +14,13 @@ def says(text):
     return 200, {"choices": [{"message": {"role": "assistant", "content": text}}]}
 
 
-class Provider(ThreadingHTTPServer):
+class Provider(StandIn):
     """`answer` takes the prompt, and gives a status, a body and perhaps headers."""
 
-    daemon_threads = True
-
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        super().__init__(_Handler, "/v1")
         self.answer = lambda _: says({"probability": 0.8, "reason": "It looks likely."})
-        self.prompts, self.headers, self.released = [], [], threading.Event()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.released.set()
-        self.shutdown()
-        self.server_close()
+        self.prompts, self.headers = [], []
 
     def hang(self, _):
         self.released.wait(PATIENCE_SECONDS)
@@ -45,18 +31,10 @@ class Provider(ThreadingHTTPServer):
         return ok(server.admin.post("/language-models", json=body))
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(Handler):
     def do_POST(self):
         prompt = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][0]["content"]
         self.server.headers.append(self.headers)
         self.server.prompts.append(prompt)
         status, body, *headers = self.server.answer(prompt) if self.path == "/v1/chat/completions" else (404, {})
-        with suppress(OSError):  # The caller may have given up.
-            self.send_response(status)
-            for header in headers:
-                self.send_header(*header)
-            self.end_headers()
-            self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
+        self.reply(status, headers, body if isinstance(body, bytes) else json.dumps(body).encode())

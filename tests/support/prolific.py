@@ -1,11 +1,11 @@
 """A stand-in for Prolific on loopback, with the behaviour that its documentation gives."""
 
 import secrets
-import threading
 from dataclasses import dataclass, field
 from decimal import Decimal
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.support.stand_ins import Handler, StandIn
 
 
 def new_id():
@@ -60,17 +60,12 @@ class Wave:
         return link
 
 
-class Prolific(ThreadingHTTPServer):
+class Prolific(StandIn):
     """`/start` redirects to the study and `/submissions/complete` takes the code. `wave` and `person` say whose."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Pages)
-        self.url, self.waves = f"http://127.0.0.1:{self.server_port}", {}
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
+        super().__init__(_Pages)
+        self.waves = {}
 
     def publish(self, link, code, places):
         wave = Wave(link, code, places)
@@ -78,21 +73,15 @@ class Prolific(ThreadingHTTPServer):
         return wave
 
 
-class _Pages(BaseHTTPRequestHandler):
+class _Pages(Handler):
     def do_GET(self):
         address = urlsplit(self.path)
         query = dict(parse_qsl(address.query))
         wave, person = self.server.waves[query["wave"]], query["person"]
         if address.path == "/start" and (link := wave.start(person)):
-            self.send_response(302)
-            self.send_header("Location", link)
+            self.reply(302, [("Location", link)])
         elif address.path == "/submissions/complete" and query["cc"] == wave.code:
             wave.submissions[person].status = "awaiting review"
-            self.send_response(204)
+            self.reply(204)
         else:
-            self.send_response(403)
-        self.send_header("Content-Length", "0")
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
+            self.reply(403, [("Content-Length", "0")])

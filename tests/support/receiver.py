@@ -1,34 +1,20 @@
 """A receiver of webhooks on loopback, which checks signatures with the standard's own library."""
 
-import threading
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 from standardwebhooks import Webhook
 
+from tests.support.stand_ins import Handler, StandIn
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 
 
-class Receiver(ThreadingHTTPServer):
+class Receiver(StandIn):
     """The server needs `outbound_hosts="127.0.0.1"`. `answer` takes a call, and gives a status and perhaps headers."""
 
-    daemon_threads = True
-
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/hook"
+        super().__init__(_Handler, "/hook")
         self.answer = lambda call: 204
-        self.calls, self.released = [], threading.Event()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.released.set()
-        self.shutdown()
-        self.server_close()
+        self.calls = []
 
     def subscribe(self, admin, study_id):
         added = admin.post(f"/studies/{study_id}/webhooks", json={"url": self.url}).raise_for_status().json()
@@ -54,7 +40,7 @@ class Receiver(ThreadingHTTPServer):
         return self.events
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(Handler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         event = Webhook(wait_for(lambda: getattr(self.server, "secret", None))).verify(body, dict(self.headers))
@@ -64,11 +50,4 @@ class _Handler(BaseHTTPRequestHandler):
         answer = self.server.answer(call)
         status, *headers = answer if isinstance(answer, tuple) else (answer,)
         call.accepted = status < 300
-        with suppress(OSError):  # The caller may have given up, or been killed.
-            self.send_response(status)
-            for header in headers:
-                self.send_header(*header)
-            self.end_headers()
-
-    def log_message(self, *_):
-        pass
+        self.reply(status, headers)

@@ -32,7 +32,7 @@ def require_indices(indices: Ints, width: int) -> None:
     require((np.diff(indices, prepend=-1, append=width) > 0).all(), "a bot asks for an unknown input")
 
 
-def in_cache(work: Callable[[Floats], Floats], rows: Floats, size: int = 128) -> Floats:
+def in_cache(work: Callable[[Floats], Floats], rows: Floats, size: int) -> Floats:
     """`work(rows)`, on so few at a time that what it makes on the way stays in the processor's cache."""
     if len(rows) <= size:
         return work(rows)

@@ -25,7 +25,7 @@ from hybridmarket.bots.progress import Progress, gather
 from hybridmarket.bots.text.readings import Reading
 from hybridmarket.bots.text.sentences import SentenceReader
 from hybridmarket.data import conform
-from hybridmarket.data.columns.features import match_columns
+from hybridmarket.data.columns.features import match_columns, with_columns
 from hybridmarket.data.words import listing, name_key
 from hybridmarket.engine import Bots, MarketSettings, Preset, bots_prices
 from hybridmarket.errors import Refusal
@@ -155,7 +155,7 @@ class Model:
     def table(self, items: Items) -> pd.DataFrame:
         """`items` as a table with all the model's columns. Beside other columns, free text may be absent."""
         if isinstance(items, pd.DataFrame) and self.encoder.columns and (lacking := self._lacking_texts(items)):
-            items = items.assign(**dict.fromkeys(lacking))
+            items = with_columns(items, dict.fromkeys(lacking))
         return match_columns(items, self.features)[0]
 
     def conform(self, items: Items) -> pd.DataFrame:
@@ -168,6 +168,11 @@ class Model:
         return [f"The table lacks text that the bots would read, so they know less: {listing(lacking)}."] * bool(
             lacking
         )
+
+    def notes_on_training(self, features: pd.DataFrame) -> list[str]:
+        """What a user who gave it these features to learn from should know."""
+        unread = [name for name in features.columns if name not in self.features]
+        return [f"The text in {listing(unread)} adds nothing, so the bots do not read it."] if unread else []
 
     def cells(self, items: Items | Encoded) -> Floats:
         """The encoder's cells, and after them the readings' inputs."""

@@ -37,13 +37,18 @@ def summed_brier(outcomes: ArrayLike, probabilities: ArrayLike) -> Floats:
     return scores
 
 
+def log_losses(outcomes: ArrayLike, probabilities: ArrayLike) -> Floats:
+    """Each item's. The true option's probability is taken to be at least 0.1%, as for yes or no."""
+    losses: Floats = -np.log(_given_to(outcomes, np.asarray(probabilities, float)).clip(min=1e-3))
+    return losses
+
+
 def score_options(outcomes: ArrayLike, probabilities: ArrayLike) -> OptionMetrics:
-    """Log loss takes the true option's probability to be at least 0.1%, as for yes or no."""
     forecast = np.asarray(probabilities, float)
     return OptionMetrics(
         accuracy=np.mean(forecast.argmax(axis=1) == outcomes),
         brier=summed_brier(outcomes, forecast).mean(),
-        log_loss=-np.log(_given_to(outcomes, forecast).clip(min=1e-3)).mean(),
+        log_loss=log_losses(outcomes, forecast).mean(),
         items=len(forecast),
     )
 
@@ -55,6 +60,17 @@ def crps(numbers: ArrayLike, quantiles: ArrayLike) -> Floats:
     return scores
 
 
+def covered(numbers: Floats, quantiles: Floats) -> Floats:
+    """1 for each item that lies within its 90% interval, and otherwise 0."""
+    return ((quantiles[:, 0] <= numbers) & (numbers <= quantiles[:, -1])).astype(float)
+
+
+def absolute_errors(numbers: Floats, quantiles: Floats) -> Floats:
+    """Of each item's median."""
+    errors: Floats = np.abs(quantiles[:, len(LEVELS) // 2] - numbers)
+    return errors
+
+
 def score_numbers(numbers: ArrayLike, quantiles: ArrayLike) -> NumberMetrics:
     """`quantiles` has shape (items, 19), at `LEVELS`."""
     truth, forecast = np.asarray(numbers, float), np.asarray(quantiles, float)
@@ -62,8 +78,8 @@ def score_numbers(numbers: ArrayLike, quantiles: ArrayLike) -> NumberMetrics:
     return NumberMetrics(
         crps=score,
         crps_ratio=score / blind if blind else None,
-        coverage=np.mean((forecast[:, 0] <= truth) & (truth <= forecast[:, -1])),
-        absolute_error=np.abs(forecast[:, len(LEVELS) // 2] - truth).mean(),
+        coverage=covered(truth, forecast).mean(),
+        absolute_error=absolute_errors(truth, forecast).mean(),
         items=len(truth),
     )
 

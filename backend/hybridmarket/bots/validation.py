@@ -22,8 +22,6 @@ from hybridmarket.bots.skill import beats_guessing
 from hybridmarket.engine import Bots
 from hybridmarket.errors import Refusal
 
-__all__ = ["Evaluation", "Fold", "OutOfFold", "cross_validate", "hold_out", "out_of_fold", "split"]
-
 
 @dataclass(frozen=True)
 class Fold:

@@ -5,29 +5,32 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hybridmarket.cli.lab import Hours, Jobs, Scheduler, show
+from hybridmarket.bots.progress import progress_bar
 from hybridmarket.cli.options import (
     Data,
     Encoding,
     Features,
     Group,
+    Hours,
     Id,
     Ignore,
+    Jobs,
     Json,
     Label,
     Positive,
     Preset,
+    Scheduler,
     Seed,
+    check_out,
     names,
-    progress_bar,
-    tell,
 )
+from hybridmarket.cli.printing import show, tell
 from hybridmarket.errors import Refusal
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hybridmarket.lab.comparison import Comparison
+    from hybridmarket.lab.backtesting.comparison import Comparison
 
 Beliefs = Annotated[
     str,
@@ -72,18 +75,18 @@ def backtest(
     from hybridmarket.data import catalogue, load_dataset, read_beliefs
     from hybridmarket.data.beliefs import kind_of_beliefs
     from hybridmarket.lab.backtest import Backtest
-    from hybridmarket.lab.recorded import load_questions
-    from hybridmarket.lab.saving import write_csv
-    from hybridmarket.lab.workers import Workers
+    from hybridmarket.lab.backtesting.recorded import load_questions
+    from hybridmarket.lab.running.saving import write_csv
+    from hybridmarket.lab.running.workers import Workers
 
-    if out and (out.is_dir() or not out.parent.is_dir()):
-        raise Refusal("bad_out", f"--out takes a file in a folder that exists, which {out} is not.")
-    if out and out.exists() and any(Path(name).exists() and out.samefile(name) for name in (data, beliefs)):
-        raise Refusal("bad_out", f"--out would write over {out}, which the backtest reads.")
+    if out:
+        check_out(out, data, beliefs)
 
     def read(id_column: str) -> "pd.DataFrame":
         from_catalogue = beliefs in catalogue.NAMES and not Path(beliefs).is_file()
-        return catalogue.beliefs(beliefs) if from_catalogue else read_beliefs(Path(beliefs), id_column, encoding)
+        found = catalogue.beliefs(beliefs) if from_catalogue else read_beliefs(Path(beliefs), id_column, encoding)
+        tell([f"In the beliefs: {note}" for note in found.attrs.get("notes", [])])
+        return found
 
     stated = read(id) if id else None
     kind = None if stated is None else kind_of_beliefs(stated)

@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from hybridmarket.cli.serve import DataDir, Host, Port, PublicUrl, load_settings, say_starting
+from hybridmarket.cli.serve import say_starting
+from hybridmarket.cli.server_options import DataDir, Host, Port, PublicUrl, load_settings
 
 
 def demo(
@@ -31,7 +32,7 @@ def demo(
     from hybridmarket.api.app import create_app
     from hybridmarket.api.logs import configure_logs
     from hybridmarket.api.serving import Server
-    from hybridmarket.cli.digits import Demo
+    from hybridmarket.demo.study import Demo
     from hybridmarket.studies.people.links import open_link
 
     configure_logs(settings.log_level if "log_level" in settings.model_fields_set else "warning")

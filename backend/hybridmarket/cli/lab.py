@@ -6,22 +6,26 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hybridmarket.cli.models import Kind
+from hybridmarket.bots.progress import progress_bar
 from hybridmarket.cli.options import (
     Data,
     Encoding,
     Features,
     Group,
+    Hours,
     Id,
     Ignore,
+    Jobs,
+    Kind,
     Label,
     Positive,
     Preset,
+    Scheduler,
     Seed,
     names,
-    progress_bar,
     read_dataset,
 )
+from hybridmarket.cli.printing import show
 from hybridmarket.errors import Refusal
 
 if TYPE_CHECKING:
@@ -30,11 +34,6 @@ if TYPE_CHECKING:
     from hybridmarket.data import Dataset
 
 Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for the results.")]
-Jobs = Annotated[int | None, typer.Option("--jobs", metavar="N", help="Cores to use; by default, all.")]
-Scheduler = Annotated[
-    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
-]
-Hours = Annotated[float, typer.Option("--max-cpu-hours", metavar="H", help="Refuse a job estimated to cost more.")]
 Repeats = Annotated[int, typer.Option("--repeats", metavar="N", help="Runs, each with new folds, bots and chance.")]
 Values = Annotated[str | None, typer.Option(metavar="A,B", help="Values to try; by default, the paper's.")]
 Value = Annotated[float | None, typer.Option(metavar="X", help="By default, the preset's.")]
@@ -63,8 +62,8 @@ def sweep(
     max_cpu_hours: Hours = 4,
 ) -> None:
     """Score the market on five folds at each setting of a grid. Run it again to resume after an interruption."""
+    from hybridmarket.lab.running.workers import Workers
     from hybridmarket.lab.sweep import Sweep, ranked
-    from hybridmarket.lab.workers import Workers
 
     grid = _grid(liquidity=liquidity, arrival_rate=arrival_rate, cash=cash, duration=duration, generations=generations)
     dataset = read_dataset(data, label, positive, features, ignore, id, group, encoding=encoding, kind=None)
@@ -117,8 +116,8 @@ def ablate(
     """Score the market with bots alone, then with each group of simulated people added."""
     from hybridmarket.engine import MarketSettings
     from hybridmarket.lab.ablation import Ablation
-    from hybridmarket.lab.traders import PAPER_TRADERS, as_groups
-    from hybridmarket.lab.workers import Workers
+    from hybridmarket.lab.running.workers import Workers
+    from hybridmarket.lab.simulated.traders import PAPER_TRADERS, as_groups
 
     given = {"liquidity": liquidity, "arrival_rate": arrival_rate, "cash": cash, "horizon": duration}
     changes: dict[str, Any] = {k: v for k, v in (given | {"reputation": reputation}).items() if v is not None}
@@ -163,7 +162,7 @@ def reproduce(
     from hybridmarket.data import load_dataset
     from hybridmarket.lab.reproduce.report import write_report
     from hybridmarket.lab.reproduce.study import Study
-    from hybridmarket.lab.workers import Workers
+    from hybridmarket.lab.running.workers import Workers
 
     grid = _grid(liquidity=liquidity, arrival_rate=arrival_rate, cash=cash)
     tables = {
@@ -198,14 +197,10 @@ def _grid(**options: str | None) -> dict[str, list[float]]:
 
 
 def _save(path: Path, table: "pd.DataFrame", dataset: "Dataset", **how: Any) -> None:
-    from hybridmarket.lab.provenance import VERSION, data_hash
-    from hybridmarket.lab.saving import write_csv
+    from hybridmarket.lab.running.provenance import VERSION, data_hash
+    from hybridmarket.lab.running.saving import write_csv
 
     write_csv(path, table)
     record = {"version": VERSION, "data_hash": data_hash(dataset)} | how
     path.with_suffix(".json").write_text(json.dumps(record, indent=2) + "\n")
     typer.echo(f"Wrote {path}.", err=True)
-
-
-def show(table: "pd.DataFrame") -> None:
-    typer.echo(table.to_string(index=False, na_rep="-", float_format=lambda value: f"{round(value, 3) or value:.4g}"))

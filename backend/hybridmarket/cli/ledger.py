@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from hybridmarket.cli.options import progress_bar
-from hybridmarket.cli.serve import DataDir, load_settings, opened
+from hybridmarket.bots.progress import progress_bar
+from hybridmarket.cli.server_options import DataDir, load_settings, opened
 from hybridmarket.errors import Refusal
 
 BackupFile = Annotated[Path, typer.Argument(dir_okay=False, help="The backup: one file, for either database.")]

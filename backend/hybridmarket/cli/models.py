@@ -2,10 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from hybridmarket.bots.progress import progress_bar
 from hybridmarket.cli.options import (
     Data,
     Encoding,
@@ -14,24 +15,20 @@ from hybridmarket.cli.options import (
     Id,
     Ignore,
     Json,
+    Kind,
     Label,
     Positive,
     Preset,
     Seed,
+    check_out,
     names,
-    progress_bar,
     read_dataset,
-    tell,
 )
-from hybridmarket.errors import Refusal
+from hybridmarket.cli.printing import tell
 
 if TYPE_CHECKING:
     from hybridmarket.data import Dataset
 
-Kind = Annotated[
-    Literal["yes_no", "options", "number"] | None,
-    typer.Option("--kind", help="What the label is. By default, its values decide."),
-]
 Encoder = Annotated[
     str | None,
     typer.Option("--encoder", metavar="NAME", help="A pretrained sentence encoder's name or folder, for free text."),
@@ -64,17 +61,12 @@ def train(
     from hybridmarket.bots import training
     from hybridmarket.bots.files import save
     from hybridmarket.bots.skill import NOTHING_LEARNED
-    from hybridmarket.data.words import listing
 
-    if out.is_dir() or not out.parent.is_dir():
-        raise Refusal("bad_path", f"--out must name a file in a folder that exists, not {out}.")
-    if out.exists() and Path(data).exists() and out.samefile(data):
-        raise Refusal("bad_path", "--out names the table itself, which the model would overwrite.")
+    check_out(out, data)
     dataset = read_dataset(data, label, positive, features, ignore, id, group, forecasts, encoding, kind)
     with progress_bar("Training") as progress:
         model = training.train(**_training(dataset, preset, seed, forecasts, encoder), progress=progress)
-    if unread := [name for name in dataset.features_for(preset) if name not in model.features]:
-        tell([f"The text in {listing(unread)} adds nothing, so the bots will not read it."])
+    tell(model.notes_on_training(dataset.features_for(preset)))
     tell([NOTHING_LEARNED] * (model.has_skill is False))
     save(model, out, training_rows=training_rows)
     money = ", ".join(f"{name} {share:.0%}" for name, share in model.money.items())

@@ -1,10 +1,12 @@
-"""The options that every command reading a table takes, and its notes and progress on standard error."""
+"""The options that several commands share, and reading the table that they name."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from hybridmarket.bots.progress import progress_bar as progress_bar
+from hybridmarket.cli.printing import tell
+from hybridmarket.errors import Refusal
 
 if TYPE_CHECKING:
     from hybridmarket.data import Dataset, LabelKind
@@ -26,11 +28,30 @@ Seed = Annotated[
     int, typer.Option("--seed", metavar="N", min=0, max=2**32 - 1, help="The same seed gives the same result.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Kind = Annotated[
+    Literal["yes_no", "options", "number"] | None,
+    typer.Option("--kind", help="What the label is. By default, its values decide."),
+]
+Jobs = Annotated[int | None, typer.Option("--jobs", metavar="N", help="Cores to use; by default, all.")]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
+Hours = Annotated[float, typer.Option("--max-cpu-hours", metavar="H", help="Refuse a job estimated to cost more.")]
 
 
 def names(option: str | None) -> list[str]:
     """The names in an `A,B` option."""
-    return [name.strip() for name in (option or "").split(",") if name.strip()]
+    from hybridmarket.data.words import names_in
+
+    return names_in(option)
+
+
+def check_out(out: Path, *read: str) -> None:
+    """Before any work is done, for a command that writes one file and reads these."""
+    if out.is_dir() or not out.parent.is_dir():
+        raise Refusal("bad_out", f"--out must name a file in a folder that exists, not {out}.")
+    if out.exists() and any(Path(name).exists() and out.samefile(name) for name in read):
+        raise Refusal("bad_out", f"--out would overwrite {out}, which the command reads.")
 
 
 def read_dataset(
@@ -63,8 +84,3 @@ def read_dataset(
     )
     tell(dataset.notes)
     return dataset
-
-
-def tell(notes: list[str]) -> None:
-    for note in notes:
-        typer.echo(note, err=True)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hybridmarket.cli.options import progress_bar
+from hybridmarket.bots.progress import progress_bar
 from hybridmarket.errors import Refusal
 
 

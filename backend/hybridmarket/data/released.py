@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hybridmarket.data.columns.choosing import choose_uses
 from hybridmarket.data.columns.features import as_feature
 from hybridmarket.data.columns.roles import Roles, Use
-from hybridmarket.data.dataset import choose_uses
 from hybridmarket.data.reading.cells import Cells
 from hybridmarket.data.reading.numerals import NO_NUMBER, is_number
 from hybridmarket.data.reading.reader import read_table

@@ -59,6 +59,11 @@ def listing(values: Iterable[object], most: int = 12) -> str:
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
 
 
+def names_in(listed: str | None) -> list[str]:
+    """The names in `A,B`."""
+    return [name.strip() for name in (listed or "").split(",") if name.strip()]
+
+
 def find_column(names: Iterable[str], wanted: str) -> str:
     """The one of `names` that `wanted` refers to, whatever its case and padding."""
     names = list(names)

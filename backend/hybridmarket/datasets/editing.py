@@ -4,7 +4,7 @@ import pandas as pd
 from sqlalchemy import select, update
 
 from hybridmarket import data
-from hybridmarket.data.columns.label_kinds import choose_options, describe_kind, guess_kind
+from hybridmarket.data.columns.label_kinds import choose_options, describe_kind, guess_kind, require_one_kind
 from hybridmarket.data.columns.labels import choose_values
 from hybridmarket.data.forecasts import forecast_columns, views_by_row
 from hybridmarket.datasets.previews import preview_of
@@ -67,8 +67,8 @@ def changed_roles(frame: pd.DataFrame, before: DatasetRoles, change: DatasetChan
     roles = roles.model_copy(update={"named_kind": change.kind is not None or (is_same and before.named_kind)})
     if is_same and not names_values and change.kind in (None, before.kind):
         return roles
-    if names_values and change.kind not in (None, "yes_no"):
-        raise Refusal("two_kinds", f"A positive value makes the label yes or no, so it cannot be {change.kind!r}.")
+    if names_values:
+        require_one_kind(change.kind)
     kind = "yes_no" if names_values or label is None else change.kind or guess_kind(frame[label])
     options = choose_options(frame[label]) if label and kind == "options" else []
     roles = roles.model_copy(update={"kind": kind, "options": options})

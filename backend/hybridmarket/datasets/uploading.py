@@ -13,11 +13,13 @@ from hybridmarket import data
 from hybridmarket.data import storing
 from hybridmarket.data.columns.roles import is_id_name
 from hybridmarket.data.forecasts import forecast_columns
+from hybridmarket.data.words import names_in
 from hybridmarket.datasets.editing import changed_roles
 from hybridmarket.datasets.previews import preview_of
 from hybridmarket.datasets.schemas import DatasetChange, DatasetDetail, DatasetRoles, Preview, UploadOptions
 from hybridmarket.datasets.stored import dataset_file, dataset_row, describe_dataset, rest_key
 from hybridmarket.errors import Refusal
+from hybridmarket.schemas import as_name
 from hybridmarket.store import Database, pieces
 from hybridmarket.store.tables.models import datasets
 from hybridmarket.store.tokens import new_id
@@ -45,15 +47,16 @@ Reader = Callable[[bytes, UploadOptions], Upload]
 
 def read_upload(file: bytes, options: UploadOptions) -> Upload:
     single: dict[str, Any] = {role: getattr(options, role) or None for role in ("label", "id", "group")}
-    several = {role: names.split(",") for role in ("features", "ignore") if (names := getattr(options, role))}
+    several: dict[str, Any] = {role: names_in(getattr(options, role)) for role in ("features", "ignore")}
     as_written = [name for name in (options.id, options.group) if name]
     frame = data.read_table(file, as_written, encoding=options.encoding)
     # These may be made the id or the group later, when 1.10 must still differ from 1.1.
     if codes := [name for name in frame.columns if is_id_name(name) and frame[name].dtype.kind == "f"]:
         frame = data.read_table(file, as_written + codes, encoding=options.encoding)
-    named_sources = options.forecasts.split(",") if options.forecasts else []
-    forecasts = [column for name in named_sources for column in forecast_columns(name, list(frame.columns))]
-    several["ignore"] = [*several.get("ignore", ()), *forecasts]
+    forecasts = [
+        column for name in names_in(options.forecasts) for column in forecast_columns(name, list(frame.columns))
+    ]
+    several["ignore"] += forecasts
     table = data.load_dataset(
         frame, **single, **several, positive=options.positive or None, kind=options.kind, unlabelled=True
     )
@@ -79,7 +82,7 @@ def store_upload(connection: Connection, name: str, upload: Upload) -> str:
     connection.execute(
         insert(datasets).values(
             id=upload.id,
-            name=name.replace("\0", "")[:200],
+            name=as_name(name),
             created_at=datetime.now(UTC),
             sha256=upload.sha256,
             roles=upload.roles.model_dump(),

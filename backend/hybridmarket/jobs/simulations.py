@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from hybridmarket.jobs.worker import Job
-from hybridmarket.lab.provenance import engine_of
 from hybridmarket.lab.requests import MarketChoice
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.running.provenance import engine_of
+from hybridmarket.lab.running.workers import Workers
 from hybridmarket.simulations.plans import REQUESTS, plan_of, result_of
 from hybridmarket.simulations.stored import result_json, simulation_row
 

@@ -15,15 +15,15 @@ from hybridmarket.data import Dataset, Source, records
 from hybridmarket.engine import Bots, MarketSettings, Run
 from hybridmarket.errors import Refusal
 from hybridmarket.forecasting import TrackRecord, forecast_over_time
-from hybridmarket.lab import cost
-from hybridmarket.lab.crowd import Crowd, head_count
 from hybridmarket.lab.grid import evolution_of
 from hybridmarket.lab.held_out import ROLES, Trainer, as_dataset, check_repeats, market_seeds
-from hybridmarket.lab.positions import evidence_of
 from hybridmarket.lab.questions import Truth, belief_shape, closing_belief, require_yes_no, spelt_out
+from hybridmarket.lab.running import cost
+from hybridmarket.lab.running.workers import Workers, working
 from hybridmarket.lab.scores import SCORED_BY, Judge
-from hybridmarket.lab.traders import PAPER_TRADERS, Traders, TradersLike, as_groups
-from hybridmarket.lab.workers import Workers, working
+from hybridmarket.lab.simulated.crowd import Crowd, head_count
+from hybridmarket.lab.simulated.positions import evidence_of
+from hybridmarket.lab.simulated.traders import PAPER_TRADERS, Traders, TradersLike, as_groups
 
 REPEATS = 3
 
@@ -51,7 +51,7 @@ def ablate(
     together: open all the markets at once. By default each resolves before the next opens, so that the
         forecast learns whom to trust, and under `balanced` the traders earn or lose reputation.
     jobs: the cores to use; by default all, except that your own trader functions then run one at a time.
-    options: the columns' roles (`label`, `positive`, `kind`, `features`, `ignore`, `id`, `group`), and changes to the
+    options: those of `load_dataset`, such as `label`, `group` and `encoding`, and changes to the
         preset's `MarketSettings`, such as `reputation=False`, `liquidity=5` or the paper's duration, `horizon=20`.
 
     The first row of the result is `none`. Every item is forecast by bots that never saw it. Scores pool the repeats;

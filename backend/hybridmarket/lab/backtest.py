@@ -12,19 +12,20 @@ from hybridmarket.bots.arrays import Floats
 from hybridmarket.bots.progress import Progress
 from hybridmarket.data import Dataset, find_column
 from hybridmarket.data.beliefs import as_probabilities
+from hybridmarket.data.columns.features import with_columns
 from hybridmarket.data.words import name_key
 from hybridmarket.engine import ENGINE_VERSION, Belief, Bots, MarketSettings, Run
 from hybridmarket.errors import Refusal
 from hybridmarket.forecasting import YES, Evidence, Forecast, TrackRecord, forecast_over_time
-from hybridmarket.lab import cost
-from hybridmarket.lab.backtest_markets import Traders, closing_price, market
-from hybridmarket.lab.comparison import ARMS, SOURCE, Arm, Comparison
+from hybridmarket.lab.backtesting.comparison import ARMS, SOURCE, Arm, Comparison
+from hybridmarket.lab.backtesting.markets import Traders, closing_price, market
+from hybridmarket.lab.backtesting.recorded import recorded, resolved, source_views, times
 from hybridmarket.lab.grid import evolution_of
 from hybridmarket.lab.held_out import Trainer, check_repeats, market_seeds
 from hybridmarket.lab.questions import belief_shape, spelt_out
-from hybridmarket.lab.recorded import recorded, resolved, source_views, times
+from hybridmarket.lab.running import cost
+from hybridmarket.lab.running.workers import Workers, working
 from hybridmarket.lab.scores import Judge
-from hybridmarket.lab.workers import Workers, working
 
 MOST_DRAWS = 5
 STEADY_ROWS = 1_500
@@ -180,7 +181,7 @@ def _for_bots(dataset: Dataset, forecasts: Sequence[str], *time_columns: str | N
     features, texts = (each.drop(columns=hidden, errors="ignore") for each in (dataset.features, dataset.texts))
     if features.columns.empty and texts.columns.empty and not columns:
         raise Refusal("no_features", "The table has no columns for bots to learn from; run the backtest with no bots.")
-    return replace(dataset, features=features.assign(**columns), texts=texts), outside
+    return replace(dataset, features=with_columns(features, columns), texts=texts), outside
 
 
 def _beliefs(item: Evidence) -> list[Belief]:

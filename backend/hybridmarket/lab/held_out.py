@@ -15,11 +15,11 @@ from hybridmarket.bots.validation import hold_out
 from hybridmarket.data import Dataset, Source, load_dataset
 from hybridmarket.engine import Bots, MarketSettings
 from hybridmarket.errors import Refusal
-from hybridmarket.lab.cost import Population, training_seconds
 from hybridmarket.lab.questions import YES_NO, outcomes_of, require_yes_no
-from hybridmarket.lab.workers import Workers
+from hybridmarket.lab.running.cost import Population, training_seconds
+from hybridmarket.lab.running.workers import Workers
 
-ROLES = ("label", "positive", "kind", "features", "ignore", "id", "group")
+ROLES = ("label", "positive", "negative", "kind", "features", "ignore", "id", "group", "text", "encoding")
 MAX_REPEATS = 100
 
 

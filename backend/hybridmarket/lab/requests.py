@@ -6,9 +6,9 @@ from pydantic import Field
 
 from hybridmarket.engine import Preset
 from hybridmarket.lab.ablation import REPEATS
-from hybridmarket.lab.cost import MAX_CPU_HOURS
 from hybridmarket.lab.grid import MAX_GENERATIONS
-from hybridmarket.lab.traders import DEFAULT_ACCURACY, PAPER_TRADERS, Kind, Traders
+from hybridmarket.lab.running.cost import MAX_CPU_HOURS
+from hybridmarket.lab.simulated.traders import DEFAULT_ACCURACY, PAPER_TRADERS, Kind, Traders
 from hybridmarket.schemas import Body, Cell, Name
 
 Values = Annotated[list[float], Field(max_length=10_000)]

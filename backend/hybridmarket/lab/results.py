@@ -12,7 +12,7 @@ from hybridmarket.bots.outcomes import Options, Outcomes, Range
 from hybridmarket.data import Dataset, records
 from hybridmarket.engine import MICROS, Run, Side, TraderKind, prices_after
 from hybridmarket.errors import NotFound
-from hybridmarket.lab.comparison import ARMS, Arm, Comparison, Gap
+from hybridmarket.lab.backtesting.comparison import ARMS, Arm, Comparison, Gap
 from hybridmarket.lab.questions import YES_NO, Truth, names_of, place_of
 from hybridmarket.lab.simulation import Simulation
 from hybridmarket.schemas import Reply, optional

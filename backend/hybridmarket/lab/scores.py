@@ -8,7 +8,7 @@ import numpy as np
 from hybridmarket.bots.arrays import Floats, Ints
 from hybridmarket.bots.metrics import Interval, Metric, Metrics, interval, metric_interval, paired_interval, score
 from hybridmarket.bots.outcomes import Kind, Outcomes, Range
-from hybridmarket.bots.scoring import LEVELS, crps, summed_brier
+from hybridmarket.bots.scoring import LEVELS, absolute_errors, covered, crps, log_losses, summed_brier
 from hybridmarket.forecasting import YES
 
 AnyMetric = Literal[Metric, "crps", "coverage", "absolute_error"]
@@ -18,7 +18,6 @@ SCORED_BY: dict[Kind, tuple[AnyMetric, ...]] = {
     "number": ("coverage", "absolute_error", "crps"),
 }
 """The last of each is the proper score by which changes are judged."""
-_LEAST_PRICE = 0.001
 
 
 class NumberScores(Metrics, frozen=True):
@@ -89,13 +88,13 @@ def _of_options(places: Ints, probabilities: Floats) -> dict[AnyMetric, Floats]:
     return {
         "accuracy": (given == highest) / (probabilities == highest[:, None]).sum(axis=1),
         "brier": summed_brier(places, probabilities),
-        "log_loss": -np.log(np.maximum(given, _LEAST_PRICE)),
+        "log_loss": log_losses(places, probabilities),
     }
 
 
 def _of_numbers(numbers: Floats, quantiles: Floats) -> dict[AnyMetric, Floats]:
     return {
         "crps": crps(numbers, quantiles),
-        "coverage": ((quantiles[:, 0] <= numbers) & (numbers <= quantiles[:, -1])).astype(float),
-        "absolute_error": np.abs(quantiles[:, len(LEVELS) // 2] - numbers),
+        "coverage": covered(numbers, quantiles),
+        "absolute_error": absolute_errors(numbers, quantiles),
     }

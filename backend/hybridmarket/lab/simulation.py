@@ -8,17 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hybridmarket.bots.encoding.encoder import names_by_place
 from hybridmarket.bots.ensemble.scale import LIKELY_LEVELS
 from hybridmarket.bots.explaining.explanation import Estimate
 from hybridmarket.bots.files import load
 from hybridmarket.bots.model import Model, model_of
 from hybridmarket.bots.outcomes import Outcomes, Range
+from hybridmarket.data.words import listing
 from hybridmarket.engine import ENGINE_VERSION, MICROS, TRADER_KINDS, Market, MarketSettings, Run
 from hybridmarket.errors import Refusal
-from hybridmarket.lab.cost import Population, market_seconds
-from hybridmarket.lab.crowd import Crowd
 from hybridmarket.lab.questions import YES_NO, Truth, as_truth, names_of
-from hybridmarket.lab.traders import Traders, TradersLike, as_groups
+from hybridmarket.lab.running.cost import Population, market_seconds
+from hybridmarket.lab.simulated.crowd import Crowd
+from hybridmarket.lab.simulated.traders import Traders, TradersLike, as_groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +105,7 @@ def simulate(
     """Run one market from its opening to its close.
 
     model: a trained `Model`, the path of a model file, or a fitted `MarketClassifier` or `MarketRegressor`.
-    item: one row of features.
+    item: one row of features. An array has the columns that the estimator was fitted on, in their order.
     truth: the outcome, for the traders who know it: True or False, "yes" or "no", 1 or 0; an option; or a number.
     traders: who trades beside the bots, as `{"gt": 0.01, my_function: 0.1}`; see `Traders`.
     settings: changes to the model's `MarketSettings`, such as `liquidity=50`.
@@ -111,7 +113,7 @@ def simulate(
     >>> simulate("heart.model", {"age": 63, "chol": 233}, True, {"gt": 0.1}).final_price  # doctest: +SKIP
     """
     trained = load(model) if isinstance(model, str | Path) else model_of(model)
-    plan = OneMarket(trained, _as_features(item, trained), truth, as_groups(traders), seed, settings)
+    plan = OneMarket(trained, _as_features(item, model, trained), truth, as_groups(traders), seed, settings)
     return plan.run()
 
 
@@ -150,11 +152,13 @@ def _settings(trained: MarketSettings, changes: Mapping[str, Any]) -> MarketSett
     return trained.changed(**changes)
 
 
-def _as_features(item: Any, model: Model) -> dict[str, Any]:
+def _as_features(item: Any, given: Any, model: Model) -> dict[str, Any]:
     if isinstance(item, pd.DataFrame) and len(item) == 1:
         item = item.iloc[0]
     if isinstance(item, Mapping | pd.Series):
         return {str(name): value for name, value in item.items()}
-    if isinstance(item, pd.DataFrame) or np.size(item) != len(model.features):
-        raise Refusal("bad_item", f"An item is one row, with values for the model's {len(model.features)} features.")
-    return dict(zip(model.features, np.ravel(item).tolist(), strict=True))
+    # A model keeps its columns in an order of its own, so only an estimator knows that of a table with names.
+    names = getattr(given, "feature_names_in_", names_by_place(getattr(given, "n_features_in_", np.size(item))))
+    if isinstance(item, pd.DataFrame) or np.size(item) != len(names) or not set(model.features) <= set(names):
+        raise Refusal("bad_item", f"An item is one row; give it as a dict of the features {listing(model.features)}.")
+    return dict(zip(map(str, names), np.ravel(np.asarray(item, object)).tolist(), strict=True))

@@ -16,13 +16,13 @@ from hybridmarket.bots.metrics import score
 from hybridmarket.bots.progress import Progress
 from hybridmarket.data import Dataset, Source
 from hybridmarket.engine import ENGINE_VERSION, Bots, MarketSettings, Open, Run, forecast, run_market
-from hybridmarket.lab import cost
-from hybridmarket.lab.checkpoint import checkpoint
 from hybridmarket.lab.grid import Grid, Setting, axes_of, evolution_of, settings_of
 from hybridmarket.lab.held_out import Trainer, as_dataset, others
-from hybridmarket.lab.provenance import data_hash, version_with
 from hybridmarket.lab.questions import require_yes_no
-from hybridmarket.lab.workers import Workers, working
+from hybridmarket.lab.running import cost
+from hybridmarket.lab.running.checkpoint import checkpoint
+from hybridmarket.lab.running.provenance import data_hash, version_with
+from hybridmarket.lab.running.workers import Workers, working
 
 SCORES = ["accuracy", "f1", "brier", "auc", "scored", "tied", "bots_trading"]
 _OPINIONS_AT_ONCE = 2**22

@@ -13,7 +13,8 @@ from hybridmarket.bots.encoding.encoder import Items
 from hybridmarket.bots.explaining.doubt import doubt
 from hybridmarket.bots.model import Model
 from hybridmarket.bots.outcomes import Options
-from hybridmarket.data.columns.labels import meanings, unknown_values
+from hybridmarket.data.columns.features import with_columns
+from hybridmarket.data.columns.labels import label_choices, meanings
 from hybridmarket.data.words import name_key
 from hybridmarket.datasets.schemas import DatasetRoles
 from hybridmarket.datasets.stored import dataset_file, dataset_roles, dataset_row, load_table
@@ -50,11 +51,10 @@ def rank_items(connection: Connection, model_id: str, dataset_id: str | None, pa
     ranked = np.argsort(-model.doubt(table.frame), kind="stable")[page.offset : page.offset + page.limit]
     listed = table.take(ranked)
     cells = data.records(listed.frame.drop(columns=table.names("label")))
-    unknown = np.where(np.isnan(table.answers), data.UNKNOWN, 0).astype(np.int8)
     return CandidatePage(
         total=len(table),
         trained_on=rows - len(table),
-        unknown_labels=unknown_values(table.frame[table.label], unknown)[:50] if table.label else [],
+        unknown_labels=label_choices(table.frame[table.label][np.isnan(table.answers)])[:50] if table.label else [],
         columns=[column for column in table.columns if column.role != "label"],
         items=[
             CandidateItem(
@@ -86,7 +86,7 @@ def _as_categories(connection: Connection, dataset_id: str, table: data.Dataset,
         return table
     encoding = dataset_roles(connection, dataset_id).encoding
     written = data.read_table(dataset_file(connection, dataset_id), names, encoding=encoding)
-    return replace(table, frame=table.frame.assign(**{name: written[name] for name in names}))
+    return replace(table, frame=with_columns(table.frame, {name: written[name] for name in names}))
 
 
 def predictions(model: Model, items: Items) -> Iterator[dict[str, Any]]:

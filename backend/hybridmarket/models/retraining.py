@@ -13,7 +13,7 @@ from hybridmarket.bots.folds import FOLDS
 from hybridmarket.bots.model import Model
 from hybridmarket.bots.outcomes import Options, Range
 from hybridmarket.bots.progress import Progress, stage
-from hybridmarket.bots.scoring import LEVELS
+from hybridmarket.bots.scoring import LEVELS, crps, summed_brier
 from hybridmarket.bots.text.pretrained import installed_encoders
 from hybridmarket.bots.validation import hold_out
 from hybridmarket.errors import Refusal
@@ -118,12 +118,9 @@ def _encoder(model: Model) -> str | None:
 
 def _losses(model: Model, features: pd.DataFrame, answers: Floats) -> Floats:
     if isinstance(model.outcomes, Range):
-        misses = answers[:, None] - model.quantiles(features, LEVELS)
-        return np.asarray(2 * (misses * (np.asarray(LEVELS) - (misses < 0))).mean(axis=1))
+        return crps(answers, model.quantiles(features, LEVELS))
     said = np.nan_to_num(model.predict(features), nan=0.5)
-    if said.ndim == 1:
-        return np.asarray((said - answers) ** 2)
-    return np.asarray(((said - np.eye(said.shape[1])[answers.astype(int)]) ** 2).sum(axis=1))
+    return (said - answers) ** 2 if said.ndim == 1 else summed_brier(answers, said)
 
 
 def _as_dataset(model: Model, roles: data.Roles, history: History) -> data.Dataset:

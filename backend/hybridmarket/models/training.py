@@ -16,7 +16,6 @@ from hybridmarket.bots.skill import NOTHING_LEARNED
 from hybridmarket.bots.training import train
 from hybridmarket.bots.validation import cross_validate
 from hybridmarket.data.identity import row_keys
-from hybridmarket.data.words import listing
 from hybridmarket.engine import Preset
 from hybridmarket.errors import Refusal
 from hybridmarket.models.schemas import TrainingReport
@@ -82,7 +81,6 @@ def fit(
     model = train(
         features, labels, progress=lambda done: progress(_SCORING_SHARE + (1 - _SCORING_SHARE) * done), **options
     )
-    unread = [name for name in features.columns if name not in model.features]
     report = TrainingReport(
         outcomes=model.outcomes,
         evaluation=evaluation,
@@ -97,7 +95,7 @@ def fit(
         money=model.money,
         notes=[
             *[NOTHING_LEARNED] * (not evaluation.has_skill),
-            *[f"The text in {listing(unread)} adds nothing, so the bots do not read it."] * bool(unread),
+            *model.notes_on_training(features),
             *table.notes,
         ],
     )

@@ -11,6 +11,7 @@ from hybridmarket.data.words import listing
 from hybridmarket.datasets.schemas import DatasetRoles
 from hybridmarket.errors import Refusal
 from hybridmarket.models.stored import add_trained_model
+from hybridmarket.schemas import as_name
 
 
 def read_model_file(file: bytes) -> Model:
@@ -36,4 +37,4 @@ def store_model_file(connection: Connection, name: str, model: Model, file: byte
     )
     described = roles.model_dump() | {"features": model.features, "outcomes": model.outcomes.model_dump()}
     values = {"roles": described, "preset": model.preset, "seed": model.seed % 2**32, "hold_out": 0}
-    return add_trained_model(connection, None, name.replace("\0", "")[:200], file=file, unseen_rows=[], **values)
+    return add_trained_model(connection, None, as_name(name), file=file, unseen_rows=[], **values)

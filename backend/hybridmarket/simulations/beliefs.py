@@ -9,7 +9,8 @@ from sqlalchemy import Connection, Select, insert, select
 from hybridmarket.data import read_beliefs, storing
 from hybridmarket.datasets.stored import dataset_row, load_dataset
 from hybridmarket.errors import Conflict, NotFound, Refusal
-from hybridmarket.lab.recorded import recorded, resolved
+from hybridmarket.lab.backtesting.recorded import recorded, resolved
+from hybridmarket.schemas import as_name
 from hybridmarket.simulations.schemas import BeliefsRow
 from hybridmarket.store import Database
 from hybridmarket.store.paging import Page, count_rows
@@ -26,7 +27,7 @@ def add_beliefs(database: Database, dataset_id: str, name: str, file: bytes, enc
     stated = recorded(resolved(dataset, frame), frame)
     row = BeliefsRow(
         id=new_id(),
-        name=name.replace("\0", "")[:200],
+        name=as_name(name),
         created_at=datetime.now(UTC),
         items=len(stated.rows),
         beliefs=stated.used_beliefs,

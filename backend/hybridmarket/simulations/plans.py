@@ -15,9 +15,9 @@ from hybridmarket.lab.backtest import Backtest
 from hybridmarket.lab.questions import outcomes_of
 from hybridmarket.lab.requests import AblationRequest, MarketChoice, MarketRequest, SimulationRequest, SweepRequest
 from hybridmarket.lab.results import AblationResult, BacktestResult, MarketResult, SimulationResult, SweepResult
+from hybridmarket.lab.running.workers import Workers
 from hybridmarket.lab.simulation import OneMarket
 from hybridmarket.lab.sweep import Sweep, ranked
-from hybridmarket.lab.workers import Workers
 from hybridmarket.models.stored import load_model
 from hybridmarket.simulations.beliefs import load_beliefs
 

@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 
 from hybridmarket.datasets.stored import dataset_row
 from hybridmarket.errors import Conflict, NotFound
-from hybridmarket.lab.provenance import data_hash, engine_of, version_with
 from hybridmarket.lab.requests import BacktestRequest, MarketChoice, MarketRequest, SimulationRequest
+from hybridmarket.lab.running.provenance import data_hash, engine_of, version_with
 from hybridmarket.lab.simulation import OneMarket
 from hybridmarket.lab.sweep import Sweep
 from hybridmarket.models.stored import model_file, model_row

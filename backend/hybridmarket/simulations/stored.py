@@ -7,9 +7,9 @@ from sqlalchemy import Connection, Row, Text, cast, insert, select
 
 from hybridmarket.data import spreadsheet_csv
 from hybridmarket.errors import Conflict, NotFound
-from hybridmarket.lab.provenance import VERSION
 from hybridmarket.lab.requests import MarketChoice
 from hybridmarket.lab.results import SimulatedTrade
+from hybridmarket.lab.running.provenance import VERSION
 from hybridmarket.schemas import JobReply
 from hybridmarket.simulations.schemas import SimulationRow
 from hybridmarket.store import jobs as queue

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
-from hybridmarket.cli.digits import Demo
+from hybridmarket.demo.study import Demo
 from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.export.replaying import Export
 from hybridmarket.studies.study import load_study

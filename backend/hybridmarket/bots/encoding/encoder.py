@@ -31,6 +31,11 @@ class Encoded(NamedTuple):
 EPOCH = pd.Timestamp("1970-01-01")
 
 
+def names_by_place(count: int) -> list[str]:
+    """For the columns of an array."""
+    return [f"x{number}" for number in range(count)]
+
+
 def as_numbers(values: "pd.Series[Any]") -> Floats:
     """Numbers as they are, and dates as days since `EPOCH`."""
     return ((values - EPOCH) / pd.Timedelta(days=1) if values.dtype.kind == "M" else values).to_numpy(float)

@@ -16,7 +16,7 @@ from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hybridmarket.bots.arrays import Floats, Ints
-from hybridmarket.bots.encoding.encoder import Encoded
+from hybridmarket.bots.encoding.encoder import Encoded, names_by_place
 from hybridmarket.bots.estimators.rows import settle
 from hybridmarket.bots.explaining.explanation import Explanation, explain
 from hybridmarket.bots.labels import read_weights
@@ -135,7 +135,7 @@ class MarketEstimator(BaseEstimator):  # type: ignore[misc]
         else:
             has_text = np.dtype(getattr(X, "dtype", object)).kind in "OU" and _has_text(X)
             X = validate_data(self, X, reset=reset, dtype=object if has_text else float, ensure_all_finite="allow-nan")
-        names = getattr(self, "feature_names_in_", [f"x{number}" for number in range(self.n_features_in_)])
+        names = getattr(self, "feature_names_in_", names_by_place(self.n_features_in_))
         return pd.DataFrame(X).infer_objects().set_axis(names, axis=1)
 
 

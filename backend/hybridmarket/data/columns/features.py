@@ -62,6 +62,14 @@ def conform(items: Items, schema: Mapping[str, FeatureKind]) -> pd.DataFrame:
     return pd.DataFrame(columns, index=frame.index)
 
 
+def with_columns(frame: pd.DataFrame, columns: Mapping[Any, Any]) -> pd.DataFrame:
+    """As `assign`, which cannot take a column called self."""
+    changed = frame.copy(deep=False)
+    for name, column in columns.items():
+        changed[name] = column
+    return changed
+
+
 def match_columns(items: Items, names: list[str]) -> tuple[pd.DataFrame, list[str]]:
     """`items` as a table, and what it calls each of these columns, whatever their order, case and padding.
 

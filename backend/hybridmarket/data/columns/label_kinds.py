@@ -7,10 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hybridmarket.data.columns.features import as_feature
-from hybridmarket.data.columns.labels import LABEL_NAMES, LabelKind, count_classes, is_undecided, label_choices
+from hybridmarket.data.columns.labels import LabelKind, count_classes, is_undecided, label_candidates, label_choices
 from hybridmarket.data.columns.roles import is_id_name, kind_of
 from hybridmarket.data.reading.cells import Cells
-from hybridmarket.data.words import is_remarks, listing, name_key, value_key, yes_no
+from hybridmarket.data.words import listing, value_key, yes_no
 from hybridmarket.errors import Refusal
 
 _FEW_CLASSES = 10
@@ -20,15 +20,19 @@ _MOST_TYPOS = 5
 
 
 def guess_any_label(frame: pd.DataFrame) -> str:
-    """A column called label, target or outcome; otherwise the last but for remarks. Yes or no comes first."""
-    names = [str(name) for name in frame.columns]
-    last = next((name for name in reversed(names) if not is_remarks(name)), names[-1])
-    likely = [*(name for name in names if name_key(name) in LABEL_NAMES), last]
+    """The first of `label_candidates` that holds answers. Yes or no comes first."""
+    likely = label_candidates(frame)
     classes = {name: count_classes(frame[name]) for name in likely}
     for name in sorted(classes, key=lambda name: classes[name] != 2):
         if classes[name] > 1 and not is_id_name(name) and kind_of(frame[name]) in ("number", "category"):
             return name
-    raise Refusal("no_label", f"Name the label column: the last one, {last!r}, holds no answers.")
+    raise Refusal("no_label", f"Name the label column: the last one, {likely[-1]!r}, holds no answers.")
+
+
+def require_one_kind(kind: LabelKind | None) -> None:
+    """For a label that has a value named as yes or as no."""
+    if kind not in (None, "yes_no"):
+        raise Refusal("two_kinds", f"A positive value makes the label yes or no, so its kind cannot be {kind!r}.")
 
 
 def guess_kind(column: pd.Series) -> LabelKind:

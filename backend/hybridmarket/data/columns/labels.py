@@ -17,7 +17,7 @@ from hybridmarket.errors import Refusal
 LabelKind = Literal["yes_no", "options", "number"]
 
 UNKNOWN = -1
-LABEL_NAMES = ("label", "target", "outcome")
+_LABEL_NAMES = ("label", "target", "outcome")
 _NEGATED = re.compile(r"(non|not|no|un)[ _-]?")
 _EVENTS = re.compile(r"yes|1|\+|pos(itive)?|pass(ed)?|success|accepted|approved|bad|default(ed)?|fraud|spam|sick|ill")
 _UNDECIDED = re.compile(
@@ -26,16 +26,22 @@ _UNDECIDED = re.compile(
 )
 
 
-def guess_label(frame: pd.DataFrame) -> str:
-    """A two-valued column called label, target or outcome; otherwise the last column but for remarks."""
+def label_candidates(frame: pd.DataFrame) -> list[str]:
+    """The columns called label, target or outcome, and then the last but for remarks."""
     names = [str(name) for name in frame.columns]
-    for name in names:
-        if name_key(name) in LABEL_NAMES and count_classes(frame[name]) == 2:
-            return name
     last = next((name for name in reversed(names) if not is_remarks(name)), names[-1])
+    return [*(name for name in names if name_key(name) in _LABEL_NAMES), last]
+
+
+def guess_label(frame: pd.DataFrame) -> str:
+    """Of `label_candidates`, a named one with two values, or else the last if it has few."""
+    *named, last = label_candidates(frame)
+    for name in named:
+        if count_classes(frame[name]) == 2:
+            return name
     if 2 <= _answers(frame[last]).nunique() <= 20:
         return last
-    two_valued = [name for name in names if count_classes(frame[name]) == 2]
+    two_valued = [name for name in frame.columns if count_classes(frame[name]) == 2]
     hint = f"these have two values: {listing(two_valued)}" if two_valued else "no column has just two values"
     raise Refusal("no_label", f"Name the label column: the last one, {last!r}, is not yes or no; {hint}.")
 
@@ -91,11 +97,6 @@ def read_labels(column: pd.Series, positive: str | None, negative: Sequence[str]
     cells = Cells(column, places=True)
     known = dict.fromkeys(negative, 0) | ({} if positive is None else {positive: 1})
     return np.array([*meanings(cells.values, known), UNKNOWN], dtype=np.int8)[cells.codes]
-
-
-def unknown_values(column: pd.Series, labels: NDArray[np.int8]) -> list[str]:
-    """The values that mean neither yes nor no, commonest first."""
-    return label_choices(column[labels == UNKNOWN])
 
 
 def label_choices(column: pd.Series) -> list[str]:

@@ -6,13 +6,13 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hybridmarket.lab.provenance import VERSION, data_hash
 from hybridmarket.lab.reproduce import published
 from hybridmarket.lab.reproduce.figures import figures_of
 from hybridmarket.lab.reproduce.findings import MATERIAL, Finding, findings_of
 from hybridmarket.lab.reproduce.study import Results
 from hybridmarket.lab.reproduce.tables import TASKS, VARIED, tables_of
-from hybridmarket.lab.saving import write_csv
+from hybridmarket.lab.running.provenance import VERSION, data_hash
+from hybridmarket.lab.running.saving import write_csv
 
 _HEADINGS = {
     "f1": "F1",

@@ -9,14 +9,14 @@ import pandas as pd
 
 from hybridmarket.bots.metrics import Metrics, score
 from hybridmarket.data import Dataset
-from hybridmarket.lab import cost
 from hybridmarket.lab.ablation import REPEATS, Ablation
 from hybridmarket.lab.grid import Grid, Setting
 from hybridmarket.lab.held_out import others
 from hybridmarket.lab.reproduce.empty_markets import split_the_fall
+from hybridmarket.lab.running import cost
+from hybridmarket.lab.running.workers import Workers
+from hybridmarket.lab.simulated.traders import PAPER_TRADERS
 from hybridmarket.lab.sweep import EllipsoidFold, Folds, Sweep, ranked
-from hybridmarket.lab.traders import PAPER_TRADERS
-from hybridmarket.lab.workers import Workers
 
 EXTREMES = 5
 INNER_FOLDS = 3

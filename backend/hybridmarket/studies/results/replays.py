@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 from hybridmarket.bots.outcomes import Options, Outcomes, Range
 from hybridmarket.engine import MICROS, Entry, Market, Run, Simulated, counterfactual, prices_after, replay
 from hybridmarket.errors import Conflict, Refusal, TooLarge
-from hybridmarket.lab.crowd import Crowd, house_stakes
+from hybridmarket.lab.simulated.crowd import Crowd, house_stakes
 from hybridmarket.live.frames import Lines
 from hybridmarket.live.kinds import asked, quantiles
 from hybridmarket.live.ledger import records

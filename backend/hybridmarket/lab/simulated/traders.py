@@ -10,7 +10,7 @@ from hybridmarket.errors import Refusal
 Kind = Literal["gt", "gtinv", "random", "noisy", "turncoat"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Strategy = Callable[..., Any]
-"""A researcher's own trader: see `hybridmarket.lab.strategies`."""
+"""A researcher's own trader: see `hybridmarket.lab.simulated.strategies`."""
 
 DEFAULT_SHARE = 0.1
 DEFAULT_ACCURACY = 0.7

@@ -11,55 +11,42 @@ from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageOps
 from sklearn.linear_model import LogisticRegression
 from sqlalchemy import Connection, func, select
 
 from hybridmarket import data
 from hybridmarket.bots.explaining.doubt import doubt
-from hybridmarket.bots.outcomes import Range
-from hybridmarket.datasets.schemas import UploadOptions
-from hybridmarket.datasets.uploading import read_upload, store_upload
+from hybridmarket.demo.digits import PIXELS, TRAINING_ROWS, digit_picture, legible, train
+from hybridmarket.demo.dots import DOTS, GRID, dots_picture, from_a_strip
 from hybridmarket.errors import Refusal
 from hybridmarket.jobs.polling import beside
 from hybridmarket.live.exchange import Exchange
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.models import stored as models
 from hybridmarket.models.candidates import load_items
-from hybridmarket.models.training import fit
 from hybridmarket.models.training_rows import training_table
 from hybridmarket.schemas import Cell
-from hybridmarket.store import Database
 from hybridmarket.store.tables.studies import studies
 from hybridmarket.studies.design.launch import create_study
 from hybridmarket.studies.design.requests import NewStudy
 from hybridmarket.studies.design.schemas import Shows
 from hybridmarket.studies.items.adding import add_items
-from hybridmarket.studies.items.pictures import add_picture, to_webp
-from hybridmarket.studies.items.schemas import NewItem, NewRange
+from hybridmarket.studies.items.pictures import add_picture
+from hybridmarket.studies.items.schemas import NewItem
 from hybridmarket.studies.running.control import close_study, open_study
 from hybridmarket.studies.study import Study, load_study
 
 log = logging.getLogger(__name__)
 
 NAME = "Odd or even?"
-TRAINING_ROWS = 40
 MAX_MARKETS = 30_000  # A study's forecasts keep all its closed markets in memory.
 MARKETS_PER_ROUND = 5
 ROUND_SECONDS = 60
 SIMULATED_PEOPLE = 3
-_PIXELS = [f"ink at row {row} column {column}" for row in range(1, 9) for column in range(1, 9)]
 _DESCRIPTION = (
     f"The bots learned from only {TRAINING_ROWS} digits, and are not sure of this one. "
     "You can simply read it, so tell them."
 )
-
-
-_DOTS = NewRange(min=0, max=150, unit="dots")
-_GRID = 18
-_STRIP = _GRID // 9
 
 
 class Demo:
@@ -72,14 +59,12 @@ class Demo:
         with self._database.read() as connection:
             unfinished = map(Study.of, connection.execute(select(studies).where(studies.c.closed_at.is_(None))))
             earlier = next((study for study in unfinished if _is_demo(study)), None)
-        self._model_id = (earlier and earlier.model_id) or _train(self._database)
+        self._model_id = (earlier and earlier.model_id) or train(self._database)
         with self._database.read() as connection:
-            unseen = _legible(load_items(connection, self._model_id))
+            unseen = legible(load_items(connection, self._model_id))
             doubts = doubt(models.load_model(connection, self._model_id).predict(unseen.frame))
             taught, seen = training_table(connection, self._model_id)
-        self._reader = LogisticRegression().fit(
-            taught.frame[_PIXELS][seen].to_numpy() / 16, taught.frame["digit"][seen]
-        )
+        self._reader = LogisticRegression().fit(taught.frame[PIXELS][seen].to_numpy() / 16, taught.frame["digit"][seen])
         self._digits = unseen.take(doubts >= np.quantile(doubts, 0.8))
         self.study = earlier or self._create_study()
         self.top_up()
@@ -136,89 +121,37 @@ class Demo:
             return [
                 self._item(connection, first + place, features, int(digit))
                 for place, (features, digit) in enumerate(
-                    zip(data.records(digits.frame[_PIXELS]), digits.frame["digit"], strict=True)
+                    zip(data.records(digits.frame[PIXELS]), digits.frame["digit"], strict=True)
                 )
             ]
 
     def _item(self, connection: Connection, number: int, features: dict[str, Cell], digit: int) -> NewItem:
         """A round ends with the two other kinds, which a study from version 0.1.0 cannot ask."""
-        name, ink = _letters(number), np.array([features[pixel] for pixel in _PIXELS], float)
+        name, ink = _letters(number), np.array([features[pixel] for pixel in PIXELS], float)
         left_in_round = -number % MARKETS_PER_ROUND if self.study.engine_version > 1 else None
         asked: dict[str, Any]
         if left_in_round == 0:
             dots = int(self._random.integers(25, 125))
-            cells = self._random.choice(_GRID**2, dots, replace=False)
-            picture = _dots(cells, self._random)
-            asked = {"question": f"How many dots are in picture {name}?", "range": _DOTS, "label": dots}
+            cells = self._random.choice(GRID**2, dots, replace=False)
+            picture = dots_picture(cells, self._random)
+            asked = {"question": f"How many dots are in picture {name}?", "range": DOTS, "label": dots}
             asked["description"] = "There is no time to count. Give your best guess, and a range that you trust."
-            asked |= _from_a_strip(cells)
+            asked |= from_a_strip(cells)
         elif left_in_round == 1:
-            picture, asked = _picture(ink), {"question": f"Which digit is {name}?", "options": list("0123456789")}
+            picture, asked = digit_picture(ink), {"question": f"Which digit is {name}?", "options": list("0123456789")}
             [read] = self._reader.predict_proba([ink / 16]).tolist()
             asked |= {"label": str(digit), "description": _DESCRIPTION}
             asked["forecasts"] = {"Digit reader": dict(zip(map(str, self._reader.classes_), read, strict=True))}
         else:
-            picture, asked = _picture(ink), {"question": f"Is digit {name} odd?", "features": features}
+            picture, asked = digit_picture(ink), {"question": f"Is digit {name} odd?", "features": features}
             asked |= {"label": digit % 2 == 1, "description": _DESCRIPTION}
         return NewItem(item_id=number, picture_id=add_picture(connection, picture), **asked)
-
-
-def _from_a_strip(cells: NDArray[np.int64]) -> dict[str, Any]:
-    """The view of a source that counts only the dots in the picture's first columns."""
-    counted, edges = int((cells < _STRIP * _GRID).sum()), Range(**_DOTS.model_dump()).edges
-    expected = (edges[:-1] + edges[1:]) / 2 * _STRIP / _GRID
-    likelihood = expected**counted * np.exp(-expected)
-    return {
-        "forecasts": {"Dot counter": (likelihood / likelihood.sum()).tolist()},
-        "reasons": {"Dot counter": f"I looked only at the left ninth of the picture, and counted {counted}."},
-    }
 
 
 def _is_demo(study: Study) -> bool:
     return study.design.name == NAME and study.design.ongoing and study.design.open_link
 
 
-def _train(database: Database) -> str:
-    from sklearn.datasets import load_digits
-
-    ink, digit = load_digits(return_X_y=True)
-    file = (
-        pd.DataFrame(ink.astype(int), columns=_PIXELS).assign(digit=digit, odd=digit % 2).to_csv(index=False).encode()
-    )
-    upload = read_upload(file, UploadOptions(label="odd", features=",".join(_PIXELS)))
-    hold_out = upload.preview.rows - TRAINING_ROWS
-    trained = fit(upload.table, preset="balanced", seed=0, hold_out=hold_out)
-    with database.write() as connection:
-        dataset_id = store_upload(connection, "Handwritten digits (Alpaydin and Kaynak, UCI)", upload)
-        name = f"Odd digits, from {TRAINING_ROWS} examples"
-        return models.add_trained_model(
-            connection, dataset_id, name, preset="balanced", seed=0, hold_out=hold_out, **trained
-        )
-
-
-def _legible(digits: data.Dataset) -> data.Dataset:
-    """The half of each digit's scans that look most like its average. At 8 × 8, some others are blots."""
-    ink, digit = digits.frame[_PIXELS], digits.frame["digit"]
-    distance = ((ink - ink.groupby(digit).transform("mean")) ** 2).sum(axis=1)
-    return digits.take(distance <= distance.groupby(digit).transform("median"))
-
-
 def _letters(number: int) -> str:
     """A for 1, AA for 27. A numeral in the question would be taken for the digit."""
     return _letters((number - 1) // 26) + ascii_uppercase[(number - 1) % 26] if number else ""
-
-
-def _picture(ink: NDArray[np.float64]) -> bytes:
-    """An 8 × 8 scan with levels from 0 to 16, enlarged to read as a pen stroke."""
-    scan = Image.fromarray(np.pad(ink.reshape(8, 8) / 16, 2).astype(np.float32))
-    smooth = np.asarray(scan.resize((360, 360), Image.Resampling.BICUBIC))
-    stroke = Image.fromarray((255 * np.clip((smooth - 0.25) / 0.7, 0, 1)).astype(np.uint8))
-    return to_webp(ImageOps.colorize(stroke, black="#fbf8f1", white="#1d2440"))
-
-
-def _dots(cells: NDArray[np.int64], random: np.random.Generator) -> bytes:
-    """Each is somewhere within a cell of its own, so that none hides another."""
-    image = Image.new("RGB", (40 * _GRID, 40 * _GRID), "#fbf8f1")
-    for x, y in (40 * np.column_stack(np.divmod(cells, _GRID)) + random.uniform(2, 20, (len(cells), 2))).tolist():
-        ImageDraw.Draw(image).ellipse((x, y, x + 18, y + 18), "#1d2440")
-    return to_webp(image)

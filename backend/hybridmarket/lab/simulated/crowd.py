@@ -10,8 +10,8 @@ from hybridmarket.bots.outcomes import Outcomes
 from hybridmarket.engine import SIDES, Bots, Market, MarketSettings, Open, Run, Side, Simulated, next_reputation
 from hybridmarket.errors import Refusal, TooLarge
 from hybridmarket.lab.questions import YES_NO, Truth, place_of
-from hybridmarket.lab.strategies import play
-from hybridmarket.lab.traders import Traders
+from hybridmarket.lab.simulated.strategies import play
+from hybridmarket.lab.simulated.traders import Traders
 
 MAX_PEOPLE = 50_000
 

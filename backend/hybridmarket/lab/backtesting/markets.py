@@ -17,7 +17,7 @@ from hybridmarket.engine import (
     run_market,
     suggest,
 )
-from hybridmarket.lab.comparison import Arm
+from hybridmarket.lab.backtesting.comparison import Arm
 from hybridmarket.lab.questions import closing_belief
 
 

@@ -16,7 +16,7 @@ from hybridmarket.bots.outcomes import Outcomes, Range
 from hybridmarket.engine import MICROS, Market, Order, Run, clipped, shares_for
 from hybridmarket.errors import Refusal
 from hybridmarket.lab.questions import Truth, names_of, place_of
-from hybridmarket.lab.traders import Strategy
+from hybridmarket.lab.simulated.traders import Strategy
 
 ARGUMENTS = ("price", "prices", "time", "cash", "position", "item", "truth", "generator")
 

@@ -15,12 +15,13 @@ from hybridmarket.data.columns.features import as_feature
 from hybridmarket.data.columns.label_kinds import guess_any_label
 from hybridmarket.data.columns.labels import is_undecided
 from hybridmarket.data.dataset import relabelled
+from hybridmarket.data.forecasts import source_of
 from hybridmarket.data.reading.cells import Cells, cell_refusal
 from hybridmarket.data.words import listing, name_key, spell, value_key
 from hybridmarket.errors import Refusal
 from hybridmarket.forecasting import Evidence
 from hybridmarket.forecasting.evidence import Floats
-from hybridmarket.lab.guesses import as_bins
+from hybridmarket.lab.backtesting.guesses import as_bins
 from hybridmarket.lab.questions import no_evidence, outcomes_of, require_yes_no
 
 MAX_OPTIONS = 30
@@ -151,9 +152,11 @@ def _options(winners: list[str], believed: pd.Series, sources: list[dict[str, st
 
 def _option_columns(dataset: Dataset, source: str) -> dict[str, str]:
     """Each option's column `SOURCE:OPTION`."""
-    parts = {str(column): str(column).partition(":") for column in dataset.frame.columns}
+    parts = {str(column): source_of(str(column)) for column in dataset.frame.columns}
     found = {
-        value_key(end): name for name, (start, _, end) in parts.items() if end and name_key(start) == name_key(source)
+        value_key(option): column
+        for column, (name, option) in parts.items()
+        if option and name_key(name) == name_key(source)
     }
     if not found:
         raise Refusal(

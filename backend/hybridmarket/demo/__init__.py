@@ -1,0 +1,1 @@
+"""The study that `hybridmarket demo` runs."""
