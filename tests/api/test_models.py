@@ -7,7 +7,7 @@ from hybridmarket.bots.files import load_model
 from hybridmarket.data import Roles
 from hybridmarket.jobs.offloading import LIGHT_BYTES
 from hybridmarket.models.candidates import load_items
-from hybridmarket.studies.items.teaching import taught_items
+from hybridmarket.studies.learning.teaching import taught_items
 from tests.support.models import add_model, finished, make_table, upload
 from tests.support.replies import refusal
 from tests.support.servers import ThreadServer

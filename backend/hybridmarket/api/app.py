@@ -99,10 +99,9 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_exception_handler(idempotency.Repeated, idempotency.first_reply)
     app.include_router(health.router)
     app.include_router(socket.router, prefix=PREFIX)
-    for module in pkgutil.iter_modules(routes.__path__):
-        router = import_module(f"{routes.__name__}.{module.name}").router
-        app.include_router(
-            router, prefix=PREFIX, dependencies=[Depends(refuse_unknown_parameters), Depends(wait_for_backlog)]
-        )
+    for_all = [Depends(refuse_unknown_parameters), Depends(wait_for_backlog)]
+    for module in pkgutil.walk_packages(routes.__path__, f"{routes.__name__}."):
+        if not module.ispkg:
+            app.include_router(import_module(module.name).router, prefix=PREFIX, dependencies=for_all)
     app.router.default = screens
     return app

@@ -1,1 +1,1 @@
-"""Training and simulations, run outside the serving process."""
+"""Background work: heavy jobs in worker processes, and the loops that run beside the server."""

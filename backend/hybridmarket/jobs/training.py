@@ -7,7 +7,7 @@ from hybridmarket.datasets.stored import load_table
 from hybridmarket.jobs.worker import Job
 from hybridmarket.models.stored import model_row
 from hybridmarket.models.training import fit
-from hybridmarket.studies.items.teaching import taught_items
+from hybridmarket.studies.learning.teaching import taught_items
 
 
 def run(job: Job) -> dict[str, Any]:

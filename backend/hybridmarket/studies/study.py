@@ -62,6 +62,10 @@ class Study:
         """A secret that only this server can derive from the words, so that it need not be stored."""
         return hmac.new(self.secret.encode(), "\n".join(words).encode(), "sha256").hexdigest()[:32]
 
+    def export_name(self, participant_id: str) -> str:
+        """A person's name in exports and events. Their number tells their roster place; others know the pseudonym."""
+        return "P" + self.sign("export", participant_id)[:12]
+
     def status(self, counts: MarketCounts, now: datetime) -> StudyStatus:
         if self.closed_at:
             return "closed"

@@ -19,7 +19,7 @@ from hybridmarket.studies.items.stored import find_item, stored_items
 from hybridmarket.studies.items.storing import Plan, planned, store_items
 from hybridmarket.studies.payments.rules import check_currency, with_pay_rules
 from hybridmarket.studies.people.completion import note_ending
-from hybridmarket.studies.people.participant import update_access
+from hybridmarket.studies.people.participant import update_many
 from hybridmarket.studies.people.shares import share_out, take_back
 from hybridmarket.studies.study import Study, load_study, locked, update_study
 
@@ -46,7 +46,7 @@ def change_design(exchange: Exchange, study_id: str, design: Design) -> None:
         keep_consent_form(connection, study_id, design)
         if rebuilt:
             _rebuild(transaction, replace(study, design=design), plan)
-        _update_access(transaction, connection.scalars(select(participants.c.id).filter_by(study_id=study_id)).all())
+        update_many(transaction, connection.scalars(select(participants.c.id).filter_by(study_id=study_id)).all())
         share_out(transaction, replace(study, design=design))
         transaction.touch()
 
@@ -103,12 +103,6 @@ def _exclude(transaction: Transaction, exclusions: list[tuple[str, str]]) -> Non
         transaction.connection.execute(
             insert(item_exclusions).values(participant_id=participant_id, item_row_id=row_id)
         )
-
-
-@in_batches("update_access", "Updating participants")
-def _update_access(transaction: Transaction, people: list[str]) -> None:
-    design = load_study(transaction.connection, transaction.study_id).design
-    update_access(transaction, design, participants.c.id.in_(people))
 
 
 def delete_study(exchange: Exchange, study_id: str) -> None:

@@ -16,7 +16,6 @@ from hybridmarket.live.ledger.specs import instant
 from hybridmarket.live.outcomes import YES_NO, belief_of, headline, listed, shown_outcome
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.events.schemas import Event, EventAnswer, EventData, EventType
-from hybridmarket.studies.payments.earnings import export_name
 from hybridmarket.studies.study import Study, load_study
 
 ANSWERS_PER_PAGE = 20_000
@@ -88,7 +87,7 @@ def _answers(connection: Connection, study: Study, market: MarketState, excluded
     beliefs = (belief_of(market.outcomes, row) for row in evidence.stated)
     found = [
         EventAnswer(
-            pseudonym=export_name(study, person),
+            pseudonym=study.export_name(person),
             probability=headline(belief),
             probabilities=listed(belief),
             stated=person in stated,

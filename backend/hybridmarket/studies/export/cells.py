@@ -10,7 +10,7 @@ from hybridmarket.live.ledger.specs import instant
 def time_cell(moment: datetime | int | None) -> str | None:
     if isinstance(moment, int):
         return f"{_minute(moment // 60_000_000)}:{moment // 1_000_000 % 60:02}.{moment % 1_000_000:06}+00:00"
-    return moment and moment.isoformat(timespec="microseconds")
+    return None if moment is None else moment.isoformat(timespec="microseconds")
 
 
 @lru_cache(4096)

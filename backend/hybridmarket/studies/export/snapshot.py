@@ -8,7 +8,6 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, select
 from hybridmarket.live.ledger.relations import has_answered, has_position, markets
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.studies.export.layout import Version
-from hybridmarket.studies.payments.earnings import export_name
 from hybridmarket.studies.study import Study
 
 Rows = Iterator[tuple[object, ...]]
@@ -29,7 +28,7 @@ class Snapshot:
         self.version = export_version(connection, study.id)
         self._arms = [arm.name for arm in study.design.arms]
         people = connection.execute(select(participants).filter_by(study_id=study.id)).all()
-        self._names = {person.id: export_name(study, person.id) for person in people}
+        self._names = {person.id: study.export_name(person.id) for person in people}
         self._people = sorted(people, key=lambda person: self._names[person.id])  # Never in the roster's order.
         self._withdrawn = {person.id for person in self._people if person.standing == "withdrawn"}
 

@@ -11,7 +11,7 @@ from hybridmarket.studies.mail.mornings import next_morning
 from hybridmarket.studies.mail.news import News, news_for
 from hybridmarket.studies.mail.queue import is_queued, new_mail
 from hybridmarket.studies.participant.visitor import Visitor
-from hybridmarket.studies.people.listing import JOINED
+from hybridmarket.studies.people.conditions import JOINED
 from hybridmarket.studies.people.participant import load_participant
 from hybridmarket.studies.study import clock
 

@@ -5,6 +5,7 @@ import hmac
 from sqlalchemy import Connection
 
 from hybridmarket.errors import NotSignedIn
+from hybridmarket.languages import sentence
 from hybridmarket.store import Database
 from hybridmarket.studies.mail.mailboxes import REACHABLE, Mailbox, find_mailbox, update_mailbox
 from hybridmarket.studies.mail.schemas import MyMail, Subscription
@@ -24,7 +25,7 @@ def subscription_of(connection: Connection, key: str) -> tuple[str, Subscription
             name, language = study.design.name, study.design.language
             stands = Subscription(study_name=name, language=language, subscribed=not box.unsubscribed_at)
             return box.participant_id, stands
-    raise NotSignedIn("unknown_link", "This link is incomplete, or the study no longer has your address.")
+    raise NotSignedIn("unknown_link", sentence("This link is incomplete, or the study no longer has your address."))
 
 
 def subscribe_by_key(database: Database, key: str, *, subscribed: bool) -> Subscription:

@@ -37,8 +37,6 @@ Step = Literal[
 ]
 News = Literal["changed", "closing", "new"]
 
-_EACH = "For each option or bin."
-
 
 class StudyCard(Reply):
     id: str
@@ -159,8 +157,8 @@ class MyMarket(Reply, Priced):
     needs_private_forecast: bool
     private_forecast: float | None
     last_forecast: float | None
-    private_forecasts: Each = optional(_EACH)
-    last_forecasts: Each = optional(_EACH)
+    private_forecasts: Each = optional("For each option or bin.")
+    last_forecasts: Each = optional("For each option or bin.")
     traded: bool
     profit_micros: int | None = Field(description="What their stake gained, once it is paid out.")
     news: News | None = Field(description="Why it leads their list.")
@@ -189,7 +187,7 @@ class Rationale(Reply):
     pseudonym: str
     is_me: bool
     probability: float | None
-    probabilities: Each = optional(_EACH)
+    probabilities: Each = optional("For each option or bin.")
     text: str
     written_at: datetime
 
@@ -204,7 +202,7 @@ class PortfolioLine(Reply, Priced):
     cash_micros: int | None
     yes_shares: int | None
     no_shares: int | None
-    shares: tuple[int, ...] | None = optional(_EACH)
+    shares: tuple[int, ...] | None = optional("For each option or bin.")
     profit_micros: int | None = Field(description="Final once resolved; before that, at the current price.")
 
 

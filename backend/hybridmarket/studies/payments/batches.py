@@ -10,11 +10,11 @@ from hybridmarket.live import Exchange
 from hybridmarket.store import Database, new_id
 from hybridmarket.store.tables.payments import payment_batches, payments
 from hybridmarket.store.tables.studies import participants, roster
-from hybridmarket.studies.payments.earnings import Earnings, earnings, export_name
+from hybridmarket.studies.payments.earnings import Earnings, earnings
 from hybridmarket.studies.payments.money import amount
 from hybridmarket.studies.payments.schemas import Amounts, Batch, PaymentKind, PaymentPage, PaymentRow
 from hybridmarket.studies.payments.terms import cost
-from hybridmarket.studies.people.listing import EXCLUDED
+from hybridmarket.studies.people.conditions import EXCLUDED
 from hybridmarket.studies.study import Study, clock, load_study, locked
 
 Paid = dict[tuple[str, PaymentKind], int]
@@ -83,7 +83,7 @@ def _row(study: Study, person: dict[str, Any], earned: Earnings, paid: Paid) -> 
     return PaymentRow(
         **person | {"arm": study.design.arms[person["arm"]].name},
         participant_id=earned.participant_id,
-        export_name=export_name(study, earned.participant_id),
+        export_name=study.export_name(earned.participant_id),
         trades=earned.trades,
         multiple=earned.multiple,
         waiting=earned.waiting,

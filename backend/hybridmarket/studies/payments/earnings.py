@@ -22,7 +22,7 @@ from hybridmarket.studies.payments.multiples import multiples
 from hybridmarket.studies.payments.rules import trades_required
 from hybridmarket.studies.payments.scoring import CEILING
 from hybridmarket.studies.people.asked import Asked
-from hybridmarket.studies.people.listing import ANSWERED, EXCLUDED, JOINED, TRADES
+from hybridmarket.studies.people.conditions import ANSWERED, EXCLUDED, JOINED, TRADES
 from hybridmarket.studies.people.prolific import is_repeat
 from hybridmarket.studies.study import Study, clock, count_markets
 
@@ -198,7 +198,7 @@ class _Bonuses:
 
         A void market is put aside and the draw repeated, so nobody waits for the outcomes of markets not drawn.
         """
-        left, words = list(among), f"{self._study.design.seed}:{export_name(self._study, participant_id)}".encode()
+        left, words = list(among), f"{self._study.design.seed}:{self._study.export_name(participant_id)}".encode()
         while True:
             words = hashlib.sha256(words).digest()
             drawn = left.pop(int.from_bytes(words) % len(left))
@@ -218,8 +218,3 @@ def _people(connection: Connection, study_id: str, *, count_stated: bool) -> Seq
         .order_by(person.number)
     )
     return connection.execute(query).all()
-
-
-def export_name(study: Study, participant_id: str) -> str:
-    """A person's name in exports. Their number would tell their place on the roster, and others know the pseudonym."""
-    return "P" + study.sign("export", participant_id)[:12]

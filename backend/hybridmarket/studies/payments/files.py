@@ -11,7 +11,7 @@ from hybridmarket.store.tables.payments import payments
 from hybridmarket.store.tables.studies import participants, roster
 from hybridmarket.studies.payments.batches import load_batch
 from hybridmarket.studies.payments.money import amount
-from hybridmarket.studies.people.listing import EXCLUDED
+from hybridmarket.studies.people.conditions import EXCLUDED
 
 Layout = Literal["csv", "prolific"]
 _Payee = Row[*tuple[Any, ...]]

@@ -10,7 +10,7 @@ from hybridmarket.studies.payments.money import payable_cents
 from hybridmarket.studies.payments.rules import trades_required
 from hybridmarket.studies.payments.schemas import Cost
 from hybridmarket.studies.payments.scoring import CEILING, accuracy_multiple
-from hybridmarket.studies.people.listing import ACTIVE, ANSWERED, EXCLUDED
+from hybridmarket.studies.people.conditions import ACTIVE, ANSWERED, EXCLUDED
 from hybridmarket.studies.study import Study
 
 _EXAMPLE_PROBABILITY = 0.8

@@ -4,7 +4,7 @@ from sqlalchemy import update
 
 from hybridmarket.live import Transaction
 from hybridmarket.store.tables.studies import participants
-from hybridmarket.studies.people.listing import JOINED
+from hybridmarket.studies.people.conditions import JOINED
 from hybridmarket.studies.study import Study, count_markets
 
 

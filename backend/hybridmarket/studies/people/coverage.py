@@ -14,7 +14,7 @@ from hybridmarket.live.ledger.relations import markets, markets_taken_up
 from hybridmarket.schemas import Reply
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.items.markets import study_markets
-from hybridmarket.studies.people.listing import ACTIVE
+from hybridmarket.studies.people.conditions import ACTIVE
 from hybridmarket.studies.study import Study, load_study
 
 _NAMED = 5

@@ -2,24 +2,16 @@
 
 from collections import defaultdict
 
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import Connection, select
 
 from hybridmarket.live import present
 from hybridmarket.live.ledger.asked import count_asked
-from hybridmarket.live.ledger.relations import has_taken_part, markets_taken_up, totals
+from hybridmarket.live.ledger.relations import markets_taken_up, totals
 from hybridmarket.store.paging import Page, count_rows, matching
 from hybridmarket.store.tables.studies import item_exclusions, items, participants, roster
+from hybridmarket.studies.people.conditions import ACTIVE, ANSWERED, JOINED, TRADES
 from hybridmarket.studies.people.schemas import ParticipantPage, ParticipantRow, PeopleFilter
 from hybridmarket.studies.study import load_study
-
-ACTIVE = participants.c.standing == "active"
-EXCLUDED = func.coalesce(participants.c.left_standing, participants.c.standing) == "excluded"
-# Where the price is hidden, people trade only through their autopilot and send no orders.
-TRADES = case((totals.c.orders > totals.c.markets_traded, totals.c.orders), else_=totals.c.markets_traded)
-ANSWERED = has_taken_part(participants.c.id)
-"""They have traded or stated a probability, a private one included. REST calls this `traded`."""
-# A program trades with its token and never follows a link.
-JOINED = participants.c.joined_at.is_not(None) | ANSWERED
 
 
 def list_participants(

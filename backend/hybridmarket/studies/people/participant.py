@@ -12,12 +12,14 @@ from hybridmarket.errors import NotFound
 from hybridmarket.languages import Language
 from hybridmarket.languages.reader import Reader
 from hybridmarket.live import Access, Transaction
+from hybridmarket.live.ledger.writing.backlog import in_batches
 from hybridmarket.store.tables.mail import mailed_links
 from hybridmarket.store.tables.studies import item_exclusions, item_markets, participants, practice_answers, studies
 from hybridmarket.store.tokens import digest
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.participant.schemas import Step
 from hybridmarket.studies.people.schemas import Source, Standing
+from hybridmarket.studies.study import load_study
 
 _MAILED = select(mailed_links.c.beside).where(mailed_links.c.token_digest == bindparam("digest")).scalar_subquery()
 # A mailed token stands for the person's own, so replacing that one ends them all.
@@ -160,3 +162,13 @@ def update_access(transaction: Transaction, design: Design, *which: ColumnElemen
             for person in people
         ]
     )
+
+
+def _update_access_of(transaction: Transaction, people: list[str]) -> None:
+    design = load_study(transaction.connection, transaction.study_id).design
+    update_access(transaction, design, participants.c.id.in_(people))
+
+
+update_many = in_batches("update_access", "Updating participants")(_update_access_of)
+# It halts, or someone who has been erased could still write while a large study is dealt.
+update_leavers = in_batches("update_leavers", "Updating participants", halts=True)(_update_access_of)

@@ -12,13 +12,12 @@ from hybridmarket.store.tables.studies import (
     entry_answers,
     exit_answers,
     item_exclusions,
-    participants,
     roster,
     submissions,
 )
 from hybridmarket.studies.items.stored import find_item
 from hybridmarket.studies.mail.mailboxes import forget_mailbox
-from hybridmarket.studies.people.participant import Participant, load_participant, update_access, update_participant
+from hybridmarket.studies.people.participant import Participant, load_participant, update_leavers, update_participant
 from hybridmarket.studies.people.prolific import erased_digest
 from hybridmarket.studies.people.schemas import Exclusion
 from hybridmarket.studies.people.shares import share_out
@@ -83,14 +82,7 @@ def forget(connection: Connection, participant_id: str) -> None:
 def _tell_markets(transaction: Transaction, study: Study, people: list[str]) -> None:
     """Others are asked in their place first, or a market that waits for everyone could close without them."""
     share_out(transaction, study)
-    _update_access(transaction, people)
-
-
-# Otherwise someone who has been erased could still write while a large study is dealt.
-@in_batches("update_leavers", "Updating participants", halts=True)
-def _update_access(transaction: Transaction, people: list[str]) -> None:
-    design = load_study(transaction.connection, transaction.study_id).design
-    update_access(transaction, design, participants.c.id.in_(people))
+    update_leavers(transaction, people)
 
 
 @in_batches(TELL_MARKETS, "Keeping withdrawals and exclusions through a restore", halts=True)

@@ -11,7 +11,7 @@ from hybridmarket.errors import Conflict, TooFast
 from hybridmarket.languages import sentence
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.studies.design.schemas import Design
-from hybridmarket.studies.people.listing import ACTIVE, ANSWERED, EXCLUDED
+from hybridmarket.studies.people.conditions import ACTIVE, ANSWERED, EXCLUDED
 from hybridmarket.studies.study import Study, clock, count_markets
 
 _LECTURE_HALL = 300

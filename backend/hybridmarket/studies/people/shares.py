@@ -18,8 +18,8 @@ from hybridmarket.store.tables.studies import item_exclusions, item_markets, ite
 from hybridmarket.studies.design.schemas import Design
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.people import dealing
+from hybridmarket.studies.people.conditions import ACTIVE, ANSWERED
 from hybridmarket.studies.people.dealing import Amounts, Counts, Flags, Hands
-from hybridmarket.studies.people.listing import ACTIVE, ANSWERED
 from hybridmarket.studies.people.topics import matches, topics_under
 from hybridmarket.studies.study import Study, load_study
 

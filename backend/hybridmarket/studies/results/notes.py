@@ -16,7 +16,7 @@ from hybridmarket.models.stored import load_model, model_row
 from hybridmarket.models.training_rows import were_trained_on
 from hybridmarket.store.tables.sources import language_calls
 from hybridmarket.store.tables.studies import item_exclusions, items, participants
-from hybridmarket.studies.people.listing import ACTIVE, ANSWERED, EXCLUDED
+from hybridmarket.studies.people.conditions import ACTIVE, ANSWERED, EXCLUDED
 from hybridmarket.studies.results.scores import Scores
 from hybridmarket.studies.study import Study
 

@@ -6,7 +6,7 @@ from hybridmarket.live import Exchange
 from hybridmarket.live.ledger.relations import markets, totals
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.items.markets import study_markets
-from hybridmarket.studies.people.listing import ANSWERED, JOINED
+from hybridmarket.studies.people.conditions import ANSWERED, JOINED
 from hybridmarket.studies.results.notes import notes
 from hybridmarket.studies.results.schemas import ArmTurnout, Report
 from hybridmarket.studies.results.scores import Revision, Scores, scores_of

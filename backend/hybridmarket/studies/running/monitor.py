@@ -9,7 +9,7 @@ from hybridmarket.live.ledger.specs import instant
 from hybridmarket.store.tables.studies import item_markets, participants
 from hybridmarket.studies.items.markets import study_markets
 from hybridmarket.studies.people.asked import Asked
-from hybridmarket.studies.people.listing import ACTIVE, ANSWERED, JOINED
+from hybridmarket.studies.people.conditions import ACTIVE, ANSWERED, JOINED
 from hybridmarket.studies.running.schemas import Announcement, Monitor, Turnout
 from hybridmarket.studies.study import Study, clock, load_study
 

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, func, select
 
 from hybridmarket.errors import Forbidden
+from hybridmarket.languages import sentence
 from hybridmarket.live import price_visible
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.store.paging import count_rows
@@ -13,7 +14,7 @@ from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.items.markets import market_rows, standing
 from hybridmarket.studies.participant.leaderboard import leaderboard
 from hybridmarket.studies.people import links
-from hybridmarket.studies.people.listing import JOINED
+from hybridmarket.studies.people.conditions import JOINED
 from hybridmarket.studies.running.projector_schemas import ProjectedMarket, Projection
 from hybridmarket.studies.study import clock, count_markets, load_study
 
@@ -30,7 +31,7 @@ _TRADERS = (
 def project(connection: Connection, study_id: str, key: str, address: str) -> Projection:
     study = load_study(connection, study_id)
     if not hmac.compare_digest(key.encode(), links.projector_key(study).encode()):
-        raise Forbidden("wrong_key", "This projector link is incomplete; copy it again from the dashboard.")
+        raise Forbidden("wrong_key", sentence("This projector link is incomplete; copy it again from the dashboard."))
     design, now = study.design, clock(connection)
     # With people in several arms, the longest arm's clock is shown, and no price or leaderboard, which are one arm's.
     arm = max(design.arms_with_people or [0], key=lambda arm: design.market_settings(arm).duration_seconds)

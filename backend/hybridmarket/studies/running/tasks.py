@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, select
 
 from hybridmarket.errors import Conflict
+from hybridmarket.languages import sentence
 from hybridmarket.live.ledger.relations import markets
 from hybridmarket.live.ledger.writing import backlog
 from hybridmarket.schemas import Reply
@@ -50,7 +51,7 @@ def pauses() -> Iterator[float]:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
         yield _POLL_SECONDS
-    raise Conflict("study_busy", "This study is still in the middle of a large task; try again shortly.")
+    raise Conflict("study_busy", sentence("This study is still in the middle of a large task; try again shortly."))
 
 
 @contextmanager

@@ -21,9 +21,9 @@ from hybridmarket.models.stored import training_roles
 from hybridmarket.store import Database
 from hybridmarket.store.tables.studies import items
 from hybridmarket.studies.items.markets import study_markets
-from hybridmarket.studies.results.outcome_numbers import numbers_in
-from hybridmarket.studies.results.outcome_schemas import Effect, FileResolution, OutcomeFile, OutcomeRow
-from hybridmarket.studies.results.outcome_words import Meaning, meanings_of
+from hybridmarket.studies.outcomes.numbers import numbers_in
+from hybridmarket.studies.outcomes.schemas import Effect, FileResolution, OutcomeFile, OutcomeRow
+from hybridmarket.studies.outcomes.words import Meaning, meanings_of
 from hybridmarket.studies.study import load_study, locked
 
 _OUTCOME_NAMES = ("outcome", "resolution", "result", "label")

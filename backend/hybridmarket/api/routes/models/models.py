@@ -1,11 +1,12 @@
-"""Training models, and asking them about items."""
+"""Training or uploading models, and asking them about items."""
 
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
+from pydantic import Field
 
 from hybridmarket import data
 from hybridmarket.api.auth.admins import Admin, ReadingAdmin
@@ -27,9 +28,10 @@ from hybridmarket.models.schemas import (
     Prediction,
     Teaching,
 )
-from hybridmarket.schemas import JobReply
+from hybridmarket.models.uploading import read_model_file, store_model_file
+from hybridmarket.schemas import Body, JobReply, Name
 from hybridmarket.store.paging import Page
-from hybridmarket.studies.items.teaching import queue_teaching
+from hybridmarket.studies.learning.teaching import queue_teaching
 
 router = APIRouter(tags=["models"])
 
@@ -136,3 +138,17 @@ def rank_items(
     """Items that could become markets, the most doubted first."""
     with db.read() as connection:
         return candidates.rank_items(connection, model_id, dataset_id, Page(offset, limit))
+
+
+class ModelUpload(Body):
+    file: UploadFile
+    name: Name | None = Field(None, description="By default, the file's.")
+
+
+@router.post("/models/from-file")
+def upload_model(_: Admin, form: Annotated[ModelUpload, Form(media_type="multipart/form-data")], db: Db) -> ModelDetail:
+    """Add a file that `hybridmarket train` wrote, or that another server gave out."""
+    name, file = form.name or (form.file.filename or "").removesuffix(".model") or "Model", form.file.file.read()
+    model = read_model_file(file)
+    with db.write() as connection:
+        return models.describe_model(connection, store_model_file(connection, name, model, file))

@@ -1,12 +1,16 @@
 """A participant's own pages."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from hybridmarket.api.auth.participants import Bearer, Me
 from hybridmarket.api.dependencies import Db
 from hybridmarket.api.paging import Paged, Search
 from hybridmarket.api.queueing import queued
 from hybridmarket.languages import sentence
+from hybridmarket.live.feed.portfolios import finished_views
+from hybridmarket.live.frames import MarketView
 from hybridmarket.studies.participant import item_pages, scores, steps
 from hybridmarket.studies.participant.leaderboard import leaderboard
 from hybridmarket.studies.participant.schemas import (
@@ -76,3 +80,13 @@ def get_leaderboard(me: Me, db: Db) -> Leaderboard:
         visitor = Visitor.admitted(connection, me)
         require_shown(visitor.shows.leaderboard, sentence("This study does not show a leaderboard."))
         return leaderboard(connection, visitor.study, me.arm, me.id)
+
+
+@router.get("/me/{participant_id}/finished-markets")
+def list_my_finished_markets(
+    me: Me, db: Db, market_id: Annotated[list[str], Query(max_length=100, default_factory=list)]
+) -> list[MarketView]:
+    """Up to 100 of the markets that a socket's snapshot leaves out. Those not over, or not yours, are passed over."""
+    with db.read() as connection:
+        access = Visitor.admitted(connection, me).access
+        return finished_views(connection, me.study_id, access, market_id)

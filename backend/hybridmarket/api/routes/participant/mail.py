@@ -1,24 +1,17 @@
-"""Mail: admins invite, participants ask for a link, and anyone with a mail in hand unsubscribes."""
+"""Participants ask for a link, and anyone with a mail in hand unsubscribes."""
 
 from fastapi import APIRouter, BackgroundTasks
 from fastapi.responses import RedirectResponse
 
-from hybridmarket.api.auth.admins import Admin
 from hybridmarket.api.auth.participants import Me
-from hybridmarket.api.dependencies import Config, Db, Live
+from hybridmarket.api.dependencies import Config, Db
 from hybridmarket.api.queueing import queued
-from hybridmarket.api.routes.participants import Managed
-from hybridmarket.errors import Conflict
-from hybridmarket.settings import Settings
-from hybridmarket.studies.mail import invitations, status, subscriptions
+from hybridmarket.api.routes.running.mail import require_mail_server
+from hybridmarket.studies.mail import invitations, subscriptions
 from hybridmarket.studies.mail.schemas import (
     LinkRequest,
-    Mailing,
-    MailingToOne,
     MailOffer,
     MyMail,
-    Queued,
-    StudyMail,
     Subscribing,
     Subscription,
 )
@@ -28,51 +21,15 @@ router = APIRouter(tags=["mail"])
 _IN_TURN = [queued()]
 
 
-def _require_mail_server(settings: Settings) -> None:
-    if not settings.smtp_url:
-        raise Conflict("no_mail_server", "This server sends no mail; start it with HYBRIDMARKET_SMTP_URL.")
-
-
 @router.get("/mail")
 async def get_mail_offer(settings: Config) -> MailOffer:
     return MailOffer(available=bool(settings.smtp_url))
 
 
-@router.get("/studies/{study_id}/mail")
-def get_study_mail(admin: Admin, db: Db, settings: Config, study_id: str) -> StudyMail:
-    _require_mail_server(settings)
-    with db.read() as connection:
-        return status.study_mail(connection, study_id, settings.mail_sender)
-
-
-@router.post("/studies/{study_id}/mail/invitations")
-def mail_invitations(admin: Admin, live: Live, settings: Config, study_id: str, body: Mailing | None = None) -> Queued:
-    """To everyone with an address who has not had one. The links that they have keep working."""
-    _require_mail_server(settings)
-    return Queued(queued=invitations.invite_all(live, study_id, body.time_zone if body else None))
-
-
-@router.post("/participants/{participant_id}/mail/invitation")
-def mail_invitation(
-    admin: Admin, live: Live, settings: Config, person: Managed, body: MailingToOne | None = None
-) -> Queued:
-    """To one person, even if they have had one."""
-    _require_mail_server(settings)
-    return Queued(queued=invitations.invite_one(live, person, body or MailingToOne()))
-
-
-@router.post("/studies/{study_id}/mail/retry")
-def retry_mail(admin: Admin, db: Db, settings: Config, study_id: str) -> Queued:
-    """Try the waiting mail now."""
-    _require_mail_server(settings)
-    with db.write() as connection:
-        return Queued(queued=status.try_now(connection, study_id))
-
-
 @router.post("/mail/link", status_code=204, dependencies=[queued("request")])
 async def ask_for_link(db: Db, settings: Config, body: LinkRequest, afterwards: BackgroundTasks) -> None:
     """The address is looked up after the reply, so that not even the time taken tells whether it is known."""
-    _require_mail_server(settings)
+    require_mail_server(settings)
     afterwards.add_task(invitations.ask_for_link, db, body)
 
 

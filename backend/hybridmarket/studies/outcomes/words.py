@@ -7,7 +7,7 @@ from typing import Literal
 from hybridmarket.data import Roles, yes_no
 from hybridmarket.data.words import listing, value_key
 from hybridmarket.errors import Refusal
-from hybridmarket.studies.results.outcome_schemas import OutcomeFile
+from hybridmarket.studies.outcomes.schemas import OutcomeFile
 
 Meaning = Literal["yes", "no", "void", "skip"]
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path
 from hybridmarket.api.auth.participants import Me
 from hybridmarket.api.dependencies import Db, Live
 from hybridmarket.api.queueing import queued
-from hybridmarket.api.routes.me import get_profile
+from hybridmarket.api.routes.participant.pages import get_profile
 from hybridmarket.languages import Locale
 from hybridmarket.studies.participant import steps
 from hybridmarket.studies.participant.schemas import Consent, PracticeAnswer, Profile, SurveyAnswers

@@ -15,6 +15,7 @@ from hybridmarket.settings import Settings
 from hybridmarket.store.tables.studies import participants
 from hybridmarket.studies.mail.invitations import welcome
 from hybridmarket.studies.people import enrolment, listing, removal
+from hybridmarket.studies.people.conditions import ACTIVE, JOINED
 from hybridmarket.studies.people.participant import Participant, load_participant
 from hybridmarket.studies.people.roster import RosterPreview, preview_roster, read_roster
 from hybridmarket.studies.people.schemas import (
@@ -84,7 +85,7 @@ def list_participants(
 @router.post("/studies/{study_id}/participants/reissue")
 def reissue_unused_links(admin: Admin, live: Live, settings: Config, study_id: str) -> list[Invitation]:
     """New links for everyone who has not joined, as when the first ones were lost."""
-    unused = participants.c.standing == "active", ~listing.JOINED
+    unused = ACTIVE, ~JOINED
     return enrolment.reissue(live, study_id, settings.address, *unused)
 
 

@@ -8,8 +8,8 @@ from hybridmarket.api.auth.admins import Admin
 from hybridmarket.api.dependencies import Db, Live
 from hybridmarket.api.downloads import attachment
 from hybridmarket.api.uploads import TableUpload
-from hybridmarket.studies.results.outcome_schemas import FileResolution, OutcomeFile
-from hybridmarket.studies.results.outcomes import outcomes_template, resolve_from_file
+from hybridmarket.studies.outcomes.from_file import outcomes_template, resolve_from_file
+from hybridmarket.studies.outcomes.schemas import FileResolution, OutcomeFile
 
 router = APIRouter(tags=["results"])
 

@@ -1,0 +1,1 @@
+"""Who the admins are, and how they sign in."""

@@ -1,0 +1,1 @@
+"""What participants call: joining, their pages, their steps and their mail."""

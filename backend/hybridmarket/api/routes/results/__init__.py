@@ -1,0 +1,1 @@
+"""What a study comes to: outcomes, the report, the export, replays and pay."""

@@ -1,0 +1,1 @@
+"""A study under way: its markets, people, mail, monitor and events."""

@@ -1,0 +1,1 @@
+"""Reading a file of outcomes, and resolving a study's items by it."""
