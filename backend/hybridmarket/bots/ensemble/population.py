@@ -86,7 +86,7 @@ class NumberEnsemble(Ensemble):
 
     def beliefs_of(self, guess: Floats, widths: Floats, offsets: Floats) -> Floats:
         distances = (self.scale.cuts(self.edges) - guess[:, None]) / widths[:, None]
-        return np.diff(self.spread.below(distances[:, None] - offsets[:, :, None]), prepend=0, append=1)
+        return self.spread.beliefs(distances, offsets)
 
     def quantiles(self, inputs: Floats, levels: Floats) -> Floats:
         """Shape (items, levels): of the money-weighted belief, which is where a market with fine bins settles."""

@@ -5,13 +5,12 @@ way to the others'. The width is the item's, and the errors follow one curve, wh
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import scipy  # It imports its slow optimisers on first use, which spares all that does not train.
 
 from hybridmarket.bots.arrays import Floats, Shape, logit, require, require_array, sigmoid
-from hybridmarket.bots.encoding.curves import Curve, Curves
+from hybridmarket.bots.ensemble.chances import chances_between, pooled_below
 from hybridmarket.bots.species.forest import grow
 from hybridmarket.bots.species.growing import Grown, bin_inputs
 from hybridmarket.bots.species.learner import Part, TrainingSet
@@ -42,19 +41,16 @@ class Spread(Trees):
         widths: Floats = np.exp((_signs(sizes, disagreement) @ self.powers).clip(-20, 20))
         return widths
 
-    def below(self, distances: Floats) -> Floats:
-        """The chance of an error below each of these, which are in widths."""
-        return sigmoid(self._log_odds.heights(distances.reshape(-1, 1)).reshape(distances.shape))
-
-    @cached_property
-    def _log_odds(self) -> Curves:
-        return Curves([Curve(self.errors.tolist(), LEVELS.tolist())], np.zeros(1, int))
+    def beliefs(self, cuts: Floats, offsets: Floats) -> Floats:
+        """Shape (items, bots, bins), of bots at `offsets` (items, bots). Those and the `cuts` are in widths."""
+        return chances_between(np.ascontiguousarray(cuts), np.ascontiguousarray(offsets), self.errors, LEVELS)
 
     def quantiles(self, offsets: Floats, money: Floats, levels: Floats) -> Floats:
         """Shape (items, levels), in widths: of the money-weighted belief of bots at `offsets` (items, bots)."""
         # The pooled quantile lies among the bots' own, so the grid is stretched to reach the outermost.
         grid = self.errors + np.linspace(offsets.min(axis=1), offsets.max(axis=1), len(LEVELS), axis=1)
-        pooled = logit(self.below(grid[:, :, None] - offsets[:, None]) @ money, margin=1e-14)
+        below = pooled_below(np.ascontiguousarray(grid), np.ascontiguousarray(offsets), self.errors, LEVELS, money)
+        pooled = logit(below, margin=1e-14)
         wanted = logit(levels, margin=1e-9)
         upper = (pooled.T[:, :, None] < wanted).sum(axis=0, dtype=np.int8).clip(1, len(LEVELS) - 1)
         (x0, x1), (y0, y1) = ([np.take_along_axis(own, upper - n, 1) for n in (1, 0)] for own in (pooled, grid))
