@@ -24,3 +24,11 @@ def test_the_price_seen_and_the_option_are_kept():
     assert beliefs["price_seen"].dropna().to_dict() == {"blue": 0.3}
     with pytest.raises(Refusal, match=r"Row 5, column 'Option'.*needs an option"):
         read_beliefs(content + b"b,p,,0.5,\n", "id")
+
+
+def test_rows_without_a_probability_or_a_person_are_counted_in_the_notes():
+    file = b"id,person_id,probability\na,ada,0.8\nb,ada,#DIV/0!\nb,,0.4\nc,,0.3\nc,,\n"
+    assert read_beliefs(file, "id").attrs["notes"][-2:] == [
+        "Rows left out for having no probability: 2.",
+        "Rows with no person_id, each taken to be from another person: 2.",
+    ]

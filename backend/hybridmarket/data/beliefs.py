@@ -18,10 +18,7 @@ def read_beliefs(source: bytes | Path, id_column: str, encoding: str | None = No
     `price_seen` (empty for a private belief) and `option` are kept too, where the file has them. For a number,
     `estimate` takes the place of `probability`, and `low` and `high` may give each person's likely range.
     """
-    frame = read_table(source, text=[id_column, "person_id"], encoding=encoding)
-    beliefs = beliefs_of(frame, id_column)
-    beliefs.attrs = frame.attrs
-    return beliefs
+    return beliefs_of(read_table(source, text=[id_column, "person_id"], encoding=encoding), id_column)
 
 
 def beliefs_of(frame: pd.DataFrame, id_column: str) -> pd.DataFrame:
@@ -46,7 +43,14 @@ def beliefs_of(frame: pd.DataFrame, id_column: str) -> pd.DataFrame:
         _require(options, given, "missing_option", "needs an option, as other rows have")
         beliefs["option"] = Cells(options, places=True).text(value_key)
     subject = [name for name in ("item_id", "person_id", "option") if name in beliefs]
-    return beliefs[given].drop_duplicates(subject, keep="last").reset_index(drop=True)
+    beliefs = beliefs[given].drop_duplicates(subject, keep="last").reset_index(drop=True)
+    counts = {
+        f"Rows left out for having no {'estimate' if is_number else 'probability'}": (~given).sum(),
+        "Rows with no person_id, each taken to be from another person": (given & people.isna()).sum(),
+    }
+    notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    beliefs.attrs = frame.attrs | {"notes": [*frame.attrs.get("notes", []), *notes]}
+    return beliefs
 
 
 def kind_of_beliefs(beliefs: pd.DataFrame) -> LabelKind:
