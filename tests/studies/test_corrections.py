@@ -132,6 +132,23 @@ def test_a_table_gives_dates_and_criteria_and_corrects_the_rows_that_have_ids(se
         assert detail(study)["question"] == question
 
 
+def test_a_timetable_is_corrected_though_its_dates_and_criteria_were_read_as_features(server):
+    def rows(days, rule):
+        day = (datetime.now(UTC) + timedelta(days=days)).date()
+        sheet = pd.DataFrame({"id": list("abcd"), "size": 3, "rule": [rule, "By eye."] * 2, "closes": str(day)})
+        sheet.loc[2:, "closes"] = str(day + timedelta(days=1))
+        dataset = ok(upload(server.admin, sheet, label=""))
+        assert {column["name"]: column["role"] for column in dataset["columns"]}["rule"] == "feature"
+        columns = {"criteria_column": "rule", "closes_column": "closes", "time_zone": "UTC"}
+        return day, {"dataset_id": dataset["id"], "item_ids": ["a"], **columns}
+
+    study = Study(server, [], from_dataset=rows(9, "By gauge.")[1]).open()
+    day, changed = rows(12, "By radar.")
+    study.post("/markets/from-dataset", changed)
+    found = detail(study)
+    assert (found["planned_close_at"], found["criteria"]) == (f"{day}T23:59:59Z", "By radar.")
+
+
 def test_a_row_that_is_known_only_by_its_number_is_not_reworded(server):
     def rows(question):
         sheet = pd.DataFrame({"question": [question], "size": [3]})

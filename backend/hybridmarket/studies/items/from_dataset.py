@@ -46,14 +46,18 @@ def items_from_dataset(
     outcomes = _outcomes(connection, design, wanted, source)
     labels = _labels(table, outcomes)
     template, asking = wanted.question or _plain_question(table, outcomes), asking_for(outcomes)
-    told_apart = wanted.picture_column, wanted.criteria_column, wanted.opens_column, wanted.closes_column
+    terms = wanted.criteria_column, wanted.opens_column, wanted.closes_column
+    told_apart = wanted.picture_column, *terms
     named = wanted.question_column, wanted.description_column, wanted.link_column, *told_apart
     columns = {
         name: _public_column(table, name) for name in (*named, *_PLACEHOLDER.findall(template)) if name and name != "#"
     }
 
     for_bots = {name_key(name) for name in load_model(connection, design.model_id).features} if design.model_id else ()
-    features = {name for name in table.frame.columns if name_key(name) in for_bots} | set(table.names("feature"))
+    # Other features would make it another item, so dates and criteria are none. Without ids they tell rows apart.
+    correctable = {columns[name] for name in terms if name and _has_own_ids(table)}
+    features = {name for name in table.frame.columns if name_key(name) in for_bots}
+    features |= set(table.names("feature")) - correctable
     if wanted.shown_columns is None:
         # Words that the question has already are not said again, and a picture's name often says what it shows.
         used = (set(columns.values()) - features) | {columns[name] for name in told_apart if name}
