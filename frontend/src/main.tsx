@@ -8,6 +8,7 @@ import { createRoot } from "react-dom/client";
 import { BrowserRouter, Route, Routes } from "react-router";
 import { queryClient } from "./api/client";
 import { CrashBoundary } from "./shared/CrashBoundary";
+import { dropStrayClicks } from "./shared/doubleClicks";
 import { InLanguage, Waiting } from "./shared/language/InLanguage";
 import { cssVariables, theme } from "./theme/theme";
 
@@ -15,6 +16,7 @@ const AdminRoutes = lazy(() => import("./admin/routes"));
 const ProjectorPage = lazy(() => import("./admin/projector/ProjectorPage"));
 const TradingRoutes = lazy(() => import("./trading/routes"));
 
+dropStrayClicks();
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">

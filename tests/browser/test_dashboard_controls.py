@@ -72,6 +72,24 @@ def test_a_study_is_scheduled_in_the_admins_zone_then_opened_paused_extended_and
     assert study.statuses() == ["closed", "open"]
 
 
+def test_a_double_click_does_not_reach_what_its_first_half_brought_up(server, page):
+    def click_twice(name, meanwhile):
+        page.get_by_role("button", name=name).hover()
+        for click_count in (1, 2):
+            page.mouse.down(click_count=click_count)
+            page.mouse.up(click_count=click_count)
+            expect(meanwhile).to_be_visible()
+
+    study, sent = Study(server), []
+    show(page, study)
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url.rpartition("/")[2]))
+    click_twice("Open markets", page.get_by_role("dialog"))
+    confirm(page, "Open markets")
+    click_twice("Pause", page.get_by_role("button", name="Resume"))
+    do(page, "Close study")
+    assert sent == ["open", "pause", "close"]
+
+
 def test_a_long_study_shows_its_open_markets_first_and_the_rest_by_page(server, page):
     study = Study(server, [item(number) for number in range(28)], items_per_round=26).open()
     for market_id in study.markets[:26]:
