@@ -7,6 +7,8 @@ import { figure, quantity, withUnit } from "../shared/kinds/words";
 
 type Props = { label: string; overlay: Overlay; range?: Range | null };
 
+const fromTo = (low: string, high: string) => (low === high ? undefined : `${low} to ${high}`);
+
 /** Where the price, one option's price or the median ends, with and without a change. */
 export function Effect({ label, overlay, range }: Props) {
   const level = (value = 0) => (range ? quantity(range, value) : percent(value, 1));
@@ -16,10 +18,10 @@ export function Effect({ label, overlay, range }: Props) {
     const size = span ? rounded({ min: 0, max: span }, by) : Math.round(by * 1000) / 10;
     return (size > 0 ? "+" : "") + (range ? withUnit(range, figure(size)) : score(size, 1));
   }
-  const ending = ({ median, final_prices: ends }: Band) => ({
-    value: level(median.at(-1)),
-    note: `${level(Math.min(...ends))} to ${level(Math.max(...ends))} over ${count(ends.length, "seed")}`,
-  });
+  function ending({ median, final_prices: ends }: Band) {
+    const spread = fromTo(level(Math.min(...ends)), level(Math.max(...ends))) ?? "No spread";
+    return { value: level(median.at(-1)), note: `${spread} over ${count(ends.length, "seed")}` };
+  }
   return (
     <Stack role="status" gap="xs">
       {(range || overlay.option) && (
@@ -34,7 +36,7 @@ export function Effect({ label, overlay, range }: Props) {
           {
             label: "Difference",
             value: change(overlay.effect) + (range ? "" : " points"),
-            note: `${change(overlay.effect_low)} to ${change(overlay.effect_high)}`,
+            note: fromTo(change(overlay.effect_low), change(overlay.effect_high)),
           },
         ]}
       />

@@ -39,7 +39,7 @@ export function Roles({ columns, texts, change }: Props) {
   return (
     <Section
       title="Columns"
-      hint="Bots learn from features only, and read free text among them where that helps. The role Text is for people alone, and Forecast for an outside model's probabilities, which trade as a bot. Rows of one group, such as one paper's findings, are never split between training and testing."
+      hint="Bots learn from features only, and read free text among them where that helps. The role Text is for people alone, and Forecast for an outside model's probabilities, which trade beside the bots. Rows of one group, such as one paper's findings, are never split between training and testing."
     >
       <DataTable
         label="Columns"

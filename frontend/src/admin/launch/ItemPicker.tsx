@@ -1,4 +1,4 @@
-import { SegmentedControl, Text } from "@mantine/core";
+import { Button, Group, SegmentedControl, Text } from "@mantine/core";
 import { useSearchParams } from "react-router";
 import type { ModelDetail } from "../../api/schema";
 import { UploadTable } from "../datasets/UploadTable";
@@ -44,7 +44,14 @@ export function ItemPicker({ model, preset, onChange }: Props) {
       {source === "Held out" && model && <RankedItems model={model} {...shared} />}
       {source === "From a table" && (
         <>
-          <DatasetSelect label="Table of items" value={datasetId} onChange={setDatasetId} />
+          <Group align="flex-end" gap="xs" grow preventGrowOverflow={false}>
+            <DatasetSelect label="Table of items" value={datasetId} onChange={setDatasetId} />
+            {datasetId && (
+              <Button variant="default" flex="none" onClick={() => setDatasetId(null)}>
+                Upload another
+              </Button>
+            )}
+          </Group>
           {!datasetId && <UploadTable onUpload={setDatasetId} />}
           {datasetId && model && (
             <RankedItems key={datasetId} model={model} datasetId={datasetId} {...shared} />

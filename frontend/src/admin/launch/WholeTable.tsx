@@ -24,9 +24,12 @@ function Rows({ dataset, ...props }: Props & { dataset: DatasetDetail }) {
   const given = label ? { kind, lines: options?.join("\n") } : undefined;
   const [wording, reword] = useWording(id, columns, dataset);
   const source = useMemo(() => ({ dataset_id: id }), [id]);
+  const forecasts = columns
+    .filter(({ role }) => role === "forecast")
+    .map(({ name }) => `The probabilities in “${name}” trade as an outside model.`);
   return (
     <>
-      <Notes notes={notes} />
+      <Notes notes={[...notes, ...forecasts]} />
       <TableFields {...{ source, columns, wording, reword, given }} {...props} count={rows} rows={source} />
       <Text size="sm" c="dimmed">
         All {count(rows, "row")} become items.{" "}

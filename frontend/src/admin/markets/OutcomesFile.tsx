@@ -1,4 +1,4 @@
-import { Anchor, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
+import { Anchor, Button, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { modals } from "@mantine/modals";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
@@ -47,7 +47,7 @@ export function OutcomesFile({ studyId }: { studyId: string }) {
       }),
     );
   };
-  if (checked) return <Plan {...checked} send={send} />;
+  if (checked) return <Plan {...checked} send={send} onBack={() => setChecked(undefined)} />;
   return (
     <Stack>
       <SimpleGrid cols={{ base: 1, xs: 3 }}>
@@ -77,7 +77,7 @@ export function OutcomesFile({ studyId }: { studyId: string }) {
   );
 }
 
-function Plan({ file, encoding, first, send }: Checked & { send: Send }) {
+function Plan({ file, encoding, first, send, onBack }: Checked & { send: Send; onBack: () => void }) {
   const [reading, setReading] = useState<Reading>({ encoding, meanings: {} });
   const query = useQuery({
     queryKey: ["outcomes file", file.name, file.lastModified, reading],
@@ -104,6 +104,11 @@ function Plan({ file, encoding, first, send }: Checked & { send: Send }) {
       submit={`Resolve ${count(total, "item")}`}
       disabled={!total || plan.unmapped.length > 0 || query.isPlaceholderData || query.isError}
       onSubmit={() => send(file, reading, false).then(modals.closeAll)}
+      beside={
+        <Button variant="default" mr="auto" onClick={onBack}>
+          Another file or column
+        </Button>
+      }
       cancel
     >
       <Text size="sm">

@@ -9,7 +9,7 @@ import { ResolveForm } from "./ResolveForm";
 /** What can be done about a market's outcome. An item has one outcome, so each acts on every arm. */
 export function resolving(study: StudyDetail, market: MarketRow): Action[] {
   const { item_id, question, status } = market;
-  const item = `“${question}”${study.design.arms.length > 1 ? ", in every arm" : ""}.`;
+  const item = `“${question}”${study.design.arms.length > 1 ? " This holds in every arm." : ""}`;
   if (status === "pending") return [];
   if (status === "resolved" || status === "void") {
     return [

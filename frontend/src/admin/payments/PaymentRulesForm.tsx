@@ -78,15 +78,17 @@ export function PaymentRulesForm({ rules: saved, cost }: { rules: PaymentRules; 
             value={rules.minimum_trades}
             onChange={(trades) => change({ minimum_trades: trades ?? 0 })}
           />
-          <NativeSelect
-            label="That minimum is for"
-            data={[
-              { value: "bonus", label: "The bonus" },
-              { value: "fee_and_bonus", label: "The fee and the bonus" },
-            ]}
-            value={rules.minimum_for}
-            onChange={(event) => change({ minimum_for: event.target.value as PaymentRules["minimum_for"] })}
-          />
+          {rules.minimum_trades > 0 && (
+            <NativeSelect
+              label="That minimum is for"
+              data={[
+                { value: "bonus", label: "The bonus" },
+                { value: "fee_and_bonus", label: "The fee and the bonus" },
+              ]}
+              value={rules.minimum_for}
+              onChange={(event) => change({ minimum_for: event.target.value as PaymentRules["minimum_for"] })}
+            />
+          )}
         </Columns>
         <Toggle
           label="Pay only those who answer"

@@ -22,7 +22,7 @@ type Props = {
   height?: number;
 };
 
-const COLORS = ["ink", "no", "yes", "bot", "yellow", "gray"];
+const COLORS = ["ink", "no", "yes", "gray", "yellow", "bot"];
 const DASHES = [undefined, "7 4", "2 4", "10 4 2 4"];
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
 const MARGIN = { left: 42, right: 18, top: 26, bottom: 42 };

@@ -34,19 +34,19 @@ test("a view of any kind is a few words", () => {
   expect(viewInWords({}, 0.62)).toBe("62%");
   expect(viewInWords(COLOURS, [0.2, 0.7, 0.1])).toBe("Green 70%");
   expect(viewInWords(COLOURS, [0.4, 0.4, 0.2])).toBe("Red and Green 40% each");
-  expect(viewInWords(HEIGHT, [0.05, 0.45, 0.45, 0.05])).toBe("50 m (likely 25 to 75)");
-  expect(viewInWords(HEIGHT, [0, 0.05, 0.15, 0.8])).toBe("≥75 m (likely 50 to ≥75)");
+  expect(viewInWords(HEIGHT, [0.05, 0.45, 0.45, 0.05])).toBe("50\u00a0m (likely 25 to 75)");
+  expect(viewInWords(HEIGHT, [0, 0.05, 0.15, 0.8])).toBe("≥75\u00a0m (likely 50 to ≥75)");
 });
 
 test("an outcome is written as it was given", () => {
   expect(outcomeInWords({}, "yes")).toBe("YES");
   expect(outcomeInWords(COLOURS, "yes")).toBe("yes");
-  expect(outcomeInWords(HEIGHT, 0)).toBe("0 m");
-  expect(outcomeInWords(HEIGHT, 123.456)).toBe("123.456 m");
+  expect(outcomeInWords(HEIGHT, 0)).toBe("0\u00a0m");
+  expect(outcomeInWords(HEIGHT, 123.456)).toBe("123.456\u00a0m");
   expect([0, 1, 3].map((bin) => optionInWords(HEIGHT, bin))).toEqual([
-    "under 25 m",
-    "about 38 m",
-    "over 75 m",
+    "under 25\u00a0m",
+    "about 38\u00a0m",
+    "over 75\u00a0m",
   ]);
 });
 

@@ -35,7 +35,7 @@ export function shortFigure(value: number): string {
   return numberFormat({ notation: "compact", maximumSignificantDigits: 6 }).format(value).replace("-", "−");
 }
 
-/** "20 °C", "20%" and "$20". */
+/** "20 °C", "20%" and "$20", which no line breaks within. */
 export function withUnit({ unit }: Range, text: string): string {
   if (!unit) return text;
   if (unit === "%") return percent(0).replace("0", text);
@@ -43,7 +43,7 @@ export function withUnit({ unit }: Range, text: string): string {
     numberFormat({ style: "currency", currency: "USD" }).formatToParts(1)[0]?.type === "currency";
   return /^\p{Sc}$/u.test(unit) && moneyFirst()
     ? text.replace(/\d/, (digit) => unit + digit)
-    : `${text} ${unit}`;
+    : `${text}\u00a0${unit}`;
 }
 
 /** An estimate in the item's unit, with no more digits than its scale can tell apart. */
