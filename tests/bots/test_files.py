@@ -95,6 +95,13 @@ def test_a_cut_flipped_or_compressed_file_is_refused(every_kind):
             load_model(data)
 
 
+@pytest.mark.parametrize("value", [0, -1, 1e30, 1e308])
+@pytest.mark.parametrize("setting", ["duration_seconds", "cash", "liquidity"])
+def test_a_setting_that_no_market_could_run_with_is_refused(every_kind, setting, value):
+    with pytest.raises(Refusal, match="damaged"):
+        load_model(rewritten(every_kind, lambda described, _: described["settings"].update({setting: value})))
+
+
 def test_a_later_version_is_named(every_kind):
     with pytest.raises(Refusal, match="version 3; this release reads 1 to 2"):
         load_model(rewritten(every_kind, lambda described, _: described.update(version=3, novelty=1)))

@@ -44,6 +44,14 @@ def test_an_uploaded_model_predicts_and_takes_a_tables_items(any_server, contrar
     assert refusal(admin.post("/models/from-file", files={"file": ("a.model", b"size,weight\n")})) == "bad_model"
 
 
+def test_the_rows_that_an_uploaded_model_was_trained_on_are_left_out(server, contrary):
+    model_id, rows = ok(upload(server, contrary))["id"], pd.concat([make_table(8), make_table(seed=7)[::-1]])
+    dataset = ok(server.admin.post("/datasets", files={"file": ("all.csv", rows.to_csv(index=False))}))["id"]
+    offered = ok(server.admin.get(f"/models/{model_id}/items", params={"dataset_id": dataset}))
+    assert (offered["total"], offered["trained_on"]) == (8, contrary.rows)
+    assert len(Study(server, [], model_id=model_id, from_dataset={"dataset_id": dataset}).markets) == 8
+
+
 def test_a_column_that_an_uploaded_model_does_not_read_is_hidden_as_it_may_be_its_label(server, contrary):
     model_id, rows = ok(upload(server, contrary))["id"], make_table(8)[["size", "weight"]]
     rows["grade"] = list("abcabcab")

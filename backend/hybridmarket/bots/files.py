@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from hybridmarket.bots.arrays import Shape, require, require_array
@@ -18,6 +19,7 @@ from hybridmarket.bots.ensemble.scale import Scale
 from hybridmarket.bots.ensemble.spread import Spread
 from hybridmarket.bots.explaining.cases import Cases
 from hybridmarket.bots.explaining.profile import Profile
+from hybridmarket.bots.fingerprints import Fingerprints
 from hybridmarket.bots.model import Model, model_of
 from hybridmarket.bots.outcomes import Options, Outcomes, Range, YesNo
 from hybridmarket.bots.species.boosting import Boosted
@@ -32,7 +34,7 @@ from hybridmarket.bots.text.pretrained import SentenceEncoder
 from hybridmarket.bots.text.readings import Reader, Reading
 from hybridmarket.bots.text.sentences import SentenceReader
 from hybridmarket.bots.text.words import WordReader
-from hybridmarket.engine import StoredSettings
+from hybridmarket.engine import MICROS, MarketSettings, StoredSettings
 from hybridmarket.errors import Refusal
 
 VERSION = 2
@@ -81,6 +83,7 @@ class _Contents(_Stored):
     scale: Scale | None = None
     spread: Arrays | None = None
     readings: list[_Reading] = Field([], max_length=1000)
+    fingerprints: Arrays | None = None
 
 
 def save(model: object, path: str | Path, *, training_rows: bool = False) -> None:
@@ -129,6 +132,7 @@ def dump_model(model: Model, *, training_rows: bool = False) -> bytes:
             _Reading(column=each.column, encoder=getattr(each.reader, "encoder", None), arrays=store(each.reader))
             for each in model.readings
         ],
+        fingerprints=store(model.fingerprints) if model.fingerprints else None,
     )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
@@ -164,7 +168,7 @@ def _model_of(contents: _Contents, blob: Blob) -> Model:
     width = len(encoder.owners) + len(contents.readings) * math.prod(shape)
     require(width, "it has no features")
     require(isinstance(outcomes, YesNo) or not contents.settings.stepwise, "its market knows only yes or no")
-    require(contents.settings.depth() >= 1, "its market has no depth")
+    _check_settings(contents.settings)
 
     cases = None
     if contents.cases is not None:
@@ -191,9 +195,21 @@ def _model_of(contents: _Contents, blob: Blob) -> Model:
 
     readings = [Reading(each.column, _reader_of(each, blob, math.prod(shape))) for each in contents.readings]
     require(not encoder.kinds.keys() & {each.column for each in readings}, "a column is read in two ways")
-    return Model(
-        contents.settings, encoder, population, profile, cases, contents.rows, contents.seed, outcomes, readings
-    )
+    fingerprints: Fingerprints | None
+    if contents.fingerprints is not None:
+        fingerprints = blob.fetch(Fingerprints, contents.fingerprints)
+        fingerprints.check(contents.rows)
+    else:
+        fingerprints = Fingerprints.of(cases.cells, pd.DataFrame()) if cases else None
+    settings, rows, seed = contents.settings, contents.rows, contents.seed
+    return Model(settings, encoder, population, profile, cases, rows, seed, outcomes, readings, fingerprints)
+
+
+def _check_settings(settings: MarketSettings) -> None:
+    """Stored settings need not be within today's limits, but a market must be able to count with them."""
+    require(settings.depth() >= 1, "its market has no depth")
+    for amount in (settings.duration_seconds, settings.cash, settings.depth()):
+        require(1 <= amount * MICROS < 2**63, "a setting is out of range")
 
 
 def _species_of(stored: _Species, blob: Blob, width: int, shape: Shape) -> Species:

@@ -20,6 +20,7 @@ from hybridmarket.bots.explaining.cases import Cases
 from hybridmarket.bots.explaining.doubt import doubt, number_doubt
 from hybridmarket.bots.explaining.likeness import Likeness
 from hybridmarket.bots.explaining.profile import Profile
+from hybridmarket.bots.fingerprints import Fingerprints
 from hybridmarket.bots.outcomes import Outcomes, Range, YesNo
 from hybridmarket.bots.progress import Progress, gather
 from hybridmarket.bots.text.readings import Reading
@@ -50,6 +51,8 @@ class Model:
     seed: int
     outcomes: Outcomes = YesNo()  # noqa: RUF009
     readings: Sequence[Reading] = ()
+    fingerprints: Fingerprints | None = None
+    """None where most of its rows have twins, and in a model from an early file without training rows."""
     has_skill: bool | None = None
     """Whether it beat guessing out of fold. That is known only of an ensemble that has just been trained."""
 
@@ -137,6 +140,18 @@ class Model:
     def doubt_of(self, likely: Floats) -> Floats:
         """A number's doubt, from its quantiles at `LIKELY_LEVELS`."""
         return number_doubt(likely, self._number_ensemble().scale)
+
+    def was_trained_on(self, items: Items) -> np.ndarray:
+        """Whether each item is known to be one of the training rows. See `knows_its_rows`."""
+        table = self.table(items)
+        if self.fingerprints is None:
+            return np.zeros(len(table), bool)
+        return self.fingerprints.match(self.encoder.cells(table), conform(table, dict.fromkeys(self.texts, "text")))
+
+    @property
+    def knows_its_rows(self) -> bool:
+        """Whether `was_trained_on` recognises every one."""
+        return self.fingerprints is not None and len(self.fingerprints.hashes) == self.rows
 
     def over(self, bins: Range) -> Self:
         """The same bots, forecasting their number in other bins."""

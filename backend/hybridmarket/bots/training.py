@@ -22,6 +22,7 @@ from hybridmarket.bots.ensemble.spread import learn_spread
 from hybridmarket.bots.ensemble.training import LEARNERS, train_species, training_set
 from hybridmarket.bots.explaining.cases import Cases
 from hybridmarket.bots.explaining.profile import Profile
+from hybridmarket.bots.fingerprints import Fingerprints
 from hybridmarket.bots.folds import FOLDS, split
 from hybridmarket.bots.labels import Labels, read_weights
 from hybridmarket.bots.model import Model
@@ -99,6 +100,7 @@ def train(
         trained = _train_ensemble(rows, species or {}, forecasts, sentences, seed, stage(progress))
     values, encoder = rows.labels.values, trained.encoder
     cases = Cases.sample(kept, trained.cells, values.argmax(1) if values.ndim == 2 else values, trained.relevance, seed)
+    texts = conform(rows.features, {each.column: "text" for each in trained.readings})
     return Model(
         settings,
         encoder,
@@ -109,6 +111,7 @@ def train(
         seed,
         rows.labels.outcomes,
         trained.readings,
+        Fingerprints.of(trained.cells, texts),
         trained.has_skill,
     )
 

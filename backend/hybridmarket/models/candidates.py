@@ -28,7 +28,8 @@ def load_items(connection: Connection, model_id: str, dataset_id: str | None = N
     """The rows that the model never saw: of another table or, by default, of its own."""
     if dataset_id and ready_model_row(connection, model_id).dataset_id is None:
         table = load_table(connection, dataset_id, sure_of_no(dataset_roles(connection, dataset_id)).model_dump())
-        return _as_categories(connection, dataset_id, table, load_model(connection, model_id))
+        table = _as_categories(connection, dataset_id, table, load_model(connection, model_id))
+        return table.take(~were_trained_on(connection, model_id, table.frame, table.ids))
     own, seen = training_table(connection, model_id)
     own_dataset = dataset_row(connection, ready_model_row(connection, model_id).dataset_id)
     dataset = dataset_row(connection, dataset_id or own_dataset.id)

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, select
 
 from hybridmarket import data
-from hybridmarket.bots.model import Model
-from hybridmarket.data.columns.features import FeatureKind
 from hybridmarket.data.identity import are_distinctive, row_keys, twins
 from hybridmarket.datasets.stored import load_table
 from hybridmarket.errors import Refusal
@@ -30,7 +28,7 @@ def training_table(connection: Connection, model_id: str) -> tuple[data.Dataset,
 def were_trained_on(connection: Connection, model_id: str, rows: pd.DataFrame, ids: Sequence[str]) -> NDArray[np.bool_]:
     """Which of any `rows` the model saw in its own table, or was taught by a study."""
     if ready_model_row(connection, model_id).dataset_id is None:
-        return _are_cases(load_model(connection, model_id), rows)
+        return load_model(connection, model_id).was_trained_on(rows)
     own, seen = training_table(connection, model_id)
     schema = own.schema
     keys, own_keys = row_keys(rows, schema), row_keys(own.frame, schema)
@@ -49,16 +47,3 @@ def were_trained_on(connection: Connection, model_id: str, rows: pd.DataFrame, i
         if 2 * (places >= 0).sum() <= len(own):
             return np.zeros(len(keys), dtype=bool)
     return np.asarray((places >= 0) & seen[places])
-
-
-def _are_cases(model: Model, rows: pd.DataFrame) -> NDArray[np.bool_]:
-    """Of an uploaded model's rows, only those are known that its file holds."""
-    if model.cases is not None:
-        schema: dict[str, FeatureKind] = {column.name: "number" for column in model.encoder.columns}
-        keys, own_keys = (
-            row_keys(pd.DataFrame(cells, columns=list(schema)), schema)
-            for cells in (model.encoder.cells(rows), model.cases.cells)
-        )
-        if are_distinctive(own_keys):
-            return np.isin(keys, own_keys)
-    return np.zeros(len(rows), dtype=bool)

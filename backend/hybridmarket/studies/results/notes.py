@@ -57,8 +57,7 @@ def _on_training_rows(connection: Connection, study: Study) -> Iterator[str]:
     for model_id, row_ids in traded.items():
         known += _trained_on(connection, study.id, model_id, frozenset(row_ids))
         if model_row(connection, model_id).dataset_id is None:
-            model = load_model(connection, model_id)
-            unchecked += len(row_ids) * (model.cases is None or len(model.cases.rows) < model.rows)
+            unchecked += len(row_ids) * (not load_model(connection, model_id).knows_its_rows)
     if known:
         yield (
             f"Items that the bots were trained on: {len(known):,} ({listing(known, 3)}). "
@@ -66,7 +65,7 @@ def _on_training_rows(connection: Connection, study: Study) -> Iterator[str]:
         )
     if unchecked:
         yield (
-            f"Items traded by an uploaded model whose file lacks training rows: {unchecked:,}. "
+            f"Items traded by an uploaded model that cannot recognise all its training rows: {unchecked:,}. "
             "If it was trained on any of them, its scores say too much."
         )
 
