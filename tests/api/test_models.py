@@ -156,7 +156,7 @@ def test_a_large_request_is_answered_by_a_worker_as_a_small_one_is_here(any_serv
     assert refusal(admin.post("/models/unknown/predict", json={"items": items}))[0] == 404
 
     worker.kill()
-    assert refusal(admin.post(path, json={"items": items}))[1] == "worker_died"
+    worker.join()  # One that died while it was idle costs nobody a request.
     assert admin.post(path, json={"items": items}).json() == singly
 
 

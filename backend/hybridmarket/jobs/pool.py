@@ -18,12 +18,14 @@ class Pool:
         self._closed = False
 
     def take(self) -> Worker:
-        """The one that worked last, or else a new one. The caller gives it back or kills it."""
+        """The living one that worked last, or else a new one. The caller gives it back or kills it."""
         with self._lock:
-            if self._idle:
+            while self._idle:
                 worker, timer = self._idle.popitem()
                 timer.cancel()
-                return worker
+                if worker.is_alive:
+                    return worker
+                worker.kill()
         return Worker(self._settings)
 
     def give_back(self, worker: Worker) -> None:

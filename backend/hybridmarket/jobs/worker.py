@@ -79,6 +79,10 @@ class Worker:
         self.kill()
 
     @property
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    @property
     def progress(self) -> float | None:
         """None until the job reports, so that one that resumes does not seem to start again."""
         return None if math.isnan(fraction := self._progress.value) else fraction
