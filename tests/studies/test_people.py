@@ -154,3 +154,25 @@ def test_the_monitor_shows_who_is_present_and_who_has_not_traded(any_server):
     assert total == {"arm": None, "enrolled": 3, "joined": 2, "present": 1, "traded": 1, "finished": 0}
     assert (only("not_traded"), only("not_joined")) == ([watcher.id, absent.id], [absent.id])
     assert absent.get()["announcements"] == study.get("/monitor")["announcements"] != []
+
+
+def test_the_count_of_answers_follows_trades_and_probabilities_in_either_order(any_server):
+    study = Study(any_server, [item(number) for number in range(3)]).open()
+    ada, _ = study.invite(2)
+    first, second, third = study.markets
+
+    def counts():
+        each = [row["answered"] for row in study.get("/participants")["participants"]]
+        assert study.get("/coverage")["answered"] == sum(each)
+        return each
+
+    assert counts() == [0, 0]
+    for act, expected in [
+        (lambda: ada.buy(first), 1),
+        (lambda: ada.forecast(first, 0.7), 1),
+        (lambda: ada.forecast(second, 0.7), 2),
+        (lambda: ada.buy(second), 2),
+        (lambda: ada.buy(third), 3),
+    ]:
+        act()
+        assert counts() == counts() == [expected, 0]

@@ -162,6 +162,15 @@ def markets_taken_up(participant_id: ColumnElement[str]) -> ColumnElement[int]:
     return stated.scalar_subquery() + only_traded.scalar_subquery()
 
 
+def answers_and_positions(participant_id: ColumnElement[str]) -> ColumnElement[int]:
+    """How many they have of both. It reads only indexes, and within an epoch it never falls."""
+    stated, held = (
+        select(func.count()).where(table.participant_id == participant_id).scalar_subquery()
+        for table in (_answer, _position)
+    )
+    return stated + held
+
+
 def orders_in(market_id: str) -> ColumnElement[int]:
     return select(func.coalesce(func.sum(_position.orders), 0)).filter_by(market_id=market_id).scalar_subquery()
 

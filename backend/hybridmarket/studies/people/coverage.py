@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 from pydantic import Field
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, select
 
 from hybridmarket.data.words import listing
 from hybridmarket.live.ledger.asked import as_flags
 from hybridmarket.live.ledger.records import access_since
-from hybridmarket.live.ledger.relations import markets, markets_taken_up
+from hybridmarket.live.ledger.relations import markets
 from hybridmarket.schemas import Reply
 from hybridmarket.store.tables.studies import item_markets, items, participants
 from hybridmarket.studies.items.markets import study_markets
+from hybridmarket.studies.people.answered import count_answered
 from hybridmarket.studies.people.conditions import ACTIVE
 from hybridmarket.studies.study import Study, load_study
 
@@ -60,12 +61,11 @@ def coverage(connection: Connection, study_id: str) -> Coverage:
         pair for pair in zip(rows, crowds.tolist(), strict=True) if pair[0].unfinished and pair[0].arm in with_people
     ]
     idle = [person for person, size in zip(people, sizes, strict=True) if not size]
-    answered = select(func.coalesce(func.sum(markets_taken_up(participants.c.id)), 0)).select_from(participants)
     return Coverage(
         items_per_person=_span(sizes),
         people_per_item=_span([crowd for _, crowd in live]),
         asked=sum(sizes),
-        answered=connection.execute(answered.where(*active)).scalar_one(),
+        answered=sum(count_answered(connection, study_id, *active).values()),
         items_without_people=_with_fewer(live, 1),
         people_without_items=[person.id for person in idle],
         notes=list(_notes(study, live, [person.pseudonym for person in idle])) if people and rows else [],

@@ -6,9 +6,10 @@ from sqlalchemy import Connection, select
 
 from hybridmarket.live import present
 from hybridmarket.live.ledger.asked import count_asked
-from hybridmarket.live.ledger.relations import markets_taken_up, totals
+from hybridmarket.live.ledger.relations import totals
 from hybridmarket.store.paging import Page, count_rows, matching
 from hybridmarket.store.tables.studies import item_exclusions, items, participants, roster
+from hybridmarket.studies.people.answered import count_answered
 from hybridmarket.studies.people.conditions import ACTIVE, ANSWERED, JOINED, TRADES
 from hybridmarket.studies.people.schemas import ParticipantPage, ParticipantRow, PeopleFilter
 from hybridmarket.studies.study import load_study
@@ -30,7 +31,6 @@ def list_participants(
             participants,
             *roster.c["name", "email", "prolific_id", "details"],
             totals.c.asked,
-            markets_taken_up(participants.c.id).label("answered"),
             TRADES.label("trades"),
             JOINED.label("joined"),
         )
@@ -53,6 +53,7 @@ def list_participants(
         case "no_items":
             query = query.where(ACTIVE, totals.c.asked == b"")
     rows = connection.execute(page.of(query.order_by(participants.c.number))).all()
+    answered = count_answered(connection, study_id, participants.c.id.in_([row.id for row in rows]))
     excluded = defaultdict(list)
     exclusions = (
         select(item_exclusions.c.participant_id, items.c.item_id).join(items).where(items.c.study_id == study_id)
@@ -66,6 +67,7 @@ def list_participants(
                 row._asdict()
                 | {"arm": design.arms[row.arm].name, "present": row.id in here, "excluded_items": excluded[row.id]}
                 | {"details": row.details or {}, "asked": None if row.asked is None else count_asked(row.asked)}
+                | {"answered": answered[row.id]}
             )
             for row in rows
         ],
