@@ -1,8 +1,10 @@
 """Where each person came down in a market: what they stated, or else what they bet."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +14,19 @@ from hybridmarket.engine import MICROS, TRADE, Belief, prices_after
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.positions import PositionRow
 from hybridmarket.live.ledger.specs import clock_of
+from hybridmarket.store.bulk import AnyRow, Values
 from hybridmarket.store.tables.ledger import answers, entries, markets, positions
 
-Stated = tuple[str, str, Belief, Belief | None]
-"""The market, the person, their last probability, and their first if that was given without sight of the price."""
+_ROWS_AT_ONCE = 500
+
+
+class Stated(NamedTuple):
+    """One market's answers, as columns."""
+
+    people: Sequence[str]
+    last: Sequence[Belief]
+    private: Sequence[Belief | None]
+    """Each one's first probability, if that was given without sight of the price."""
 
 
 class Bet(NamedTuple):
@@ -32,14 +43,26 @@ def _resolved(study_id: str, arm: int) -> tuple[ColumnElement[bool], ...]:
     return markets.c.study_id == study_id, markets.c.arm == str(arm), markets.c.status == "resolved"
 
 
-def stated(connection: Connection, study_id: str, arm: int, person: str | None = None) -> Iterator[Stated]:
-    beliefs = answers.c["probability", "probabilities", "private_probability", "private_probabilities"]
-    query = select(answers.c.market_id, answers.c.participant_id, *beliefs).join(markets)
-    whose = [answers.c.participant_id == person] if person else []
-    for market_id, who, last, each, private, private_each in connection.execute(
-        query.where(*_resolved(study_id, arm), *whose)
-    ).all():
-        yield market_id, who, each or last, private_each or private
+def stated(connection: Connection, study_id: str, arm: int, person: str | None = None) -> Iterator[tuple[str, Stated]]:
+    """Each resolved market that has answers, one in memory at a time. Reading a column costs more than scoring it."""
+    said = answers.c
+    query = select(said.market_id, *said["participant_id", "probability", "private_probability"]).join(markets)
+    query = query.where(*_resolved(study_id, arm), *([said.participant_id == person] if person else []))
+    query = query.order_by(markets.c.number).execution_options(yield_per=_ROWS_AT_ONCE)
+    for market_id, columns in _by_market(connection.execute(query.where(markets.c.outcomes.is_(None)))):
+        yield market_id, Stated(*columns)
+    others = query.add_columns(said.probabilities, said.private_probabilities).where(markets.c.outcomes.is_not(None))
+    for market_id, (people, last, private, each, private_each) in _by_market(connection.execute(others)):
+        yield market_id, Stated(people, _whole(each, last), _whole(private_each, private))
+
+
+def _by_market(rows: Iterable[AnyRow]) -> Iterator[tuple[str, list[Values]]]:
+    for market_id, group in groupby(rows, itemgetter(0)):
+        yield market_id, list(zip(*group, strict=True))[1:]
+
+
+def _whole(lists: Values, headlines: Values) -> Values:
+    return tuple(each or one for each, one in zip(lists, headlines, strict=True))
 
 
 def answers_in(connection: Connection, market_id: str) -> dict[str, tuple[int, Belief | None]]:

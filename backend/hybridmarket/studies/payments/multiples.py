@@ -1,8 +1,8 @@
 """What each resolved market multiplies a person's bonus by, under either rule. Breaking even is 1."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 import numpy as np
 from sqlalchemy import Connection
@@ -48,31 +48,35 @@ def for_accuracy(connection: Connection, study: Study, arm: int, person: str | N
     closed on others' answers was not skipped, and breaks even.
     """
     view, found = study.design.price_view(arm), Multiples()
-    counted = _counted(connection, study, arm, person)
+    measures = {}
     cut_short = closed_on_quorum(connection, study.id) if study.design.quorum and view == "after_forecast" else {}
     resolved = study_markets(study.id, *markets.c["id", "opening_price", "opening_prices", "outcomes", "outcome"])
     for market in connection.execute(resolved.where(item_markets.c.arm == arm, markets.c.status == "resolved")):
         count, place = market.outcomes.count, place_of(market.outcomes, market.outcome)
         even = np.full(count, 1 / count)
         reference = even if view == "hidden" else market.opening_prices or market.opening_price
-        people = counted[market.id]
-        measure = as_rows([reference], count), place, market.outcomes.kind == "number"
+        measure = measures[market.id] = as_rows([reference], count), place, market.outcomes.kind == "number"
         silence = reference if view == "shown" or market.id in cut_short else even
         found.skipped[market.id] = float(accuracy_multiple(as_rows([silence], count), *measure)[0])
-        scores = accuracy_multiple(as_rows(list(chain.from_iterable(people.values())), count), *measure)
-        for who, multiple in zip(people, scores.reshape(-1, 2).mean(axis=1).tolist(), strict=True):
-            found.answered[who][market.id] = multiple
+    for market_id, people, first, last in _counted(connection, study, arm, person):
+        measure = measures[market_id]
+        halves = accuracy_multiple(as_rows([*first, *last], measure[0].shape[1]), *measure).reshape(2, -1)
+        for who, multiple in zip(people, halves.mean(axis=0).tolist(), strict=True):
+            found.answered[who][market_id] = multiple
     return found
 
 
 def _counted(
     connection: Connection, study: Study, arm: int, person: str | None
-) -> dict[str, dict[str, tuple[Probabilities, Probabilities]]]:
-    """By market and person, the two probabilities that count half each: the private one, if asked for, and the last."""
+) -> Iterator[tuple[str, Sequence[str], Sequence[Probabilities], Sequence[Probabilities]]]:
+    """A market, some of its people, and their probabilities that count half each: the private one, and the last."""
     view = study.design.price_view(arm)
-    counted: dict[str, dict[str, tuple[Probabilities, Probabilities]]] = defaultdict(dict)
-    for market_id, who, last, private in stances.stated(connection, study.id, arm, person):
-        counted[market_id][who] = private if view == "after_forecast" and private is not None else last, last
+    for market_id, (people, last, private) in stances.stated(connection, study.id, arm, person):
+        first = last
+        if view == "after_forecast":
+            first = [later if unseen is None else unseen for unseen, later in zip(private, last, strict=True)]
+        yield market_id, people, first, last
+    implied: dict[str, dict[str, Probabilities]] = defaultdict(dict)
     for bet in stances.silent_bets(connection, study.id, arm, person):
         belief: Probabilities
         if bet.autopilot_probability is not None:
@@ -82,5 +86,6 @@ def _counted(
             belief = kelly_probabilities(bet.price, bet.wealth_micros)
         else:
             continue
-        counted[bet.market_id][bet.participant_id] = belief, belief
-    return counted
+        implied[bet.market_id][bet.participant_id] = belief
+    for market_id, beliefs in implied.items():
+        yield market_id, list(beliefs), list(beliefs.values()), list(beliefs.values())

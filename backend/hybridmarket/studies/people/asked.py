@@ -40,7 +40,8 @@ class Asked:
         ids, numbers = self._by_arm.get(arm, ([], np.zeros(0, np.intp)))
         if asked is not None:
             ids = [ids[place] for place in np.flatnonzero(as_flags(asked, numbers.max(initial=0) + 1)[numbers])]
-        return [key for key in ids if with_barred or key not in self._barred[participant_id]]
+        barred = None if with_barred else self._barred.get(participant_id)
+        return [key for key in ids if key not in barred] if barred else list(ids)
 
     def dealt_to(self, market_id: str) -> list[str]:
         """Those who have it in their arm and their share, excluded or not."""
