@@ -59,7 +59,7 @@ def stated_answer(person: str, probability: Belief, private: bool, price: Belief
 
 
 def read_evidence(connection: Connection, market: MarketState) -> Evidence:
-    stated = connection.execute(_STATED, {"market_id": market.id}).all()
+    stated = {row[0]: row for row in connection.execute(_STATED, {"market_id": market.id}).all()}.values()  # The last.
     silent = connection.execute(_SILENT_HOLDERS, {"market_id": market.id}).all() if market.people else ()
     return evidence_of(
         records.opening(connection, market.id),

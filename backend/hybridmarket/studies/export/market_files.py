@@ -19,9 +19,13 @@ from hybridmarket.live.ledger.steps import steps_after
 from hybridmarket.live.ledger.views import as_belief, views_in
 from hybridmarket.live.outcomes import belief_of, shown_outcome
 from hybridmarket.store.tables.studies import item_markets, items
-from hybridmarket.studies.export.cells import belief_cell, time_cell
-from hybridmarket.studies.export.snapshot import Rows, Snapshot, took_part
+from hybridmarket.studies.export.cells import belief_cell, text_cell, time_cell
+from hybridmarket.studies.export.snapshot import Lines, Rows, Snapshot, took_part
 from hybridmarket.studies.items.markets import study_markets
+
+
+def _or_empty(value: object) -> object:
+    return "" if value is None else value
 
 
 class MarketFiles(Snapshot):
@@ -90,24 +94,26 @@ class MarketFiles(Snapshot):
         rows = self._stream(query.where(markets.c.outcome.is_not(None)))
         return ((market_id, shown_outcome(outcomes, outcome)) for market_id, outcomes, outcome in rows)
 
-    def inputs(self) -> Rows:
-        for market_id in self._opened:
-            for seq, at_us, given in records.inputs(self._connection, market_id):
-                event = market_id, seq, at_us
-                if isinstance(given, Order | SetAutopilot):
-                    order: tuple[object, ...] = (None, None, None)
-                    if isinstance(given, Order):
-                        order = (given.side, -given.shares if given.sell else given.shares, given.limit_micros)
-                    pilot = (
-                        (belief_cell(given.pilot.probability), given.pilot.cap_micros) if given.pilot else (None, None)
-                    )
-                    person = self._names.get(given.person, given.person)
-                    yield (*event, given.type, person, given.stake_micros, *order, *pilot, None)
-                elif isinstance(given, Revise):
-                    view = " ".join(map(str, stated)) if isinstance(stated := given.probability, tuple) else stated
-                    yield (*event, given.type, SOURCE_PREFIX + given.source, *[None] * 4, view, None, None)
-                elif isinstance(given, Extend | Close):
-                    yield (*event, given.type, *[None] * 7, given.closes_us if isinstance(given, Extend) else None)
+    def inputs(self) -> Lines:
+        return Lines(chain.from_iterable(map(self._inputs_of, self._opened)))
+
+    def _inputs_of(self, market_id: str) -> Iterator[str]:
+        market = text_cell(market_id)
+        for seq, at_us, given in records.inputs(self._connection, market_id):
+            event = f"{market},{seq},{at_us},{given.type}"
+            if isinstance(given, Order | SetAutopilot):
+                order, pilot = ",,", ","
+                if isinstance(given, Order):
+                    shares = -given.shares if given.sell else given.shares
+                    order = f"{_or_empty(given.side)},{shares},{_or_empty(given.limit_micros)}"
+                if given.pilot:
+                    pilot = f"{belief_cell(given.pilot.probability)},{_or_empty(given.pilot.cap_micros)}"
+                person = text_cell(self._names.get(given.person, given.person))
+                yield f"{event},{person},{_or_empty(given.stake_micros)},{order},{pilot},"
+            elif isinstance(given, Revise):
+                yield f"{event},{text_cell(SOURCE_PREFIX + given.source)},,,,,{belief_cell(given.probability)},,"
+            elif isinstance(given, Extend | Close):
+                yield f"{event},,,,,,,,{given.closes_us if isinstance(given, Extend) else ''}"
 
     def order_terms(self) -> Rows:
         """Apart from the inputs, whose columns are fixed by the hashes that have been registered."""
@@ -118,17 +124,21 @@ class MarketFiles(Snapshot):
                     if terms != (None, 0, None):
                         yield market_id, seq, *terms
 
-    def trades(self) -> Rows:
-        for market_id in self._opened:
-            if not len(made := records.all_trades(self._connection, market_id)):
-                continue
-            names = [self._names.get(name, name) for name in records.trader_ids(self._connection, market_id)]
-            outcomes = records.market_state(self._connection, market_id).outcomes
-            sides = SIDES if outcomes.kind == "yes_no" else range(outcomes.count)
-            for first in range(0, len(made), 1_000):
-                for seq, at_us, cost, price, shares, trader, kind, side in made[first : first + 1_000].tolist():
-                    deal = sides[side], shares, cost, own_price(outcomes, side, price)
-                    yield market_id, seq, at_us, names[trader], TRADER_KINDS[kind], *deal
+    def trades(self) -> Lines:
+        return Lines(chain.from_iterable(map(self._trades_of, self._opened)))
+
+    def _trades_of(self, market_id: str) -> Iterator[str]:
+        if not len(made := records.all_trades(self._connection, market_id)):
+            return
+        names = [text_cell(self._names.get(name, name)) for name in records.trader_ids(self._connection, market_id)]
+        market, outcomes = text_cell(market_id), records.market_state(self._connection, market_id).outcomes
+        sides = SIDES if outcomes.kind == "yes_no" else range(outcomes.count)
+        for first in range(0, len(made), 1_000):
+            for seq, at_us, cost, price, shares, trader, kind, side in made[first : first + 1_000].tolist():
+                yield (
+                    f"{market},{seq},{at_us},{names[trader]},{TRADER_KINDS[kind]},"
+                    f"{sides[side]},{shares},{cost},{own_price(outcomes, side, price)}"
+                )
 
     def positions(self) -> Rows:
         for row in chain.from_iterable(positions_in(self._connection, market_id) for market_id in self._opened):
@@ -138,11 +148,13 @@ class MarketFiles(Snapshot):
     def _forecasts(self) -> Iterator[Any]:
         return chain.from_iterable(stated_in(self._connection, market_id) for market_id in self._opened)
 
-    def forecasts(self) -> Rows:
-        for row in self._forecasts():
-            person = self._names[row.participant_id]
-            said, seen = belief_cell(row.probabilities or row.probability), belief_cell(row.prices or row.price)
-            yield row.market_id, person, time_cell(row.clock_us), said, int(row.private), seen
+    def forecasts(self) -> Lines:
+        return Lines(
+            f"{text_cell(row.market_id)},{text_cell(self._names[row.participant_id])},{time_cell(row.clock_us)},"
+            f"{belief_cell(row.probabilities or row.probability)},{row.private:d},"
+            f"{belief_cell(row.prices or row.price)}"
+            for row in self._forecasts()
+        )
 
     def rationales(self) -> Rows:
         for row in self._forecasts() if self._free_text else ():

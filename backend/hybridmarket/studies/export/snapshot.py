@@ -1,6 +1,7 @@
 """What all of an export's files start from: one snapshot of the database, and people's names in it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, select
@@ -11,6 +12,16 @@ from hybridmarket.studies.export.layout import Version
 from hybridmarket.studies.study import Study
 
 Rows = Iterator[tuple[object, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """Rows that are CSV already, but for their line ends. All text in them must have been through `text_cell`.
+
+    It is for the files with a row for each order, where looking at every cell would take most of an export's time.
+    """
+
+    lines: Iterator[str]
 
 
 def took_part(person: ColumnElement[str], market_id: ColumnElement[str]) -> ColumnElement[bool]:

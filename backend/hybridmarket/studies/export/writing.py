@@ -4,6 +4,7 @@ import hashlib
 import platform
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import IO, TypeVar
 
 from sqlalchemy import Connection
@@ -12,9 +13,11 @@ from hybridmarket import __version__
 from hybridmarket.data import csv_chunks
 from hybridmarket.studies.export.contents import Contents
 from hybridmarket.studies.export.layout import REGISTERED, TABLES, FileRecord, Manifest, registration_hash
+from hybridmarket.studies.export.snapshot import Lines
 from hybridmarket.studies.study import Study
 
 _Row = TypeVar("_Row")
+_LINES_AT_ONCE = 2_000
 
 
 def write_export(connection: Connection, study: Study, out: IO[bytes], *, free_text: bool) -> None:
@@ -51,9 +54,18 @@ def _write_file(contents: Contents, name: str, write: Callable[[bytes], object])
             rows += 1
             yield row
 
-    source = counted(getattr(contents, name.partition(".")[0])())
+    source, header = getattr(contents, name.partition(".")[0])(), list(TABLES.get(name, ()))
+    if isinstance(source, Lines):
+        chunks: Iterable[bytes] = chain(csv_chunks(header, []), _joined(counted(source.lines)))
+    else:
+        chunks = csv_chunks(header, counted(source)) if header else counted(source)
     digest = hashlib.sha256()
-    for chunk in csv_chunks(list(TABLES[name]), source) if name in TABLES else source:
+    for chunk in chunks:
         digest.update(chunk)
         write(chunk)
     return FileRecord(rows=rows, sha256=digest.hexdigest())
+
+
+def _joined(lines: Iterator[str]) -> Iterator[bytes]:
+    while some := list(islice(lines, _LINES_AT_ONCE)):
+        yield "\r\n".join([*some, ""]).encode()
