@@ -1,20 +1,20 @@
 """Where each person came down in a market: what they stated, or else what they bet."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Result, exists, func, or_, select
 
 from hybridmarket.engine import MICROS, TRADE, Belief, prices_after
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.positions import PositionRow
 from hybridmarket.live.ledger.specs import clock_of
-from hybridmarket.store.bulk import AnyRow, Values
+from hybridmarket.store.bulk import Values
 from hybridmarket.store.tables.ledger import answers, entries, markets, positions
 
 _ROWS_AT_ONCE = 500
@@ -56,8 +56,8 @@ def stated(connection: Connection, study_id: str, arm: int, person: str | None =
         yield market_id, Stated(people, _whole(each, last), _whole(private_each, private))
 
 
-def _by_market(rows: Iterable[AnyRow]) -> Iterator[tuple[str, list[Values]]]:
-    for market_id, group in groupby(rows, itemgetter(0)):
+def _by_market(rows: Result[*Values]) -> Iterator[tuple[str, list[Values]]]:
+    for market_id, group in groupby(chain.from_iterable(rows.partitions()), itemgetter(0)):
         yield market_id, list(zip(*group, strict=True))[1:]
 
 
