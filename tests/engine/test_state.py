@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from hybridmarket.engine import MICROS, Bots, Market, MarketSettings, Open, Order, Pilot, quote
+from hybridmarket.engine import MICROS, Bots, Market, MarketSettings, Open, Order, Pilot, quote, quote_in_turn
 from hybridmarket.errors import Refusal
 
 
@@ -29,9 +29,8 @@ def test_quotes_leave_no_trace_even_as_the_table_grows(engine_version):
     quoted, plain = opened(engine_version=engine_version), opened(engine_version=engine_version)
     for order in crowd(40):
         quote(quoted, Order("passer-by", probability=0.99, pilot=Pilot(0.99)))
-        with pytest.raises(Refusal), quoted.trial():
-            quoted.apply(Order("another", "yes", 5))
-            quoted.apply(Order("another", "no", 5, sell=True))
+        with pytest.raises(Refusal):
+            quote_in_turn(quoted, [Order("another", "yes", 5), Order("another", "no", 5, sell=True)])
         assert quoted.apply(order).trades.tobytes() == plain.apply(order).trades.tobytes()
     assert quoted.checkpoint() == plain.checkpoint()
 

@@ -1,16 +1,19 @@
 """Who is in a market, and what each holds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
 from hybridmarket.engine.ledger import AUTOPILOT, BOT, NO, SIMULATED, YES, Entry, Input, Open, Outcome, Pilot, Trades
+from hybridmarket.engine.money import open_account
+from hybridmarket.engine.orders import Account
 from hybridmarket.engine.settings import MICROS
-from hybridmarket.engine.state import BUYS_ANY, BUYS_ONE, IDLE, KELLY, doubled, new_state
+from hybridmarket.engine.state import BUYS_ANY, BUYS_ONE, IDLE, KELLY, State, doubled, new_state
 from hybridmarket.engine.traders import SOURCE_PREFIX, Belief, Simulated, number_of, probabilities
+
+Saved = tuple[State, bytes, int, int]
+"""All that orders and autopilots can change."""
 
 
 @dataclass(slots=True)
@@ -47,8 +50,12 @@ class Position:
     @property
     def worst_loss_micros(self) -> int:
         """The most of the stake that can be lost with no further order, an autopilot's trades included."""
-        loss = max(0, self.stake_micros - self.cash_micros - MICROS * min(self.shares))
-        return max(loss, self.pilot.cap_micros or 0) if self.pilot else loss
+        cap = self.pilot.cap_micros if self.pilot else None
+        return worst_loss_micros(self.stake_micros, self.cash_micros, self.shares, cap)
+
+
+def worst_loss_micros(stake_micros: int, cash_micros: int, shares: tuple[int, ...], cap_micros: int | None) -> int:
+    return max(stake_micros - cash_micros - MICROS * min(shares), cap_micros or 0)
 
 
 class Accounts(ABC):
@@ -67,7 +74,6 @@ class Accounts(ABC):
         self.views = {source.name: source.probability for source in spec.sources}
         self.sources = {name: index for index, name in enumerate(self.views, self.bot_count - len(self.views))}
         self.revised: frozenset[str] = frozenset()
-        self.on_trial = False
         self._has_trained_bots = spec.bots is not None
         stakes = [person.stake_micros or spec.settings.stake_micros for person in spec.simulated]
         self.people_micros = sum(stakes)
@@ -116,6 +122,14 @@ class Accounts(ABC):
         self.joined()
         return index
 
+    def account(self, name: str | None, stake_micros: int | None) -> Account:
+        """A person's, or the one that they would open with this stake. It may move the state."""
+        if name is not None and (index := self.indexes.get(name)) is not None:
+            trader = self.state.traders[index]
+            return index, int(trader["stake_micros"]), int(trader["cash_micros"])
+        stake = self.settings.stake_micros if stake_micros is None else stake_micros
+        return self._spare_row(), stake, stake
+
     def revise(self, source: str, belief: Belief) -> int:
         """The source's index. A newcomer gets as much money as it would have had at the opening."""
         if source not in self.sources:
@@ -131,14 +145,11 @@ class Accounts(ABC):
     def _add(self, name: str, kind: int, stake_micros: int) -> int:
         index = self._spare_row()
         self.names.append(name)
-        self.state.header[0]["traders"] = index + 1
-        trader = self.state.traders[index]
-        trader["stake_micros"] = trader["cash_micros"] = stake_micros
-        trader["kind"] = kind
+        open_account(self.state, index, kind, stake_micros)
         return index
 
     def _spare_row(self) -> int:
-        index = len(self)
+        index = self.bot_count + len(self.names)
         if index == len(self.state.traders):
             self.state = doubled(self.state)
         return index
@@ -171,18 +182,15 @@ class Accounts(ABC):
         else:
             self.changed(index, False)
 
-    @contextmanager
-    def trial(self) -> Iterator[None]:
-        count = self._spare_row() - self.bot_count  # Or every quote for a newcomer would grow the table anew.
-        state, memory, people_micros = self.state, self.state.memory.tobytes(), self.people_micros
-        self.on_trial = True
-        try:
-            yield
-        finally:
-            state.memory.data[:] = memory  # NumPy's own copy would give up the interpreter.
-            self.state, self.people_micros, self.on_trial = state, people_micros, False
-            while len(self.names) > count:
-                del self.indexes[self.names.pop()]
+    def saved(self) -> Saved:
+        self._spare_row()  # Or every quote for a newcomer would grow the table anew.
+        return self.state, self.state.memory.tobytes(), self.people_micros, len(self.names)
+
+    def put_back(self, saved: Saved) -> None:
+        self.state, memory, self.people_micros, count = saved
+        self.state.memory.data[:] = memory  # NumPy's own copy would give up the interpreter.
+        while len(self.names) > count:
+            del self.indexes[self.names.pop()]
 
 
 def _rule(person: Simulated) -> tuple[int, int]:

@@ -77,6 +77,8 @@ def check_side(side: object, outcomes: int) -> None:
 
 
 def check_belief(belief: Belief, outcomes: int) -> None:
+    if outcomes == 2 and type(belief) is float and 0 <= belief <= 1:
+        return
     stated = belief if isinstance(belief, tuple) else (belief,)
     if not all(0 <= each <= 1 for each in stated):
         raise Refusal("bad_probability", "A probability must be between 0 and 1.")
@@ -97,7 +99,7 @@ def check_pilot(settings: MarketSettings, pilot: Pilot | None, outcomes: int) ->
         raise Refusal("bad_cap", "An autopilot's cap must be a whole number of micro-credits, zero or more.")
 
 
-def check_order(settings: MarketSettings, held: tuple[int, ...], order: Order) -> None:
+def check_order(settings: MarketSettings, held: list[int], order: Order) -> None:
     """All that can be said without a price."""
     if not (_is_money(order.limit_micros) and _is_money(order.max_loss_micros)):
         raise Refusal("bad_limit", "A price limit must be a whole number of micro-credits, zero or more.")

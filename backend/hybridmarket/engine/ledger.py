@@ -74,7 +74,7 @@ class Pilot:
     cap_micros: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # Frozen, it would take four times as long to make.
 class Order:
     """A person's order: `shares` of a `side`, whole or not at all, or else the Kelly trade for a `probability`.
 
@@ -103,7 +103,7 @@ class Order:
         return self.sell and self.switch and self.side is None and not self.shares
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class SetAutopilot:
     """Start, change or (with no pilot) stop a person's autopilot."""
 
@@ -144,6 +144,7 @@ class Resolve:
 
 
 Input = Open | Order | SetAutopilot | Revise | Extend | Close | Resolve
+BY_A_PERSON = (Order, SetAutopilot)
 
 
 @dataclass(slots=True, eq=False)

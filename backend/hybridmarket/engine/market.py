@@ -1,17 +1,18 @@
 """One market. Live trading, simulations and replays all drive it through `advance` and `apply`."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
 
 import numpy as np
 
-from hybridmarket.engine.accounts import Accounts, Position
+from hybridmarket.engine.accounts import Accounts, Position, Saved
 from hybridmarket.engine.checkpoint import Checkpoint, Status
 from hybridmarket.engine.checks import check_opening, check_order, check_pilot, check_side, check_sources, check_stake
 from hybridmarket.engine.kelly.accounts import KellyAccounts
 from hybridmarket.engine.ledger import (
+    BY_A_PERSON,
     PERSON,
     SIMULATED,
+    TRADE,
     YES,
     Close,
     Entry,
@@ -27,9 +28,9 @@ from hybridmarket.engine.ledger import (
     join_trades,
 )
 from hybridmarket.engine.lmsr import Reals, price_of, write_prices
-from hybridmarket.engine.money import add_up, book_legs
-from hybridmarket.engine.orders import size_order
-from hybridmarket.engine.state import LEGS, NEVER, NO_RECORD, State, trade_buffer
+from hybridmarket.engine.money import add_up, book_order
+from hybridmarket.engine.orders import most_shares, size_order
+from hybridmarket.engine.state import NEVER, NO_RECORD, UNKNOWN, State, trade_buffer
 from hybridmarket.engine.stepwise.accounts import StepwiseAccounts
 from hybridmarket.engine.traders import SOURCE_PREFIX, Belief
 from hybridmarket.errors import Conflict
@@ -63,7 +64,7 @@ class Market:
 
     @property
     def seq(self) -> int:
-        return int(self._accounts.state.header["seq"][0])
+        return int(self._accounts.state.totals["seq"])
 
     @property
     def price(self) -> float:
@@ -86,8 +87,7 @@ class Market:
     @property
     def next_due_us(self) -> int | None:
         """When a visit will next trade if nothing else happens first; None if none will before the close."""
-        due = int(self.state.header["due_us"][0])
-        return due if self.status == "open" and due <= self.closes_us else None
+        return due if self.status == "open" and (due := self._due_us()) <= self.closes_us else None
 
     @property
     def bot_count(self) -> int:
@@ -142,7 +142,7 @@ class Market:
             return None
         self.now_us = max(self.now_us, min(until_us, self.closes_us))
         parts = []
-        while self.state.header["due_us"][0] <= self.now_us:
+        while self._due_us() <= self.now_us:
             out = trade_buffer(self.state)
             self._accounts.visit(out, self.now_us)
             parts.append(self._take(out))
@@ -154,19 +154,15 @@ class Market:
     def apply(self, given: Input) -> Entry:
         """Take an input at the present market time, or raise a `Refusal` and change nothing."""
         self.check(given)
-        seq = self.seq + 1
-        index = self._accept(given)
-        state = self.state
-        out = trade_buffer(state)
+        accounts, now_us, index = self._accounts, self.now_us, self._accept(given)
+        seq, out = self.seq + 1, trade_buffer(accounts.state)
         if isinstance(given, Order):
-            kind = PERSON if index >= self._accounts.first_person else SIMULATED
-            state.header[0]["event_us"] = self.now_us
-            book_legs(state, out, index, kind, state.counts[LEGS])
+            book_order(accounts.state, out, index, PERSON if index >= accounts.first_person else SIMULATED, now_us)
         else:
-            self._stamp(seq, self.now_us)
+            self._stamp(seq, now_us)
         if not isinstance(given, Resolve):
-            self._accounts.respond(given, index, out, self.now_us)
-        return Entry(seq, self.now_us, given, self._take(out))
+            accounts.respond(given, index, out, now_us)
+        return Entry(seq, now_us, given, self._take(out))
 
     def absorb(self, entry: Entry) -> None:
         """Add up a stored entry without simulating, so that any platform rebuilds the same state."""
@@ -188,7 +184,7 @@ class Market:
             outcome=self.outcome,
             sold=(self.state.sold - self.state.sold[0]).tolist(),
             seq=self.seq,
-            event_us=int(self.state.header["event_us"][0]),
+            event_us=int(self.state.totals["event_us"]),
             closes_us=self.closes_us,
             people=self._accounts.names[len(self.spec.simulated) :],
             views={name: view for name, view in self.views.items() if name in self._accounts.revised},
@@ -217,13 +213,23 @@ class Market:
         market._resume(saved.seq, saved.event_us)
         return market
 
-    def trial(self) -> AbstractContextManager[None]:
-        """A block that takes back the orders and autopilots applied in it. No other input may be, nor time pass."""
-        return self._accounts.trial()
+    def saved(self) -> Saved:
+        """For `put_back`. In between, only orders and autopilots may be applied, and no time may pass."""
+        return self._accounts.saved()
+
+    def put_back(self, saved: Saved) -> None:
+        self._accounts.put_back(saved)
+
+    def most_shares(self, order: Order, person: str | None) -> int:
+        """How many of an order's shares could be traded now, by that person or by a newcomer with its stake."""
+        account = self._accounts.account(person, order.stake_micros)
+        return most_shares(self._accounts.state, self.settings, account, order)
 
     def check(self, given: Input) -> None:
         """Raise the refusal that an input would get now. An order that passes has its legs ready for booking."""
-        if isinstance(given, Open):
+        if isinstance(given, Order) and self.status == "open" and self.now_us < self.closes_us:
+            self._check_order(given)
+        elif isinstance(given, Open):
             if self.status != "pending":
                 raise Conflict("already_open", sentence("This market has already opened."))
         elif self.status == "pending":
@@ -240,17 +246,20 @@ class Market:
                 raise Conflict("bad_extension", "A market can only be extended to a later time.")
         elif isinstance(given, Revise):
             check_sources(self.spec, {**self.views, given.source: given.probability})
-        elif not isinstance(given, Close):
+        elif isinstance(given, SetAutopilot):
             check_stake(given.stake_micros)
             check_pilot(self.settings, given.pilot, self.outcomes)
-            if isinstance(given, Order):
-                position = self.position(given.person, given.stake_micros)
-                check_order(self.settings, position.shares, given)
-                size_order(self.state, self.settings, position, given)
+
+    def _check_order(self, order: Order) -> None:
+        check_stake(order.stake_micros)
+        check_pilot(self.settings, order.pilot, self.outcomes)
+        account, state = self._accounts.account(order.person, order.stake_micros), self._accounts.state
+        check_order(self.settings, state.shares[account[0]].tolist(), order)
+        size_order(state, self.settings, account, order)
 
     def _accept(self, given: Input) -> int:
         """Everything that an input does apart from trades. Gives the index of the trader that it concerns."""
-        if isinstance(given, Order | SetAutopilot):
+        if isinstance(given, BY_A_PERSON):
             index = self._accounts.join(given.person, given.stake_micros)
             self._accounts.set_pilot(index, given.pilot)
             return index
@@ -267,14 +276,20 @@ class Market:
         return -1
 
     def _stamp(self, seq: int, at_us: int) -> None:
-        self.state.header["seq"], self.state.header["event_us"] = seq, at_us
+        self.state.totals["seq"], self.state.totals["event_us"] = seq, at_us
 
     def _resume(self, seq: int, at_us: int) -> None:
         self._stamp(seq, at_us)
         self._accounts.visit(NO_RECORD, at_us)  # trades nothing, since a visit takes time, but notes what is due
 
+    def _due_us(self) -> int:
+        totals = self.state.totals
+        if totals["due_us"] == UNKNOWN:
+            self._resume(self.seq, int(totals["event_us"]))
+        return int(totals["due_us"])
+
     def _take(self, out: Trades) -> Trades:
-        recorded = self._accounts.state.header["recorded"]
-        trades = join_trades([out[: recorded[0]]])
-        recorded[0] = 0
+        totals = self._accounts.state.totals
+        trades = np.frombuffer(bytearray(out[: totals["recorded"]].tobytes()), TRADE)
+        totals["recorded"] = 0
         return trades

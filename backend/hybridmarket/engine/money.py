@@ -5,7 +5,7 @@ import numpy as np
 from hybridmarket.engine.compiled import as_int64, brief, inlined, inner
 from hybridmarket.engine.ledger import YES, Trades
 from hybridmarket.engine.lmsr import Counts, others_after, potential_micros, potential_of, price_of, spread
-from hybridmarket.engine.state import MOVES, State
+from hybridmarket.engine.state import LEGS, MOVES, State
 
 
 @brief
@@ -74,7 +74,7 @@ def _book_among_many(state: State, out: Trades, index: int, kind: int, legs: Cou
                 before = after
 
 
-@brief
+@inner
 def book_legs(state: State, out: Trades, index: int, kind: int, legs: Counts) -> None:
     """Book the shares of each outcome that one action trades. Sales come first, since they may pay for the rest."""
     if len(legs) > 2:
@@ -89,6 +89,20 @@ def book_legs(state: State, out: Trades, index: int, kind: int, legs: Counts) ->
                 state.sold[outcome] -= legs[outcome]
                 book(state, out, index, kind, outcome, legs[outcome], after - before)
                 before = after
+
+
+@brief
+def book_order(state: State, out: Trades, index: int, kind: int, now_us: int) -> None:
+    """Book the legs that were left ready when the order was checked."""
+    state.header[0]["event_us"] = now_us
+    book_legs(state, out, index, kind, state.counts[LEGS])
+
+
+@brief
+def open_account(state: State, index: int, kind: int, stake_micros: int) -> None:
+    trader = state.traders[index]
+    trader["stake_micros"], trader["cash_micros"], trader["kind"] = stake_micros, stake_micros, kind
+    state.header[0]["traders"] = index + 1
 
 
 @brief

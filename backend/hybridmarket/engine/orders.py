@@ -1,41 +1,51 @@
 """From a person's order to the shares that it trades now, or to the reason why it cannot."""
 
+import math
 from decimal import Decimal
-from operator import add
 
-import numpy as np
-
-from hybridmarket.engine.accounts import Position
+from hybridmarket.engine.compiled import as_bool, brief, inlined, inner
 from hybridmarket.engine.ledger import Order
-from hybridmarket.engine.lmsr import UNAFFORDABLE
+from hybridmarket.engine.lmsr import UNAFFORDABLE, Counts, spread
 from hybridmarket.engine.settings import MICROS, MarketSettings
 from hybridmarket.engine.sizing import Bounds, costs_micros, fit, kelly_legs
-from hybridmarket.engine.state import LEGS, State
+from hybridmarket.engine.state import BELIEF, LEGS, WHOLE, State
 from hybridmarket.engine.traders import number_of, probabilities
 from hybridmarket.errors import Conflict
 from hybridmarket.languages import sentence
 
+Account = tuple[int, int, int]
+"""A trader's row, stake and cash. A newcomer's row is a spare one, which holds no shares."""
+
 _MOST_SHARES = 2**31 - 1
 
+# How `_size` finds the legs.
+_AS_GIVEN, _AS_MANY_AS_FIT, _BY_KELLY, _ONE_BY_KELLY = range(4)
+# What it has in place of a number of shares, where there is no trade.
+_NONE_WANTED, _NONE_FIT = -1, 0
 
-def size_order(state: State, settings: MarketSettings, position: Position, order: Order) -> None:
+
+def size_order(state: State, settings: MarketSettings, account: Account, order: Order) -> None:
     """Leave a checked order's legs in `state.counts[LEGS]`."""
-    legs = state.counts[LEGS]
+    (_, stake, cash), limit, most_loss = account, order.limit_micros, order.max_loss_micros
     if order.probability is None:
-        legs[:] = laid_out(settings, position, order)
+        way = _AS_GIVEN
     else:
-        _size_by_kelly(state, settings, position, order)
-    sales, purchases = costs_micros(state, legs)
-    cash, limit = position.cash_micros - sales, order.limit_micros
+        way, state.reals[BELIEF] = _ONE_BY_KELLY if settings.one_share else _BY_KELLY, probabilities(order.probability)
+    shares, sales, purchases, loss = _sized(state, settings, account, order, way, order.shares, limit)
+    if shares <= 0:
+        if cash < min(MICROS, stake):
+            raise Conflict("not_enough_cash", sentence("You have spent your stake in this market."))
+        raise Conflict(
+            "nothing_to_trade",
+            sentence("Not one share of that fits within your limit and the price's.")
+            if shares == _NONE_FIT
+            else sentence("At this price and with what you hold, no trade would suit that belief."),
+        )
     if purchases == UNAFFORDABLE:
         raise Conflict("price_limit", sentence("That would push the price past its limits of 0.1% and 99.9%."))
-    if purchases > cash:
-        raise Conflict(
-            "not_enough_cash",
-            sentence(
-                "That costs {cost} credits and you have {cash} credits.", cost=_credits(purchases), cash=_credits(cash)
-            ),
-        )
+    if purchases > cash - sales:
+        amounts = {"cost": _credits(purchases), "cash": _credits(cash - sales)}
+        raise Conflict("not_enough_cash", sentence("That costs {cost} credits and you have {cash} credits.", **amounts))
     if limit is not None and (-sales < limit if order.sell else purchases > limit):
         amounts = {"amount": _credits(-sales if order.sell else purchases), "limit": _credits(limit)}
         raise Conflict(
@@ -44,49 +54,83 @@ def size_order(state: State, settings: MarketSettings, position: Position, order
             if order.sell
             else sentence("That now costs {amount} credits; your limit was {limit} credits.", **amounts),
         )
-    if order.max_loss_micros is not None:
-        loss = position.stake_micros - (cash - purchases) - MICROS * min(map(add, legs.tolist(), position.shares))
-        if loss > order.max_loss_micros:
-            amounts = {"amount": _credits(loss), "limit": _credits(order.max_loss_micros)}
-            raise Conflict(
-                "price_moved",
-                sentence("You could now lose {amount} credits; your limit was {limit} credits.", **amounts),
-            )
+    if most_loss is not None and loss > most_loss:
+        amounts = {"amount": _credits(loss), "limit": _credits(most_loss)}
+        raise Conflict(
+            "price_moved", sentence("You could now lose {amount} credits; your limit was {limit} credits.", **amounts)
+        )
 
 
-def laid_out(settings: MarketSettings, position: Position, order: Order) -> list[int]:
-    """The legs of an order that names its side and shares, or sells all."""
-    if order.sells_all:
-        return [-shares for shares in position.shares]
-    switching = order.switch and not order.sell and settings.selling and not settings.one_share
-    legs = [-shares for shares in position.shares] if switching else [0] * len(position.shares)
-    legs[number_of(order.side)] = min(order.shares, _MOST_SHARES) * (-1 if order.sell else 1)
-    return legs
+def most_shares(state: State, settings: MarketSettings, account: Account, order: Order) -> int:
+    """How many of an order's shares the account, the price's limits and the order's own allow."""
+    shares, spend = 1 if settings.one_share else order.shares, None if order.sell else order.limit_micros
+    return _sized(state, settings, account, order, _AS_MANY_AS_FIT, shares, spend)[0]
 
 
-def shrink(state: State, position: Position, spend_micros: int | None, max_loss_micros: int | None = None) -> bool:
-    """Cut the legs' purchases down to a budget and a worst loss. Says whether any trade is left."""
-    spend = UNAFFORDABLE if spend_micros is None else min(spend_micros, UNAFFORDABLE)
-    floor = 0 if max_loss_micros is None else max(0, position.stake_micros - max_loss_micros)
-    return fit(state, np.array(position.shares), position.cash_micros, Bounds(spend, floor), True)
+def _sized(
+    state: State, settings: MarketSettings, account: Account, order: Order, way: int, shares: int, spend: int | None
+) -> tuple[int, int, int, int]:
+    (row, stake, cash), most_loss = account, order.max_loss_micros
+    side, shares = -1 if order.side is None else number_of(order.side), min(shares, _MOST_SHARES)
+    if order.sell:
+        shares, sells_rest = -shares, order.sells_all
+    else:
+        sells_rest = order.switch and settings.selling and not settings.one_share
+    spend = UNAFFORDABLE if spend is None or spend > UNAFFORDABLE else spend
+    floor = 0 if most_loss is None or most_loss > stake else stake - most_loss
+    return _size(state, row, stake, cash, way, side, shares, bool(sells_rest), spend, floor)
 
 
-def _size_by_kelly(state: State, settings: MarketSettings, position: Position, order: Order) -> None:
-    legs, belief = state.counts[LEGS], np.array(probabilities(order.probability or 0))
-    kelly_legs(state, belief, np.array(position.shares), position.cash_micros)
-    wanted = len(set(legs.tolist())) > 1
-    if settings.one_share and wanted:
-        chosen = legs.argmin() if -legs.min() > max(0, -legs.max()) else legs.argmax()
-        legs[:] = np.sign(legs) * (np.arange(len(legs)) == chosen)
-    if wanted and shrink(state, position, order.limit_micros, order.max_loss_micros):
-        return
-    if position.cash_micros < min(MICROS, position.stake_micros):
-        raise Conflict("not_enough_cash", sentence("You have spent your stake in this market."))
-    if wanted:
-        raise Conflict("nothing_to_trade", sentence("Not one share of that fits within your limit and the price's."))
-    raise Conflict(
-        "nothing_to_trade", sentence("At this price and with what you hold, no trade would suit that belief.")
-    )
+@brief
+def _size(
+    state: State, row: int, stake: int, cash: int, way: int, side: int, shares: int, rest: bool, spend: int, floor: int
+) -> tuple[int, int, int, int]:
+    """The shares that may be traded, what the sales and the purchases cost, and the worst loss afterwards.
+
+    All of it is one kernel, since calling one takes longer than most of these steps.
+    """
+    legs, held, bounds = state.counts[LEGS], state.shares[row], Bounds(spend, floor, math.inf, -UNAFFORDABLE)
+    if way >= _BY_KELLY:
+        kelly_legs(state, state.reals[BELIEF], held, cash)
+        if spread(legs) == 0:
+            return _NONE_WANTED, 0, 0, 0
+        if way == _ONE_BY_KELLY:
+            _one_share_of(legs)
+        if not fit(state, held, cash, bounds, as_bool(True)):
+            return _NONE_FIT, 0, 0, 0
+    else:
+        for outcome in range(len(legs)):
+            legs[outcome] = shares if outcome == side else -held[outcome] * rest
+        if way == _AS_MANY_AS_FIT:
+            return _as_many_as_fit(state, held, cash, bounds, side), 0, 0, 0
+    sales, purchases = costs_micros(state, legs)
+    fewest = held[0] + legs[0]
+    for outcome in range(len(legs)):
+        fewest = min(fewest, held[outcome] + legs[outcome])
+    return 1, sales, purchases, stake - (cash - sales - purchases) - MICROS * fewest
+
+
+@inner
+def _as_many_as_fit(state: State, held: Counts, cash_micros: int, bounds: Bounds, side: int) -> int:
+    legs = state.counts[LEGS]
+    legs[side] = max(legs[side], -held[side])
+    fit(state, held, cash_micros, bounds, as_bool(True))
+    for outcome in range(len(legs)):
+        if outcome != side and legs[outcome] != state.counts[WHOLE, outcome]:
+            return _NONE_FIT  # A switch sells all or does not happen.
+    return int(abs(legs[side]))
+
+
+@inlined
+def _one_share_of(legs: Counts) -> None:
+    """Of the largest sale if there is one, and otherwise of the largest purchase."""
+    least = most = 0
+    for outcome in range(len(legs)):
+        least = outcome if legs[outcome] < legs[least] else least
+        most = outcome if legs[outcome] > legs[most] else most
+    chosen = least if -legs[least] > max(0, -legs[most]) else most
+    for outcome in range(len(legs)):
+        legs[outcome] = 0 if outcome != chosen else min(max(legs[outcome], -1), 1)
 
 
 def _credits(micros: int) -> Decimal:

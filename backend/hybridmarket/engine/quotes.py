@@ -9,7 +9,6 @@ from hybridmarket.engine.accounts import Position
 from hybridmarket.engine.ledger import Order, SetAutopilot, Trades, join_trades
 from hybridmarket.engine.lmsr import NO_CURVE, UNAFFORDABLE, Reals, potential_micros
 from hybridmarket.engine.market import Market
-from hybridmarket.engine.orders import laid_out, shrink
 from hybridmarket.engine.state import LEGS
 from hybridmarket.engine.traders import Belief, Side, number_of, probabilities
 from hybridmarket.errors import Conflict
@@ -41,23 +40,26 @@ def quote(market: Market, given: Order | SetAutopilot) -> Quote:
 
 def quote_in_turn(market: Market, inputs: Sequence[Order | SetAutopilot]) -> Quote:
     """One quote for several inputs of one person, with nobody else's between them."""
-    with market.trial():
+    saved = market.saved()
+    try:
         parts = [market.apply(given).fills for given in inputs]
         position, settled_price, settled_prices = market.position(inputs[0].person), market.price, market.prices
+    finally:
+        market.put_back(saved)
     fills = join_trades(parts) if len(parts) > 1 else parts[0]
-    price = float(fills["price"][-1]) if len(fills) else market.price
+    price = fills["price"].item(-1) if len(fills) else market.price
     return Quote(fills, price, settled_price, position, settled_prices)
 
 
 def shares_for(market: Market, side: Side | int, spend_micros: int) -> int:
     """The most shares of a side that one order can buy with this money."""
     purse = min(spend_micros, UNAFFORDABLE // 2)
-    return _most(market, Position(purse, purse, (0,) * market.outcomes), Order("", side, UNAFFORDABLE))
+    return market.most_shares(Order("", side, UNAFFORDABLE, stake_micros=purse), None)
 
 
 def affordable(market: Market, order: Order) -> int:
     """The most of a purchase's shares that the person's cash and the order's limits allow now."""
-    return _most(market, market.position(order.person, order.stake_micros), order)
+    return market.most_shares(order, order.person)
 
 
 def buys(market: Market, order: Order, side: Side | int) -> bool:
@@ -89,7 +91,7 @@ def clipped(market: Market, order: Order) -> Order | None:
     order, position = replace(order, limit_micros=None), market.position(order.person, order.stake_micros)
     if order.sell:
         order = replace(order, shares=min(order.shares, position.shares[number_of(order.side)]))
-    most = _most(market, position, order) if market.settings.selling or not order.sell else 0
+    most = affordable(market, order) if market.settings.selling or not order.sell else 0
     return replace(order, shares=most) if most else None
 
 
@@ -99,14 +101,3 @@ def sale_value_micros(prices: Belief, liquidity: float, shares: tuple[int, ...])
     return potential_micros(NO_CURVE, float(liquidity), sold) - potential_micros(
         NO_CURVE, float(liquidity), sold - shares
     )
-
-
-def _most(market: Market, position: Position, order: Order) -> int:
-    state, side = market.state, number_of(order.side)
-    whole = laid_out(market.settings, position, replace(order, shares=1) if market.settings.one_share else order)
-    whole[side] = max(whole[side], -position.shares[side])
-    state.counts[LEGS] = whole
-    shrink(state, position, None if order.sell else order.limit_micros, order.max_loss_micros)
-    legs: list[int] = state.counts[LEGS].tolist()
-    most, legs[side] = abs(legs[side]), whole[side]
-    return most if legs == whole else 0  # A switch sells all or does not happen.

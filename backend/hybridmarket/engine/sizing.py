@@ -7,7 +7,7 @@ its answer in `state.counts[LEGS]`.
 import math
 from typing import NamedTuple
 
-from hybridmarket.engine.compiled import as_int64, brief, inlined, inner
+from hybridmarket.engine.compiled import as_int64, inlined, inner
 from hybridmarket.engine.lmsr import UNAFFORDABLE, Counts, Reals, spread, write_prices
 from hybridmarket.engine.money import potential
 from hybridmarket.engine.settings import MICROS
@@ -91,7 +91,7 @@ def doubted(probability: float, outcomes: int) -> float:
     return min(max(probability, LEAST_BELIEF / (outcomes - 1)), 1 - LEAST_BELIEF)
 
 
-@brief
+@inner
 def kelly_legs(state: State, belief: Reals, held: Counts, cash_micros: int) -> None:
     """Kelly's whole trade. Where selling is allowed, it ends with no shares of the outcome that it likes least."""
     market, legs, moves = state.header[0], state.counts[LEGS], state.reals[MOVES]
@@ -114,7 +114,7 @@ def _shift(state: State, legs: Counts, sign: int) -> None:
         state.counts[AFTER, outcome] = state.sold[outcome] + sign * legs[outcome]
 
 
-@brief
+@inner
 def costs_micros(state: State, legs: Counts) -> tuple[int, int]:
     """What a trade's sales and its purchases cost, the first as a negative number."""
     return _costs_from(state, legs, potential(state, state.sold))
@@ -191,7 +191,7 @@ def _scale(state: State, part: int, parts: int, keep_sales: bool) -> None:
         state.counts[LEGS, outcome] = whole if keep_sales and whole < 0 else whole * part // parts
 
 
-@brief
+@inner
 def fit(state: State, held: Counts, cash_micros: int, bounds: Bounds, keep_sales: bool) -> bool:
     """Shrink the legs in proportion until the trade is allowed, or only its purchases. Says if any trade is left."""
     legs, most = state.counts[LEGS], as_int64(0)

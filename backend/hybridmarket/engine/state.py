@@ -14,6 +14,8 @@ from hybridmarket.engine.traders import Bots, with_sources
 from hybridmarket.engine.versions import version
 
 NEVER = 2**62
+UNKNOWN = -1
+"""Of the orders that come in one instant, only the last needs to look for the next visit."""
 
 MAX_RESPONSES = 20_000
 """The most trades in one stepwise settling. Any that remain follow on ordinary visits."""
@@ -24,7 +26,7 @@ _MARKET = np.dtype(
     [
         ("seq", "i8"),
         ("event_us", "i8"),  # when the last event happened
-        ("due_us", "i8"),  # when the next visit will trade
+        ("due_us", "i8"),  # when the next visit will trade, or UNKNOWN
         ("key", "u8"),  # the seed, scrambled
         ("recorded", "i8"),  # trades written to the buffer
         ("traders", "i8"),  # rows of the table in use
@@ -81,6 +83,8 @@ class State(ByAddress):
     memory: NDArray[np.uint8]
     """All that trading changes lies in this one block, so that a quote can put it back at once."""
     header: NDArray[np.void]
+    totals: np.void
+    """The header's one record, for Python."""
     traders: NDArray[np.void]
     shares: Counts
     """Shape (traders, outcomes)."""
@@ -107,7 +111,7 @@ class State(ByAddress):
     def __init__(self, memory: NDArray[np.uint8], layout: np.dtype[np.void], fixed: dict[str, NDArray[Any]]) -> None:
         block = memory.view(layout)
         super().__init__(**{name: block[name][0] for name in layout.names or ()}, **fixed)
-        vars(self).update(memory=memory, _parts=(memory, layout, fixed))
+        vars(self).update(memory=memory, totals=self.header[0], _parts=(memory, layout, fixed))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return State, vars(self)["_parts"]

@@ -2,11 +2,16 @@
 
 Among options or bins a frame gains lists, and its single price or probability is the highest of its list, or that of
 the `option` that it names.
+
+Those that every order makes are plain dictionaries, which cost a third as much as models to make and write.
 """
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic_core import to_json
+from typing_extensions import TypedDict
 
 from hybridmarket.engine import Side, TraderKind
 from hybridmarket.live.kinds import Each, Priced
@@ -19,35 +24,43 @@ Action = Literal["buy", "sell"]
 _OPTION = "Among options or bins: the name or place of the one traded, or most traded. The side is then yes."
 
 
+def _about(description: str) -> Any:
+    return Field(description=description)
+
+
+def as_text(frame: object) -> str:
+    return to_json(frame).decode()
+
+
 class Frame(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
 
-class Autopilot(Frame):
+class Autopilot(TypedDict):
     """It can be sent back as it is, to keep it."""
 
     probability: float
-    probabilities: Each = optional("Of each option or bin.")
+    probabilities: NotRequired[Annotated[Sequence[float], _about("Of each option or bin.")]]
     cap_micros: int | None
 
 
-class Holding(Frame):
+class Holding(TypedDict):
     """One's own place in a market. While its price is hidden, cash and shares are null: they would tell it."""
 
     market_id: str
-    trader: int | None = Field(description="One's own number in `trades`; null before the first order.")
+    trader: Annotated[int | None, _about("One's own number in `trades`; null before the first order.")]
     stake_micros: int
     cash_micros: int | None
     yes: int | None
     no: int | None
-    shares: tuple[int, ...] | None = optional("Of each option or bin, in place of `yes` and `no`.")
+    shares: NotRequired[Annotated[tuple[int, ...], _about("Of each option or bin, in place of `yes` and `no`.")]]
     orders: int
-    worst_loss_micros: int | None = Field(description="With no further order. It counts the autopilot's cap.")
+    worst_loss_micros: Annotated[int | None, _about("With no further order. It counts the autopilot's cap.")]
     autopilot: Autopilot | None
-    autopilot_trades: int | None = Field(description="So far. Null while hidden, and in the paper's and version 1's.")
-    autopilot_cost_micros: int | None = Field(description="What those trades cost, less what they brought.")
-    probability: float | None = Field(description="The last one stated.")
-    probabilities: Each = optional("The same, for each option or bin.")
+    autopilot_trades: Annotated[int | None, _about("So far. Null while hidden, and in the paper's and version 1's.")]
+    autopilot_cost_micros: Annotated[int | None, _about("What those trades cost, less what they brought.")]
+    probability: Annotated[float | None, _about("The last one stated.")]
+    probabilities: NotRequired[Annotated[Sequence[float], _about("The same, for each option or bin.")]]
     payout_micros: int | None
 
 
@@ -92,10 +105,10 @@ class MarketsFrame(Frame):
     markets: list[MarketView]
 
 
-class HoldingsFrame(Frame):
+class HoldingsFrame(TypedDict):
     """Holdings changed by one's autopilot or from another socket."""
 
-    type: Literal["holdings"] = "holdings"
+    type: Literal["holdings"]
     holdings: list[Holding]
 
 
@@ -112,36 +125,36 @@ class PricesFrame(Frame):
     markets: list[PricePoint]
 
 
-class Leg(Frame):
+class Leg(TypedDict):
     """One sale or purchase within an order. A sale has negative shares and cost."""
 
     side: Side
-    option: str | int | None = optional(_OPTION)
+    option: NotRequired[Annotated[str | int, _about(_OPTION)]]
     shares: int
     cost_micros: int
 
 
-class FillFrame(Frame):
+class FillFrame(TypedDict):
     """The order is on disk. A sale has negative shares and cost; `price` is before the bots' answer.
 
     Of an order with several legs, `shares` is the last leg's and `cost_micros` is their sum. Among options or bins,
     `shares` and `price` are those of `option`.
     """
 
-    type: Literal["fill"] = "fill"
+    type: Literal["fill"]
     id: str
     market_id: str
     seq: int
     shares: int
     cost_micros: int
     price: float
-    option: str | int | None = optional(_OPTION)
+    option: NotRequired[Annotated[str | int, _about(_OPTION)]]
     legs: list[Leg]
     holding: Holding
 
 
-class NotedFrame(Frame):
-    type: Literal["noted"] = "noted"
+class NotedFrame(TypedDict):
+    type: Literal["noted"]
     id: str
     holding: Holding
 
@@ -151,32 +164,32 @@ class RefusalFrame(Frame, Problem):
     id: str | None
 
 
-class QuoteFrame(Frame):
+class QuoteFrame(TypedDict):
     """What the order would do now. `side`, `action`, `shares` and `cost_micros` are its first leg, as a plain order.
 
     Those shares and that cost are positive, for a sale too. Among options or bins, `cost_micros` is that of all its
     purchases, or of its sales if it buys nothing. Yes then means that `option` wins, and no is the worst outcome.
     """
 
-    type: Literal["quote"] = "quote"
+    type: Literal["quote"]
     id: str
     market_id: str
     seq: int
     side: Side
-    option: str | int | None = optional(_OPTION)
+    option: NotRequired[Annotated[str | int, _about(_OPTION)]]
     action: Action
     shares: int
     cost_micros: int
     price: float
-    settled_price: float = Field(description="After the bots and autopilots have answered.")
-    if_yes_micros: int = Field(description="One's final balance if the outcome is yes.")
+    settled_price: Annotated[float, _about("After the bots and autopilots have answered.")]
+    if_yes_micros: Annotated[int, _about("One's final balance if the outcome is yes.")]
     if_no_micros: int
-    cash_micros: int = Field(description="Like the two balances, this counts one's own autopilot's trades.")
-    worst_loss_micros: int = Field(description="The holding's, afterwards. Send it as the order's max_loss_micros.")
-    legs: list[Leg] = Field(description="Sales first.")
-    prices: Each = optional("Of each option or bin, just after the order.")
-    settled_prices: Each = optional("The same, after the answers.")
-    balances_micros: tuple[int, ...] | None = optional("One's final balance under each option or bin.")
+    cash_micros: Annotated[int, _about("Like the two balances, this counts one's own autopilot's trades.")]
+    worst_loss_micros: Annotated[int, _about("The holding's, afterwards. Send it as the order's max_loss_micros.")]
+    legs: Annotated[list[Leg], _about("Sales first.")]
+    prices: NotRequired[Annotated[Sequence[float], _about("Of each option or bin, just after the order.")]]
+    settled_prices: NotRequired[Annotated[Sequence[float], _about("The same, after the answers.")]]
+    balances_micros: NotRequired[Annotated[tuple[int, ...], _about("One's final balance under each option or bin.")]]
 
 
 class TradeMark(Frame):

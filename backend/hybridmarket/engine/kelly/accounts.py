@@ -10,7 +10,7 @@ from hybridmarket.engine.ledger import Close, Entry, Input, Open, Order, Revise,
 from hybridmarket.engine.money import fund_bots
 from hybridmarket.engine.versions import version
 
-_EVENTS = {Open: trading.OPENING, Order: trading.ORDER, SetAutopilot: trading.NEW_PILOT, Revise: trading.REVISION}
+_EVENTS = {Open: trading.OPENING, SetAutopilot: trading.NEW_PILOT, Revise: trading.REVISION}
 
 
 class KellyAccounts(Accounts):
@@ -19,12 +19,11 @@ class KellyAccounts(Accounts):
         trading.reset(self.state, seed)
 
     def respond(self, given: Input, index: int, out: Trades, now_us: int) -> None:
-        event, most_loss = _EVENTS.get(type(given), trading.NOTHING), math.inf
         if isinstance(given, Order):
-            most_loss = self._most_loss(given)
-        elif isinstance(given, Close) and self.settings.closing_call:
-            event = trading.CLOSING_CALL
-        trading.respond(self.state, out, event, index, most_loss, trading.NO_VISITS if self.on_trial else now_us)
+            return trading.respond(self.state, out, trading.ORDER, index, self._most_loss(given), trading.NO_VISITS)
+        calling = isinstance(given, Close) and self.settings.closing_call
+        event = trading.CLOSING_CALL if calling else _EVENTS.get(type(given), trading.NOTHING)
+        return trading.respond(self.state, out, event, index, math.inf, now_us)
 
     def visit(self, out: Trades, until_us: int) -> None:
         trading.respond(self.state, out, trading.NOTHING, -1, math.inf, until_us)

@@ -14,7 +14,7 @@ from hybridmarket.engine.kelly.wishes import BOTH_SIDES, UNPROMPTED, may_wish, s
 from hybridmarket.engine.ledger import AUTOPILOT, BOT, NO, PERSON, SIMULATED, YES, Trades
 from hybridmarket.engine.money import book_legs
 from hybridmarket.engine.sizing import resale_micros
-from hybridmarket.engine.state import AIM, LEGS, NEVER, ORDERED, State
+from hybridmarket.engine.state import AIM, LEGS, NEVER, ORDERED, UNKNOWN, State
 
 # The events that `respond` knows.
 NOTHING, OPENING, ORDER, NEW_PILOT, REVISION, CLOSING_CALL = range(6)
@@ -258,7 +258,7 @@ def _open(state: State, out: Trades) -> None:
 def respond(state: State, out: Trades, event: int, index: int, most_loss: float, until_us: int) -> None:
     """Make the trades that an event draws at once, and then those of the visits up to `until_us`.
 
-    With `NO_VISITS` it does not even look for the next, which a market that is about to end or be put back never has.
+    With `NO_VISITS` it does not even look for the next.
     """
     if event == OPENING:
         _open(state, out)
@@ -271,7 +271,9 @@ def respond(state: State, out: Trades, event: int, index: int, most_loss: float,
     elif event == CLOSING_CALL:
         renew_turns(state)
         _settle(state, out, as_int64(UNPROMPTED))
-    if until_us != NO_VISITS:
+    if until_us == NO_VISITS:
+        state.header[0]["due_us"] = UNKNOWN
+    else:
         _run(state, out, until_us)
 
 

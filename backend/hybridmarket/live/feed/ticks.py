@@ -10,7 +10,7 @@ from itertools import islice
 
 from hybridmarket.live.feed.channel import VIEWS_PER_TICK, Channel, Post
 from hybridmarket.live.feed.clients import NO_ACCESS, TRY_AGAIN, Client
-from hybridmarket.live.frames import HeartbeatFrame, HoldingsFrame
+from hybridmarket.live.frames import HeartbeatFrame, HoldingsFrame, as_text
 from hybridmarket.live.ledger.changes import study_versions
 from hybridmarket.live.requests import WatchRequest
 from hybridmarket.store import Database
@@ -151,8 +151,8 @@ class Feed:
                     client.greeted.set_result(None)
                     self._audiences[study_id].clients.add(client)
         for client, holdings in post.holdings:
-            if news := [held for version, held in holdings if client.told.get(held.market_id, -1) < version]:
-                client.send(HoldingsFrame(holdings=news).model_dump_json())
+            if news := [held for version, held in holdings if client.told.get(held["market_id"], -1) < version]:
+                client.send(as_text(HoldingsFrame(type="holdings", holdings=news)))
                 client.version = post.version
         for client, frame in post.frames:
             client.send(frame)

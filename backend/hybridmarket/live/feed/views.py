@@ -3,13 +3,14 @@
 from sqlalchemy import Connection
 
 from hybridmarket.engine import Belief
+from hybridmarket.engine.accounts import worst_loss_micros
 from hybridmarket.live.frames import Autopilot, Holding, MarketView
 from hybridmarket.live.kinds import priced
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.answers import answers_of
 from hybridmarket.live.ledger.positions import PositionRow
 from hybridmarket.live.ledger.specs import RUNNING, MarketState, price_visible
-from hybridmarket.live.outcomes import headline, listed, shown_outcome
+from hybridmarket.live.outcomes import headline, shown_outcome
 
 
 def sees_price(market: MarketState, answered: bool) -> bool:
@@ -35,30 +36,36 @@ def holding(market: MarketState, held: PositionRow | int, stated: Belief | None)
 
 
 def holding_of(held: PositionRow, stated: Belief | None, *, hidden: bool, stepwise: bool) -> Holding:
-    autopilot, counted = None, not hidden and not stepwise
-    if held.autopilot_probability is not None:
-        autopilot = Autopilot(
-            probability=held.autopilot_probability,
-            probabilities=held.autopilot_probabilities,
-            cap_micros=held.autopilot_cap_micros,
-        )
-    return Holding(
-        market_id=held.market_id,
-        trader=None if held.trader < 0 else held.trader,
-        stake_micros=held.stake_micros,
-        cash_micros=None if hidden else held.cash_micros,
-        yes=None if hidden else held.yes,
-        no=None if hidden else held.no,
-        shares=None if hidden else held.shares,
-        orders=held.orders,
-        worst_loss_micros=None if hidden else held.position.worst_loss_micros,
-        autopilot=autopilot,
-        autopilot_trades=held.autopilot_trades if counted else None,
-        autopilot_cost_micros=held.autopilot_cost_micros if counted else None,
-        probability=headline(stated),
-        probabilities=listed(stated),
-        payout_micros=held.payout_micros,
-    )
+    market_id, _, _, trader, stake, cash, yes, no, orders, belief, cap, payout, flown, spent, shares, beliefs = held
+    autopilot: Autopilot | None = None
+    if belief is not None:
+        autopilot = {"probability": belief, "cap_micros": cap}
+        if beliefs:
+            autopilot["probabilities"] = beliefs
+    shown: Holding = {
+        "market_id": market_id,
+        "trader": None if trader < 0 else trader,
+        "stake_micros": stake,
+        "cash_micros": cash,
+        "yes": yes,
+        "no": no,
+        "orders": orders,
+        "worst_loss_micros": worst_loss_micros(stake, cash, shares or (no, yes), cap if autopilot else None),
+        "autopilot": autopilot,
+        "autopilot_trades": flown,
+        "autopilot_cost_micros": spent,
+        "probability": headline(stated),
+        "payout_micros": payout,
+    }
+    if hidden:
+        shown["cash_micros"] = shown["yes"] = shown["no"] = shown["worst_loss_micros"] = None
+    elif shares:
+        shown["shares"] = shares
+    if hidden or stepwise:
+        shown["autopilot_trades"] = shown["autopilot_cost_micros"] = None
+    if isinstance(stated, tuple):
+        shown["probabilities"] = stated
+    return shown
 
 
 def market_view(market: MarketState, held: PositionRow | int, stated: Belief | None) -> MarketView:

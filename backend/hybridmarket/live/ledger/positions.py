@@ -34,24 +34,14 @@ class PositionRow(NamedTuple):
     @classmethod
     def of(cls, key: tuple[str, str, int, int], held: Position, yes_no: bool, orders: int, payout: int | None) -> Self:
         """`key` is the first four columns."""
-        no, yes = held.shares if yes_no else (0, 0)
-        belief, cap = (held.pilot.probability, held.pilot.cap_micros) if held.pilot else (None, None)
-        each = None if yes_no or belief is None else probabilities(belief)
-        return cls(
-            *key,
-            held.stake_micros,
-            held.cash_micros,
-            yes,
-            no,
-            orders,
-            headline(each or belief),
-            cap,
-            payout,
-            held.autopilot_trades,
-            held.autopilot_cost_micros,
-            None if yes_no else held.shares,
-            each,
-        )
+        (no, yes), shares = (held.shares, None) if yes_no else ((0, 0), held.shares)
+        belief = cap = each = None
+        if held.pilot:
+            each, cap = None if yes_no else probabilities(held.pilot.probability), held.pilot.cap_micros
+            belief = headline(each or held.pilot.probability)
+        money = held.stake_micros, held.cash_micros
+        flown = held.autopilot_trades, held.autopilot_cost_micros
+        return cls(*key, *money, yes, no, orders, belief, cap, payout, *flown, shares, each)
 
     @property
     def position(self) -> Position:

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from hybridmarket.languages import sentence
 from hybridmarket.live.feed.clients import TRY_AGAIN, Client
 from hybridmarket.live.feed.ticks import Feed
-from hybridmarket.live.frames import FillFrame, NotedFrame, RefusalFrame
+from hybridmarket.live.frames import RefusalFrame, as_text
 from hybridmarket.live.ledger.writing.locks import StudyLocks
 from hybridmarket.live.metrics import Metrics
 from hybridmarket.live.requests import Change, QuoteRequest
@@ -73,13 +73,19 @@ class Intake:
         return transaction.journal.version - (not transaction.journal.changed), replies
 
     def _reply(self, waiting: _Waiting, version: int, replies: list[Reply]) -> None:
+        kinds: list[str] = []
+        codes: list[str] = []
         for (client, _), reply in zip(waiting, replies, strict=True):
-            client.send(reply.model_dump_json())
-            if isinstance(reply, FillFrame | NotedFrame):
-                client.told[reply.holding.market_id] = version
+            client.send(as_text(reply))
+            if not isinstance(reply, dict):
+                kinds.append(reply.type)
+                codes.append(reply.code)
+                continue
+            kinds.append(reply["type"])
+            if reply["type"] != "quote":
+                client.told[reply["holding"]["market_id"]] = version
                 if version < client.version:  # The feed got there first with something newer.
                     self._feed.resend_snapshot(client)
-            elif isinstance(reply, RefusalFrame):
-                self._metrics.refusals.labels(reply.code).inc()
-        for kind, count in Counter(reply.type for reply in replies).items():
-            self._metrics.replies.labels(kind).inc(count)
+        for metric, labels in ((self._metrics.replies, kinds), (self._metrics.refusals, codes)):
+            for label, count in Counter(labels).items():
+                metric.labels(label).inc(count)

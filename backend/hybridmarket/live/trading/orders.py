@@ -9,14 +9,14 @@ from hybridmarket.languages import sentence
 from hybridmarket.live.feed.views import holding, sees_price
 from hybridmarket.live.frames import FillFrame, NotedFrame, QuoteFrame, RefusalFrame
 from hybridmarket.live.ledger import records
-from hybridmarket.live.ledger.answers import NewAnswers
+from hybridmarket.live.ledger.answers import Key, NewAnswers
 from hybridmarket.live.ledger.specs import MarketState
 from hybridmarket.live.ledger.stakes import Stakes
 from hybridmarket.live.ledger.writing.cache import LoadedMarket
 from hybridmarket.live.ledger.writing.transaction import Transaction
 from hybridmarket.live.outcomes import YES_NO
-from hybridmarket.live.requests import AutopilotRequest, Change, ForecastRequest, OrderRequest, QuoteRequest
-from hybridmarket.live.trading.quoting import as_input, check_must_buy, cut_down, quote_frame, receipt, stated_by
+from hybridmarket.live.requests import Change, QuoteRequest
+from hybridmarket.live.trading.quoting import as_input, hold_to_terms, quote_frame, receipt, stated_by
 
 Reply = FillFrame | NotedFrame | QuoteFrame | RefusalFrame
 
@@ -41,7 +41,7 @@ class OrderGroup:
         self.requests = requests
         self._loaded: dict[str, LoadedMarket] = {}
         self._stakes = Stakes(transaction.connection, transaction.study_id, {person for person, _ in requests})
-        sent = [(person, request) for person, request in requests if not isinstance(request, QuoteRequest)]
+        sent = [(person, request) for person, request in requests if request.type != "quote"]
         done = records.entries_by_order(transaction.connection, [(person, request.id) for person, request in sent])
         self._accepted = {key: _Accepted(*found) for key, found in done.items()}
         beliefs = [(person, request.id) for person, request in sent if _states_belief(request)]
@@ -51,7 +51,7 @@ class OrderGroup:
         results: list[_Accepted | Reply] = []
         for person, request in self.requests:
             try:
-                if isinstance(request, QuoteRequest):
+                if request.type == "quote":
                     results.append(self._quote(person, request))
                 else:
                     results.append(self._change(person, request))
@@ -72,63 +72,52 @@ class OrderGroup:
         return quote_frame(loaded.market, loaded.state.outcomes, person, self._first_stake(loaded, person), request)
 
     def _change(self, person: str, request: Change) -> _Accepted:
-        state = self.transaction.markets.get(request.market_id)
+        key, market_id = (person, request.id), request.market_id
+        state = self._state(market_id)
         outcomes = state.outcomes if state else YES_NO
         try:
             stated = stated_by(request, outcomes)
             given = as_input(person, request, outcomes, stated)
         except Refusal:
-            self._open_market(person, request.market_id)  # The sentence may name options that they must not see.
+            self._open_market(person, market_id)  # The sentence may name options that they must not see.
             raise
-        if earlier := self._earlier(person, request, given, stated):
+        if (key in self._accepted or key in self._answers.stated) and (
+            earlier := self._earlier(key, request, given, stated)
+        ):
             return earlier
-        stopping = isinstance(request, AutopilotRequest) and request.autopilot is None
-        loaded = self._open_market(person, request.market_id, even_paused=stopping)
-        if request.expires_at_ms is not None and self.transaction.now_us > request.expires_at_ms * 1000:
+        steering = request.type == "autopilot"
+        loaded = self._open_market(person, market_id, even_paused=steering and given.pilot is None)
+        if (expires_at_ms := request.expires_at_ms) is not None and self.transaction.now_us > expires_at_ms * 1000:
             raise Conflict("expired", sentence("This arrived too late, so nothing was done."))
         # A cost would tell the price, so without the price a person can only leave it to their autopilot.
         blind = not sees_price(loaded.state, person in loaded.answers)
-        if blind and isinstance(request, OrderRequest):
+        if blind and (request.type == "order" or (steering and loaded.state.price_view == "after_forecast")):
             raise _no_price(loaded.state)
-        if blind and isinstance(request, AutopilotRequest) and loaded.state.price_view == "after_forecast":
-            raise _no_price(loaded.state)
-        if not isinstance(request, AutopilotRequest) and stated is not None:
-            self._answers.add(loaded, (person, request.id), stated, request.rationale, private=blind)
+        if stated is not None and request.type != "autopilot":
+            self._answers.add(loaded, key, stated, request.rationale, private=blind)
         entry = None
         if isinstance(given, Order) or given.pilot or loaded.market.position(person).pilot:
-            if stake := self._first_stake(loaded, person):
-                given = replace(given, stake_micros=stake)
-            if isinstance(given, Order) and isinstance(request, OrderRequest):
-                entry = self._fill(loaded, given, request)
-            else:
-                entry = self.transaction.apply(loaded, given, request.id)
-        accepted = self._accepted[person, request.id] = _Accepted(request.market_id, entry)
+            given.stake_micros = self._first_stake(loaded, person)
+            if isinstance(given, Order) and request.type == "order":
+                hold_to_terms(loaded.market, given, request)
+            entry = self.transaction.apply(loaded, given, key[1])
+        accepted = self._accepted[key] = _Accepted(market_id, entry)
         return accepted
 
-    def _fill(self, loaded: LoadedMarket, order: Order, request: OrderRequest) -> Entry:
-        try:
-            check_must_buy(loaded.market, order, request)
-            return self.transaction.apply(loaded, order, request.id)
-        except Conflict:
-            if smaller := cut_down(loaded.market, order, request):
-                return self._fill(loaded, smaller, request)
-            raise
-
     def _earlier(
-        self, person: str, request: Change, given: Order | SetAutopilot, stated: Belief | None
+        self, key: Key, request: Change, given: Order | SetAutopilot, stated: Belief | None
     ) -> _Accepted | None:
         """What was done under this id before, if anything."""
-        key = (person, request.id)
         accepted = self._accepted.get(key)
         if accepted and accepted.entry:
             first = accepted.entry.input
             assert isinstance(first, Order | SetAutopilot)
-            if isinstance(first, Order) and isinstance(request, OrderRequest) and request.shares:
+            if isinstance(first, Order) and request.type == "order" and request.shares:
                 was_fitted = (request.min_shares or request.shares) <= first.shares < request.shares
                 first = replace(first, shares=request.shares) if was_fitted else first
             if (accepted.market_id, replace(first, stake_micros=None)) == (request.market_id, given):
                 return accepted
-        elif isinstance(request, ForecastRequest) and key in self._answers.stated:
+        elif request.type == "forecast" and key in self._answers.stated:
             if self._answers.stated[key] == (request.market_id, stated):
                 return None if given.pilot else _Accepted(request.market_id, None)
         elif key not in self._answers.private or stated is None:
@@ -137,32 +126,35 @@ class OrderGroup:
         raise Conflict("id_reused", "This id was already used for something else; send a new one.")
 
     def _open_market(self, person: str, market_id: str, even_paused: bool = False) -> LoadedMarket:
-        state, access = self.transaction.markets.get(market_id), self.transaction.access.get(person)
+        state, access = self._state(market_id), self.transaction.access.get(person)
         if state is None or access is None or not access.sees(state):
             raise records.no_such_market()
         if not access.may_trade:
             raise Forbidden("may_not_trade", sentence("You cannot trade in this study at the moment."))
         if state.status != "open" and not (even_paused and state.status == "paused"):
             raise Conflict(*_NOT_OPEN.get(state.status, _CLOSED))
-        return self._load(state)
+        return self._loaded.get(market_id) or self._load(state)
+
+    def _state(self, market_id: str) -> MarketState | None:
+        loaded = self._loaded.get(market_id)
+        return loaded.state if loaded else self.transaction.markets.get(market_id)
 
     def _load(self, state: MarketState) -> LoadedMarket:
-        if state.id not in self._loaded:
-            self._loaded[state.id] = self.transaction.load(state)
-        return self._loaded[state.id]
+        loaded = self._loaded[state.id] = self.transaction.load(state)
+        return loaded
 
     def _first_stake(self, loaded: LoadedMarket, person: str) -> int | None:
         return self._stakes.of(loaded.state, person) if loaded.market.trader_index(person) is None else None
 
     def _receipt(self, person: str, request_id: str, accepted: _Accepted) -> FillFrame | NotedFrame:
-        loaded = self._load(self.transaction.markets[accepted.market_id])
+        loaded = self._loaded.get(accepted.market_id) or self._load(self.transaction.markets[accepted.market_id])
         position = self.transaction.journal.positions.get((accepted.market_id, person)) or loaded.position(person)
         held = holding(loaded.state, position or self._stakes.of(loaded.state, person), loaded.answers.get(person))
         return receipt(request_id, accepted.entry, held, loaded.state.outcomes, loaded.market.liquidity)
 
 
 def _states_belief(request: Change) -> bool:
-    return not isinstance(request, AutopilotRequest) and (request.probability, request.probabilities) != (None, None)
+    return request.type != "autopilot" and (request.probability is not None or request.probabilities is not None)
 
 
 def _no_price(market: MarketState) -> Conflict:

@@ -6,7 +6,8 @@ from operator import attrgetter
 import numpy as np
 from sqlalchemy import Connection
 
-from hybridmarket.engine import TRADE, Entry, Market, Open, Order, SetAutopilot, input_to_json
+from hybridmarket.engine import TRADE, Entry, Market, Open, Order, input_to_json
+from hybridmarket.engine.ledger import BY_A_PERSON
 from hybridmarket.live.ledger import records
 from hybridmarket.live.ledger.charts import Chart
 from hybridmarket.live.ledger.positions import PositionRow
@@ -62,7 +63,7 @@ class Journal:
     def record(self, loaded: LoadedMarket, entry: Entry, clock_us: int, order_id: str | None = None) -> None:
         self.touch(loaded)
         given, made, person = entry.input, entry.trades.tobytes(), None
-        if isinstance(given, Order | SetAutopilot):
+        if isinstance(given, BY_A_PERSON):
             person = given.person
             self._senders[loaded].add(person)
             if isinstance(given, Order):
