@@ -88,6 +88,12 @@ def _leader(sold: Counts) -> int:
 
 
 @inlined
+def _odds(liquidity: float, ahead: int) -> float:
+    """An outcome's price as a multiple of the leader's, from how many more shares of it are sold."""
+    return math.exp(ahead / liquidity) if ahead else 1.0
+
+
+@inlined
 def _others(liquidity: float, sold: Counts, leader: int) -> float:
     """The other outcomes' prices together, as a multiple of the leader's."""
     total = 0.0
@@ -138,14 +144,14 @@ def price_of(points: Curve, liquidity: float, sold: Counts, outcome: int) -> flo
     if _on_curve(points, sold):
         return float(point(points, sold[outcome] - sold[1 - outcome])["price"])
     leader = _leader(sold)
-    return math.exp((sold[outcome] - sold[leader]) / liquidity) / (1 + _others(liquidity, sold, leader))
+    return _odds(liquidity, sold[outcome] - sold[leader]) / (1 + _others(liquidity, sold, leader))
 
 
 @brief
 def write_prices(liquidity: float, sold: Counts, prices: Reals) -> None:
     top, total = sold[_leader(sold)], 0.0
     for outcome in range(len(sold)):
-        prices[outcome] = math.exp((sold[outcome] - top) / liquidity)
+        prices[outcome] = _odds(liquidity, sold[outcome] - top)
         total += prices[outcome]
     for outcome in range(len(sold)):
         prices[outcome] /= total

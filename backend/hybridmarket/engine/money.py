@@ -5,7 +5,8 @@ import numpy as np
 from hybridmarket.engine.compiled import as_int64, brief, inlined, inner
 from hybridmarket.engine.ledger import YES, Trades
 from hybridmarket.engine.lmsr import Counts, others_after, potential_micros, potential_of, price_of, spread
-from hybridmarket.engine.state import LEGS, MOVES, State
+from hybridmarket.engine.settings import MICROS
+from hybridmarket.engine.state import LEGS, MOVES, RECENT_LEADS, State
 
 
 @brief
@@ -18,9 +19,17 @@ def fund_bots(state: State, micros: int, shared: bool) -> None:
         bot["stake_micros"] = stake
 
 
-@inlined
+@inner
 def potential(state: State, sold: Counts) -> int:
-    return potential_micros(state.curve, state.header[0]["liquidity"], sold)
+    """The answers to an order ask for the same few again and again, so those of two outcomes are remembered."""
+    if len(sold) > 2 or len(state.curve):
+        return potential_micros(state.curve, state.header[0]["liquidity"], sold)
+    leaders_micros, lead = max(sold[0], sold[1]) * MICROS, abs(sold[1] - sold[0])
+    known = state.recent[np.uint64(lead) % np.uint64(RECENT_LEADS)]
+    if known["lead"] != lead:
+        known["lead"] = lead
+        known["excess_micros"] = potential_micros(state.curve, state.header[0]["liquidity"], sold) - leaders_micros
+    return int(leaders_micros + known["excess_micros"])
 
 
 @inlined

@@ -7,7 +7,7 @@ from hybridmarket.engine.compiled import as_bool, brief, inlined, inner
 from hybridmarket.engine.ledger import Order
 from hybridmarket.engine.lmsr import UNAFFORDABLE, Counts, spread
 from hybridmarket.engine.settings import MICROS, MarketSettings
-from hybridmarket.engine.sizing import Bounds, costs_micros, fit, kelly_legs
+from hybridmarket.engine.sizing import Bounds, costs_micros, fit, kelly_legs, note_prices
 from hybridmarket.engine.state import BELIEF, LEGS, WHOLE, State
 from hybridmarket.engine.traders import number_of, probabilities
 from hybridmarket.errors import Conflict
@@ -91,6 +91,7 @@ def _size(
     """
     legs, held, bounds = state.counts[LEGS], state.shares[row], Bounds(spend, floor, math.inf, -UNAFFORDABLE)
     if way >= _BY_KELLY:
+        note_prices(state)
         kelly_legs(state, state.reals[BELIEF], held, cash)
         if spread(legs) == 0:
             return _NONE_WANTED, 0, 0, 0

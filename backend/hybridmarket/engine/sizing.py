@@ -29,6 +29,7 @@ LEAST_BELIEF = 1e-4
 """Certainty is read as this much doubt, so that a Kelly trader never risks its last credit."""
 
 _NEWTON_STEPS = 100
+_LAST_STEP = 1e-7  # The error after a step is about its square.
 
 
 class Bounds(NamedTuple):
@@ -45,44 +46,36 @@ class Bounds(NamedTuple):
 
 
 @inlined
-def _omega(z: float) -> float:
-    """The y at which y + log y = z, by Newton's method from above."""
-    log_y = z if z < 1 else math.log(z)
-    for _ in range(_NEWTON_STEPS):
-        y = math.exp(log_y)
-        step = (y + log_y - z) / (y + 1)
-        log_y -= step
-        if step < 1e-8:
-            break
-    return math.exp(log_y)
+def note_prices(state: State) -> None:
+    write_prices(state.header[0]["liquidity"], state.sold, state.reals[PRICES])
 
 
 @inner
 def solve(state: State) -> None:
-    """The moves in log price that maximise expected log wealth, for the `BELIEF` and `WEALTH` in `state.reals`.
+    """The moves in log price that maximise expected log wealth, for the `PRICES`, `BELIEF` and `WEALTH` in `state.reals`.
 
     Moving the prices by exp(move) adds b·move to the wealth under each outcome. At the best point
 
-        price · exp(move) · (wealth + b·move)  ∝  belief,    with  Σ price · exp(move) = 1.
+        price · exp(move) · (wealth + b·move)  =  level · belief,    with  Σ price · exp(move) = 1.
+
+    Newton's method is taken in the moved prices. Their sum is then 1 after every step, and since the left side is
+    convex in them, no step leaves a wealth below zero.
     """
-    liquidity = state.header[0]["liquidity"]
     prices, belief, wealth, moves = state.reals[PRICES], state.reals[BELIEF], state.reals[WEALTH], state.reals[MOVES]
-    write_prices(liquidity, state.sold, prices)
-    worth = 0.0
+    moved, unit = state.reals[PRICES_AFTER], 1 / (state.header[0]["liquidity"] * MICROS)
     for outcome in range(len(prices)):
-        worth += prices[outcome] * wealth[outcome]
-    level = math.log(max(worth, 1.0) / (liquidity * MICROS))
+        moved[outcome], moves[outcome] = prices[outcome], 0.0
     for _ in range(_NEWTON_STEPS):
-        total = slope = 0.0
+        worth = weight = largest = 0.0
         for outcome in range(len(prices)):
-            had = wealth[outcome] / (liquidity * MICROS)
-            has = _omega(level + math.log(belief[outcome] / prices[outcome]) + had)
-            moves[outcome] = has - had
-            moved = prices[outcome] * math.exp(has - had)
-            total, slope = total + moved, slope + moved * has / (1 + has)
-        step = math.log(total) * total / slope
-        level -= step
-        if abs(step) < 1e-9:
+            has = wealth[outcome] * unit + moves[outcome]
+            worth, weight = worth + moved[outcome] * has / (1 + has), weight + belief[outcome] / (1 + has)
+        for outcome in range(len(prices)):
+            moved[outcome] += belief[outcome] * worth / weight
+            moved[outcome] /= 1 + wealth[outcome] * unit + moves[outcome]
+            move = math.log(moved[outcome] / prices[outcome])
+            moves[outcome], largest = move, max(largest, abs(move - moves[outcome]))
+        if largest < _LAST_STEP:
             break
 
 
@@ -93,7 +86,7 @@ def doubted(probability: float, outcomes: int) -> float:
 
 @inner
 def kelly_legs(state: State, belief: Reals, held: Counts, cash_micros: int) -> None:
-    """Kelly's whole trade. Where selling is allowed, it ends with no shares of the outcome that it likes least."""
+    """Kelly's whole trade, at the noted prices. Where it may sell, it keeps none of the outcome that it likes least."""
     market, legs, moves = state.header[0], state.counts[LEGS], state.reals[MOVES]
     for outcome in range(len(legs)):
         state.reals[BELIEF, outcome] = doubted(belief[outcome], len(legs))
@@ -151,13 +144,10 @@ def _potential_undone(state: State) -> int:
     return potential(state, after)
 
 
-@inner
-def overshoots(state: State, legs: Counts, sign: int, slack: float) -> bool:
-    """Whether, once `sign` times `legs` has traded, more of them would cost over their worth at the aim."""
-    prices, aim = state.reals[PRICES_AFTER], state.reals[AIM]
-    _shift(state, legs, sign)
-    write_prices(state.header[0]["liquidity"], state.counts[AFTER], prices)
-    excess = 0.0
+@inlined
+def overshoots(state: State, legs: Counts, prices: Reals, slack: float) -> bool:
+    """Whether at these prices more of the legs would cost over their worth at the aim."""
+    aim, excess = state.reals[AIM], 0.0
     for outcome in range(len(legs)):
         allowed = slack * aim[outcome] * (1 - aim[outcome])
         excess += legs[outcome] * (prices[outcome] - aim[outcome]) - abs(legs[outcome]) * allowed
@@ -169,8 +159,11 @@ def _allowed(state: State, held: Counts, cash_micros: int, bounds: Bounds, befor
     """`before` is the potential and the order's `resale_micros` with no trade, which a search works out only once."""
     first, unanswered_micros = before
     legs = state.counts[LEGS]
-    if bounds.slack < math.inf and overshoots(state, legs, as_int64(1), bounds.slack):
-        return False
+    if bounds.slack < math.inf:
+        _shift(state, legs, as_int64(1))
+        write_prices(state.header[0]["liquidity"], state.counts[AFTER], state.reals[PRICES_AFTER])
+        if overshoots(state, legs, state.reals[PRICES_AFTER], bounds.slack):
+            return False
     sales, purchases = _costs_from(state, legs, first)
     left, fewest = cash_micros - sales - purchases, held[0] + legs[0]
     for outcome in range(len(legs)):

@@ -75,6 +75,9 @@ TRADER_INDEX, RESPONDS = 2, 3
 LEGS, WHOLE, AFTER, ORDERED = range(4)
 PRICES, BELIEF, WEALTH, MOVES, AIM, PRICES_AFTER = range(6)
 
+RECENT_LEADS = 64
+_RECENT = np.dtype([("lead", "i8"), ("excess_micros", "i8")])
+
 LANES = 16
 """The watch list is scanned in whole blocks of this many columns, which keeps the scan in vector registers."""
 
@@ -95,6 +98,8 @@ class State(ByAddress):
     counts: Counts
     """Shape (4, outcomes). This and the next are room to work in, since kernels allocate nothing."""
     reals: Reals
+    recent: NDArray[np.void]
+    """For some leads of one outcome over the other, the potential less what the leader's shares would pay."""
     values: NDArray[np.float32]
     """This and the next three are those of `Bots`."""
     weights: NDArray[np.float32]
@@ -155,7 +160,7 @@ def _blank(capacity: int, outcomes: int, fixed: dict[str, NDArray[Any]]) -> Stat
     rows = -(-max(capacity, 1) // LANES) * LANES
     layout = _layout(rows, outcomes, columns=rows if len(fixed["curve"]) else 0)
     state = State(np.zeros(layout.itemsize, np.uint8), layout, fixed)
-    state.traders["column"] = -1
+    state.traders["column"] = state.recent["lead"] = -1
     return state
 
 
@@ -171,6 +176,7 @@ def _layout(rows: int, outcomes: int, columns: int) -> np.dtype[np.void]:
         ("sold", "i8", (outcomes,)),
         ("counts", "i8", (4, outcomes)),
         ("reals", "f8", (6, outcomes)),
+        ("recent", _RECENT, (RECENT_LEADS,)),
         ("header", _MARKET, (1,)),
     ]
     return np.dtype(arrays, align=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from hybridmarket.engine.chance import GOLDEN, after_us, draw, one_of, scramble, wait_us
 from hybridmarket.engine.compiled import as_bool, as_int64, brief, inlined, inner
-from hybridmarket.engine.kelly.wishes import BOTH_SIDES, UNPROMPTED, may_wish, survey, take_aim, wish
+from hybridmarket.engine.kelly.wishes import BOTH_SIDES, UNPROMPTED, may_wish, size_wish, survey, take_aim, wish
 from hybridmarket.engine.ledger import AUTOPILOT, BOT, NO, PERSON, SIMULATED, YES, Trades
 from hybridmarket.engine.money import book_legs
 from hybridmarket.engine.sizing import resale_micros
@@ -94,7 +94,7 @@ def _takes_turn(state: State, index: int, sides: int, undone_micros: int, bits: 
     """The cheapest questions come first, since they are put to everyone in the market."""
     if state.traders[index]["answered"] or not may_wish(state, index, sides):
         return False
-    return wish(state, index, 0.0, undone_micros, bits)
+    return size_wish(state, index, 0.0, undone_micros, bits)
 
 
 @inner

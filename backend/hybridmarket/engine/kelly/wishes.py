@@ -7,9 +7,9 @@ import numpy as np
 from hybridmarket.engine.chance import one_of
 from hybridmarket.engine.compiled import as_bool, as_int64, inlined, inner
 from hybridmarket.engine.ledger import BOT, NO, SIMULATED, YES
-from hybridmarket.engine.lmsr import UNAFFORDABLE, write_prices
+from hybridmarket.engine.lmsr import UNAFFORDABLE
 from hybridmarket.engine.settings import MICROS
-from hybridmarket.engine.sizing import Bounds, costs_micros, doubted, fit, kelly_legs, overshoots, resale_micros, solve
+from hybridmarket.engine.sizing import Bounds, costs_micros, doubted, fit, kelly_legs, note_prices, overshoots, resale_micros, solve
 from hybridmarket.engine.state import AIM, BELIEF, BUYS_ONE, IDLE, KELLY, LEGS, MOVES, PRICES, WEALTH, State
 
 UNPROMPTED = -UNAFFORDABLE
@@ -34,6 +34,7 @@ def take_aim(state: State) -> bool:
             belief += state.weights[index] * state.beliefs[index, outcome]
             wealth += _wealth_micros(state, index, outcome)
         state.reals[BELIEF, outcome], state.reals[WEALTH, outcome] = doubted(belief, outcomes), wealth
+    note_prices(state)
     solve(state)
     least, most = math.inf, -math.inf
     for outcome in range(outcomes):
@@ -56,7 +57,7 @@ def survey(state: State, undone_micros: int) -> int:
     An answer's bounds shut a side if they refuse one share of it, since what an order's resale brings moves steadily
     with the price. Among more outcomes that does not hold, and both bits are always set.
     """
-    write_prices(state.header[0]["liquidity"], state.sold, state.reals[PRICES])
+    note_prices(state)
     legs, sides = state.counts[LEGS], 0
     if len(legs) > 2 or undone_micros == UNPROMPTED:
         return BOTH_SIDES
@@ -124,7 +125,7 @@ def _kelly_wish(state: State, index: int, slack: float, undone_micros: int) -> b
         _as_one_leg(state, index)
     if index >= len(state.weights):
         slack = math.inf
-    elif overshoots(state, legs, as_int64(0), slack):
+    elif overshoots(state, legs, state.reals[PRICES], slack):
         return False
     floor = _floor_micros(state, index)
     spend = max(_lot_micros(state, index), MICROS) if trader["kind"] == SIMULATED else UNAFFORDABLE
@@ -147,9 +148,14 @@ def _buys_a_lot(state: State, index: int, outcome: int) -> bool:
 @inner
 def wish(state: State, index: int, slack: float, undone_micros: int, bits: np.uint64) -> bool:
     """Whether a trader would trade, and if so its legs. `bits` choose a random trader's outcome; see `Bounds`."""
+    note_prices(state)
+    return may_wish(state, index, as_int64(BOTH_SIDES)) and size_wish(state, index, slack, undone_micros, bits)
+
+
+@inner
+def size_wish(state: State, index: int, slack: float, undone_micros: int, bits: np.uint64) -> bool:
+    """The same, for one who `may_wish` at the noted prices."""
     trader, outcomes = state.traders[index], len(state.sold)
-    if not may_wish(state, index, survey(state, as_int64(UNPROMPTED))):
-        return False
     if trader["rule"] == KELLY:
         return _kelly_wish(state, index, slack, undone_micros)
     if trader["rule"] == BUYS_ONE:
