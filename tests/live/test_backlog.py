@@ -73,7 +73,7 @@ def test_orders_go_on_while_other_markets_open_and_an_admin_comes_after(node):
     accept(node, "open", MANY)
     with node.exchange.locks.enter(STUDY, trading=True) as transaction:
         [reply] = OrderGroup(transaction, [("ada", request())]).run()
-    assert reply.type == "fill"
+    assert reply["type"] == "fill"
     assert "pending" in statuses(node)
 
     node.do("pause", MANY)

@@ -1,6 +1,8 @@
 """A study on the live runtime with no server around it, and a clock that tests can wind on."""
 
+import json
 from itertools import count
+from types import SimpleNamespace
 
 from pydantic import TypeAdapter
 from sqlalchemy import select, update
@@ -8,6 +10,7 @@ from sqlalchemy import select, update
 from hybridmarket.engine import Bots, MarketSettings, Open
 from hybridmarket.live import Access, Exchange, MarketSpec
 from hybridmarket.live.forecasts.audit import forecast_faults
+from hybridmarket.live.frames import as_text
 from hybridmarket.live.ledger import audit, records
 from hybridmarket.live.requests import ClientMessage
 from hybridmarket.live.trading.orders import OrderGroup
@@ -49,7 +52,8 @@ class Node:
 
     def batch(self, *requests):
         with self.transaction() as transaction:
-            return OrderGroup(transaction, requests).run()
+            replies = OrderGroup(transaction, requests).run()
+        return [json.loads(as_text(reply), object_hook=lambda fields: SimpleNamespace(**fields)) for reply in replies]
 
     def send(self, person, type="order", **fields):
         return self.batch((person, request(type, **fields)))[0]

@@ -52,7 +52,7 @@ def note_prices(state: State) -> None:
 
 @inner
 def solve(state: State) -> None:
-    """The moves in log price that maximise expected log wealth, for the `PRICES`, `BELIEF` and `WEALTH` in `state.reals`.
+    """The moves in log price that maximise expected log wealth, for `PRICES`, `BELIEF` and `WEALTH` in `state.reals`.
 
     Moving the prices by exp(move) adds b·move to the wealth under each outcome. At the best point
 

@@ -9,7 +9,7 @@ Those that every order makes are plain dictionaries, which cost a third as much 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, with_config
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
@@ -36,7 +36,17 @@ class Frame(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
 
-class Autopilot(TypedDict):
+def _own_required_keys(schema: dict[str, Any], kind: Any) -> None:
+    """Inside a `Frame`, pydantic would call every key required."""
+    schema["required"] = [key for key in schema["properties"] if key in kind.__required_keys__]
+
+
+@with_config(json_schema_extra=_own_required_keys)
+class Plain(TypedDict):
+    pass
+
+
+class Autopilot(Plain):
     """It can be sent back as it is, to keep it."""
 
     probability: float
@@ -44,7 +54,7 @@ class Autopilot(TypedDict):
     cap_micros: int | None
 
 
-class Holding(TypedDict):
+class Holding(Plain):
     """One's own place in a market. While its price is hidden, cash and shares are null: they would tell it."""
 
     market_id: str
@@ -105,7 +115,7 @@ class MarketsFrame(Frame):
     markets: list[MarketView]
 
 
-class HoldingsFrame(TypedDict):
+class HoldingsFrame(Plain):
     """Holdings changed by one's autopilot or from another socket."""
 
     type: Literal["holdings"]
@@ -125,7 +135,7 @@ class PricesFrame(Frame):
     markets: list[PricePoint]
 
 
-class Leg(TypedDict):
+class Leg(Plain):
     """One sale or purchase within an order. A sale has negative shares and cost."""
 
     side: Side
@@ -134,7 +144,7 @@ class Leg(TypedDict):
     cost_micros: int
 
 
-class FillFrame(TypedDict):
+class FillFrame(Plain):
     """The order is on disk. A sale has negative shares and cost; `price` is before the bots' answer.
 
     Of an order with several legs, `shares` is the last leg's and `cost_micros` is their sum. Among options or bins,
@@ -153,7 +163,7 @@ class FillFrame(TypedDict):
     holding: Holding
 
 
-class NotedFrame(TypedDict):
+class NotedFrame(Plain):
     type: Literal["noted"]
     id: str
     holding: Holding
@@ -164,7 +174,7 @@ class RefusalFrame(Frame, Problem):
     id: str | None
 
 
-class QuoteFrame(TypedDict):
+class QuoteFrame(Plain):
     """What the order would do now. `side`, `action`, `shares` and `cost_micros` are its first leg, as a plain order.
 
     Those shares and that cost are positive, for a sale too. Among options or bins, `cost_micros` is that of all its

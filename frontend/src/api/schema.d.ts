@@ -3134,7 +3134,7 @@ export interface components {
              * Probabilities
              * @description Of each option or bin.
              */
-            probabilities?: number[] | null;
+            probabilities?: number[];
             /** Cap Micros */
             cap_micros: number | null;
         };
@@ -4883,7 +4883,7 @@ export interface components {
              * Option
              * @description Among options or bins: the name or place of the one traded, or most traded. The side is then yes.
              */
-            option?: string | number | null;
+            option?: string | number;
             /** Legs */
             legs: components["schemas"]["Leg"][];
             holding: components["schemas"]["Holding"];
@@ -5014,7 +5014,7 @@ export interface components {
              * Shares
              * @description Of each option or bin, in place of `yes` and `no`.
              */
-            shares?: number[] | null;
+            shares?: number[];
             /** Orders */
             orders: number;
             /**
@@ -5042,7 +5042,7 @@ export interface components {
              * Probabilities
              * @description The same, for each option or bin.
              */
-            probabilities?: number[] | null;
+            probabilities?: number[];
             /** Payout Micros */
             payout_micros: number | null;
         };
@@ -5401,7 +5401,7 @@ export interface components {
              * Option
              * @description Among options or bins: the name or place of the one traded, or most traded. The side is then yes.
              */
-            option?: string | number | null;
+            option?: string | number;
             /** Shares */
             shares: number;
             /** Cost Micros */
@@ -8191,7 +8191,7 @@ export interface components {
              * Option
              * @description Among options or bins: the name or place of the one traded, or most traded. The side is then yes.
              */
-            option?: string | number | null;
+            option?: string | number;
             /**
              * Action
              * @enum {string}
@@ -8234,17 +8234,17 @@ export interface components {
              * Prices
              * @description Of each option or bin, just after the order.
              */
-            prices?: number[] | null;
+            prices?: number[];
             /**
              * Settled Prices
              * @description The same, after the answers.
              */
-            settled_prices?: number[] | null;
+            settled_prices?: number[];
             /**
              * Balances Micros
              * @description One's final balance under each option or bin.
              */
-            balances_micros?: number[] | null;
+            balances_micros?: number[];
         };
         /**
          * QuoteRequest

@@ -9,7 +9,17 @@ from hybridmarket.engine.compiled import as_bool, as_int64, inlined, inner
 from hybridmarket.engine.ledger import BOT, NO, SIMULATED, YES
 from hybridmarket.engine.lmsr import UNAFFORDABLE
 from hybridmarket.engine.settings import MICROS
-from hybridmarket.engine.sizing import Bounds, costs_micros, doubted, fit, kelly_legs, note_prices, overshoots, resale_micros, solve
+from hybridmarket.engine.sizing import (
+    Bounds,
+    costs_micros,
+    doubted,
+    fit,
+    kelly_legs,
+    note_prices,
+    overshoots,
+    resale_micros,
+    solve,
+)
 from hybridmarket.engine.state import AIM, BELIEF, BUYS_ONE, IDLE, KELLY, LEGS, MOVES, PRICES, WEALTH, State
 
 UNPROMPTED = -UNAFFORDABLE

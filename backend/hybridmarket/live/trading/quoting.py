@@ -41,7 +41,7 @@ def stated_by(request: Change | QuoteRequest, outcomes: Outcomes) -> Belief | No
 
 def as_input(person: str, request: Change, outcomes: Outcomes, stated: Belief | None) -> Order | SetAutopilot:
     """The request as it was sent."""
-    pilot = request.autopilot and _pilot(request.autopilot, outcomes)
+    pilot = _pilot(request.autopilot, outcomes) if request.autopilot else None
     if request.type != "order":
         return SetAutopilot(person, pilot)
     action, shares, side = request.action, request.shares, side_in(outcomes, request.side, request.option)
@@ -113,7 +113,8 @@ def receipt(
 def quote_frame(
     market: Market, outcomes: Outcomes, person: str, stake_micros: int | None, request: QuoteRequest
 ) -> QuoteFrame:
-    order = Order(person, pilot=request.autopilot and _pilot(request.autopilot, outcomes), stake_micros=stake_micros)
+    pilot = _pilot(request.autopilot, outcomes) if request.autopilot else None
+    order = Order(person, pilot=pilot, stake_micros=stake_micros)
     _size(order, market, outcomes, request)
     quoted = quote_in_turn(market, [order] if request.parts == 1 else _in_parts(market, order, request.parts))
     made, position = quoted.fills, quoted.position
