@@ -113,7 +113,7 @@ def test_options_and_a_number_from_typing_to_the_report(server, new_page, tmp_pa
     page.get_by_label("Choose a table of outcomes").set_input_files(file)
     assert [row[1:] for row in cells(page, "Each item's outcome")] == [["bergen", "Already Bergen"], ["0", "0"]]
     confirm(page, "Resolve 1 item")
-    expect(projector.get_by_text(re.compile("^(0 °C|Bergen) .* Your forecast was"))).to_be_visible()
+    expect(projector.get_by_text(re.compile(r"^(0\s°C|Bergen) .* Your forecast was"))).to_be_visible()
     choose(page, f"Actions for {RAIN}", "Resolve no")
     confirm(page, "Resolve no")
 
