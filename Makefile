@@ -19,10 +19,9 @@ CLIENT := frontend/src/api/schema.d.ts
 demo: $(PACKAGES) $(KERNELS) $(SCREENS)
 	$(BIN)/hybridmarket demo $(OPTIONS)
 
-# Three processes keep two cores busy, since the tests often wait for servers and browsers.
 test: $(DEV_PACKAGES) $(KERNELS) $(SCREENS)
 	cd frontend && npm test
-	$(BIN)/pytest --numprocesses=3 --dist=worksteal $(OPTIONS)
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal $(OPTIONS)
 
 check: $(DEV_PACKAGES) $(SCREENS)
 	$(BIN)/ruff check .

@@ -23,6 +23,11 @@ for name in [name for name in os.environ if name.startswith("HYBRIDMARKET_") and
     del os.environ[name]
 
 
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, or at the end one process would wait minutes for the other."""
+    items.sort(key=lambda item: item.path.name != "test_install.py")
+
+
 @pytest.fixture(autouse=True)
 def forked_workers(monkeypatch):
     monkeypatch.setattr("hybridmarket.jobs.worker._PROCESSES", FORKS)

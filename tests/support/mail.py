@@ -112,7 +112,7 @@ def all_sent(server, clock=None):
             next_us, under_way = connection.execute(_UNSENT).one()
         if clock and next_us and next_us > now_us and not under_way:
             clock.set(instant(next_us))
-        return not digest_due and not next_us
+        return not digest_due and next_us is None
 
     wait_for(is_quiet)
 

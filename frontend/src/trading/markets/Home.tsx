@@ -16,7 +16,9 @@ const TYPING_MS = 250;
 
 export function Home() {
   const { id, study, step, practice_market } = useProfile();
-  const arrived = useLocation().state === "arrived";
+  const { state, pathname } = useLocation();
+  // This page stays while the next one loads, and must not then send someone elsewhere than they clicked.
+  const arrived = state === "arrived" && pathname === location.pathname;
   const [practised] = usePractised();
   // In the address, so that going back from a market finds the list as it was.
   const [address, setAddress] = useSearchParams();
